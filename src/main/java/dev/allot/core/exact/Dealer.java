@@ -1,0 +1,86 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.Cancellation;
+import dev.allot.core.IntList;
+import dev.allot.core.Tally;
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Topics;
+
+/** Hands the partitions that nobody keeps to the members that the flow chose, one topic at a time. */
+final class Dealer {
+    private final Topics topics;
+    private final Lots lots;
+    private final Market.Solution solution;
+    private final Assignment assignment;
+
+    /** By member: how many it has of the topic at hand. */
+    private final Tally counts;
+
+    private final IntList free = new IntList();
+    private final IntList waiting = new IntList();
+    private final IntList waitingAt = new IntList();
+    private int topic;
+    private int dealt;
+
+    Dealer(Group group, Lots lots, Market.Solution solution, Assignment assignment) {
+        this.lots = lots;
+        this.solution = solution;
+        this.assignment = assignment;
+        topics = group.topics();
+        counts = new Tally(group.memberCount());
+    }
+
+    void open(int topic) {
+        Cancellation.check();
+        this.topic = topic;
+        counts.reset();
+        free.clear();
+        dealt = 0;
+        for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
+            int member = assignment.memberOf(partition);
+            if (member == NOBODY) {
+                free.add(partition);
+            } else {
+                counts.raise(member);
+            }
+        }
+    }
+
+    /** Brings a member up to a count with partitions that the flow does not carry. */
+    void topUp(int member, int count) {
+        while (counts.get(member) < count) {
+            give(free.get(dealt++), member);
+        }
+    }
+
+    /** Hubs choose last, when they can see what their members got directly. */
+    void dealRest() {
+        waiting.clear();
+        waitingAt.clear();
+        for (int i = dealt; i < free.size(); i++) {
+            int partition = free.get(i);
+            int node = solution.route(lots.lotOf(lots.stakeOf(partition)));
+            if (solution.memberAt(node) == Market.NONE) {
+                waiting.add(partition);
+                waitingAt.add(node);
+            } else {
+                give(partition, solution.memberAt(node));
+            }
+        }
+        for (int i = 0; i < waiting.size(); i++) {
+            give(waiting.get(i), solution.takersAt(waitingAt.get(i)).next(topic, counts));
+        }
+    }
+
+    Tally counts() {
+        return counts;
+    }
+
+    private void give(int partition, int member) {
+        assignment.assign(partition, member);
+        counts.raise(member);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.Cancellation;
+import dev.allot.core.Tally;
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Topics;
+import java.util.Arrays;
+import java.util.PriorityQueue;
+
+/**
+ * The flow says how many partitions of each stake stay. This picks which, so that each topic ends up evenly shared.
+ *
+ * <p>A partition's <i>height</i> is its place among those that its owner has of the topic, less the topic's even
+ * share: 0 and above are beyond the share. Owners give up their highest partitions first. Among equally high ones the
+ * topic goes first that has most held beyond the share, because that is what its other subscribers lack.
+ */
+final class Keeper {
+    private static final byte GONE = Byte.MIN_VALUE;
+
+    /** Heights up to this are exact. Beyond it they count doublings, which keeps them few. */
+    private static final int EXACT_HEIGHTS = 4;
+
+    private final Topics topics;
+    private final Cohorts cohorts;
+    private final Lots lots;
+    private final Assignment assignment;
+
+    /** By stake: how many its owner has yet to give up. */
+    private final int[] surplus;
+
+    /** By partition; {@link #GONE} once nobody keeps it. */
+    private final byte[] heights;
+
+    /** By topic: how many are held beyond the share, less those that must be. */
+    private final int[] overshoot;
+
+    /** By topic: no partition is higher. */
+    private final int[] peak;
+
+    private int surplusLeft;
+
+    /** Returns an assignment of just the partitions that stay. */
+    static Assignment keep(Group group, Cohorts cohorts, Lots lots, int[] keptOfStake) {
+        Keeper keeper = new Keeper(group, cohorts, lots, keptOfStake);
+        if (Arrays.stream(keptOfStake).anyMatch(kept -> kept > 0)) {
+            keeper.keepAll(group, keptOfStake);
+            keeper.giveUpSurplus();
+        }
+        return keeper.assignment;
+    }
+
+    private Keeper(Group group, Cohorts cohorts, Lots lots, int[] keptOfStake) {
+        this.cohorts = cohorts;
+        this.lots = lots;
+        topics = group.topics();
+        assignment = new Assignment(group);
+        heights = new byte[topics.partitionCount()];
+        overshoot = new int[topics.count()];
+        peak = new int[topics.count()];
+        surplus = new int[keptOfStake.length];
+        for (int stake = 0; stake < surplus.length; stake++) {
+            surplus[stake] = keptOfStake[stake] == 0 ? 0 : lots.stakeSize(stake) - keptOfStake[stake];
+            surplusLeft += surplus[stake];
+        }
+    }
+
+    private void keepAll(Group group, int[] keptOfStake) {
+        Tally counts = new Tally(group.memberCount());
+        Arrays.fill(heights, GONE);
+        Arrays.fill(peak, GONE);
+        for (int topic = 0; topic < topics.count(); topic++) {
+            int subscribers = cohorts.subscriberCount(topic);
+            if (subscribers == 0) {
+                continue;
+            }
+            int share = topics.size(topic) / subscribers;
+            int beyondShare = 0;
+            counts.reset();
+            for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
+                int stake = lots.stakeOf(partition);
+                if (keptOfStake[stake] > 0) {
+                    int owner = lots.owner(stake);
+                    assignment.assign(partition, owner);
+                    int height = counts.raise(owner) - 1 - share;
+                    heights[partition] = coarse(height);
+                    beyondShare += height >= 0 ? 1 : 0;
+                }
+            }
+            overshoot[topic] = beyondShare - topics.size(topic) % subscribers;
+            peak[topic] = coarse(counts.max() - 1 - share);
+        }
+    }
+
+    private static byte coarse(int height) {
+        int size = Math.abs(height);
+        if (size <= EXACT_HEIGHTS) {
+            return (byte) height;
+        }
+        int doublings = Integer.SIZE - Integer.numberOfLeadingZeros((size - 1) / EXACT_HEIGHTS);
+        return (byte) (Integer.signum(height) * (EXACT_HEIGHTS + doublings));
+    }
+
+    private void giveUpSurplus() {
+        // By topic: the partitions from here on have been looked at for the height at hand.
+        int[] cursor = new int[topics.count()];
+        for (int height = Arrays.stream(peak).max().orElse(0); surplusLeft > 0; height--) {
+            Cancellation.check();
+            PriorityQueue<Integer> turns =
+                    new PriorityQueue<>((a, b) -> overshoot[a] != overshoot[b] ? overshoot[b] - overshoot[a] : a - b);
+            for (int topic = 0; topic < topics.count(); topic++) {
+                if (peak[topic] >= height) {
+                    cursor[topic] = topics.end(topic);
+                    turns.add(topic);
+                }
+            }
+            while (surplusLeft > 0 && !turns.isEmpty()) {
+                int topic = turns.remove();
+                cursor[topic] = nextToGo(topic, cursor[topic], height);
+                if (cursor[topic] >= topics.first(topic)) {
+                    giveUp(topic, cursor[topic]);
+                    turns.add(topic);
+                }
+            }
+        }
+    }
+
+    /** Searches downwards, so that owners keep their lowest numbers. */
+    private int nextToGo(int topic, int before, int height) {
+        int first = topics.first(topic);
+        int partition = before - 1;
+        while (partition >= first && (heights[partition] != height || surplus[lots.stakeOf(partition)] == 0)) {
+            partition--;
+        }
+        return partition;
+    }
+
+    private void giveUp(int topic, int partition) {
+        assignment.assign(partition, NOBODY);
+        surplus[lots.stakeOf(partition)]--;
+        surplusLeft--;
+        overshoot[topic]--;
+    }
+}

@@ -1,0 +1,191 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.Buckets;
+import dev.allot.core.Cancellation;
+import dev.allot.core.IntList;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Pools;
+import dev.allot.core.group.Racks;
+import java.util.Arrays;
+
+/**
+ * Partitions grouped until nothing that the solver cares for tells them apart. A <i>lot</i> is those of a pool that
+ * have the same replica racks and the same former owner. A <i>stake</i> is those of a lot that have the same owner.
+ * Owners and former owners that no longer subscribe count as nobody.
+ */
+final class Lots {
+    private final Group group;
+    private final Cohorts cohorts;
+
+    /** By cohort: the pool at hand plus one, if the cohort reads it. */
+    private final int[] reads;
+
+    /** By owner plus one, so that nobody is 0: its latest stake. */
+    private final int[] latestStake;
+
+    /** By pool, with one more entry for the total. */
+    private final int[] firstLot;
+
+    // By lot.
+    private final IntList sizes = new IntList();
+    private final IntList placements = new IntList();
+    private final IntList formerOwners = new IntList();
+    private final IntList firstStakes = new IntList();
+
+    // By stake.
+    private final IntList lotOfStake = new IntList();
+    private final IntList ownerOfStake = new IntList();
+    private final IntList sizeOfStake = new IntList();
+
+    private final int[] stakeOfPartition;
+
+    Lots(Group group, Cohorts cohorts, Pools pools) {
+        this.group = group;
+        this.cohorts = cohorts;
+        reads = new int[cohorts.count()];
+        latestStake = new int[group.memberCount() + 1];
+        Arrays.fill(latestStake, -1);
+        stakeOfPartition = new int[group.topics().partitionCount()];
+        firstLot = new int[pools.count() + 1];
+        for (int pool = 0; pool < pools.count(); pool++) {
+            Cancellation.check();
+            for (int cohort : pools.cohorts(pool)) {
+                reads[cohort] = pool + 1;
+            }
+            if (group.racks().matter() || group.ownership().hasFormerOwners()) {
+                addSplit(pool, pools);
+            } else {
+                addWhole(pool, pools);
+            }
+            firstLot[pool + 1] = count();
+        }
+        firstStakes.add(stakeCount());
+    }
+
+    private void addWhole(int pool, Pools pools) {
+        int firstStake = openLot(pools.size(pool), Racks.UNPLACED, NOBODY);
+        for (int topic : pools.topics(pool)) {
+            for (int partition = group.topics().first(topic),
+                            end = group.topics().end(topic);
+                    partition < end;
+                    partition++) {
+                addToLot(pool, firstStake, partition);
+            }
+        }
+    }
+
+    private void addSplit(int pool, Pools pools) {
+        int[] partitions = new int[pools.size(pool)];
+        int[] kinds = new int[partitions.length];
+        Numbering numbering = new Numbering();
+        int next = 0;
+        for (int topic : pools.topics(pool)) {
+            for (int partition = group.topics().first(topic);
+                    partition < group.topics().end(topic);
+                    partition++) {
+                partitions[next] = partition;
+                kinds[next++] =
+                        numbering.of((long) placementOf(partition) << 32 | (formerOwnerOf(pool, partition) + 1));
+            }
+        }
+        for (int[] alike : Buckets.byKey(numbering.count(), kinds)) {
+            int sample = partitions[alike[0]];
+            int firstStake = openLot(alike.length, placementOf(sample), formerOwnerOf(pool, sample));
+            for (int index : alike) {
+                addToLot(pool, firstStake, partitions[index]);
+            }
+        }
+    }
+
+    /** A partition with any unknown rack is cross-rack for nobody, like one with no racks at all. */
+    private int placementOf(int partition) {
+        int placement = group.racks().placementOf(partition);
+        return group.racks().placement(placement).complete() ? placement : Racks.UNPLACED;
+    }
+
+    private int formerOwnerOf(int pool, int partition) {
+        return ifSubscriber(pool, group.ownership().formerOwner(partition));
+    }
+
+    private int ifSubscriber(int pool, int member) {
+        return member >= 0 && reads[cohorts.of(member)] == pool + 1 ? member : NOBODY;
+    }
+
+    /** Returns the index that the lot's first stake will have. */
+    private int openLot(int size, int placement, int formerOwner) {
+        sizes.add(size);
+        placements.add(placement);
+        formerOwners.add(formerOwner);
+        firstStakes.add(stakeCount());
+        return stakeCount();
+    }
+
+    private void addToLot(int pool, int firstStake, int partition) {
+        int owner = Math.max(NOBODY, group.ownership().owner(partition));
+        int stake = latestStake[owner + 1];
+        if (stake < firstStake) {
+            stake = stakeCount();
+            latestStake[owner + 1] = stake;
+            lotOfStake.add(count() - 1);
+            ownerOfStake.add(ifSubscriber(pool, owner));
+            sizeOfStake.add(0);
+        }
+        sizeOfStake.set(stake, sizeOfStake.get(stake) + 1);
+        stakeOfPartition[partition] = stake;
+    }
+
+    int count() {
+        return sizes.size();
+    }
+
+    int first(int pool) {
+        return firstLot[pool];
+    }
+
+    int end(int pool) {
+        return firstLot[pool + 1];
+    }
+
+    int size(int lot) {
+        return sizes.get(lot);
+    }
+
+    Racks.Placement placement(int lot) {
+        return group.racks().placement(placements.get(lot));
+    }
+
+    int formerOwner(int lot) {
+        return formerOwners.get(lot);
+    }
+
+    int stakeCount() {
+        return lotOfStake.size();
+    }
+
+    int firstStake(int lot) {
+        return firstStakes.get(lot);
+    }
+
+    int endStake(int lot) {
+        return firstStakes.get(lot + 1);
+    }
+
+    int stakeOf(int partition) {
+        return stakeOfPartition[partition];
+    }
+
+    int lotOf(int stake) {
+        return lotOfStake.get(stake);
+    }
+
+    int owner(int stake) {
+        return ownerOfStake.get(stake);
+    }
+
+    int stakeSize(int stake) {
+        return sizeOfStake.get(stake);
+    }
+}

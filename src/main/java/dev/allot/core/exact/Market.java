@@ -1,0 +1,226 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.flow.FlowNetwork.UNLIMITED;
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.IntList;
+import dev.allot.core.flow.Flow;
+import dev.allot.core.flow.FlowNetwork;
+import dev.allot.core.flow.Routes;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Racks;
+import java.util.Arrays;
+
+/**
+ * The min-cost flow in which lots meet members. It has the parts that sticky and spread share; they add the offers.
+ *
+ * <pre>
+ * lot → owner                 as many as it owns    cost 0
+ * lot → former owner                                cost move − 1
+ * lot → gate → hub → member                         cost move
+ * member → level              one spare partition
+ * </pre>
+ *
+ * Each member demands its quota and each level its spares, so every flow has the most even loads. A move costs more
+ * than all returns to former owners can earn, and a cross-rack arc more than all moves together, so the cheapest flow
+ * settles the three in that order. A path's cost stays below partitions² × members, which must fit in 62 bits.
+ *
+ * <p>A pool has a <i>gate</i> for each rack and one for anywhere. That takes lots + hubs arcs, not lots × hubs.
+ */
+final class Market {
+    static final int NONE = -1;
+
+    private final Group group;
+    private final Lots lots;
+    private final Hubs hubs;
+    private final FlowNetwork network;
+    private final long moveCost;
+    private final long crossRackCost;
+
+    /** By node: the member that it delivers to, or {@link #NONE}. A member's own node is its index. */
+    private final IntList memberAt = new IntList();
+
+    private final int firstHubNode;
+    private final int[] nodeOfLot;
+
+    /** By stake: the arc to its owner, or {@link #NONE}. */
+    private final int[] keepArc;
+
+    /** By member: the arc from its hub, unless it is alone there. */
+    private final int[] hubArc;
+
+    /** By rack plus one: its latest gate. Those before {@link #firstGate} belong to earlier pools. */
+    private final int[] gateOfRack;
+
+    private int anywhereGate = NONE;
+    private int firstGate;
+
+    /** @param given by cohort: how many partitions each member gets outside this network */
+    Market(Group group, Cohorts cohorts, Levels levels, Lots lots, Hubs hubs, int[] given, int expectedOffers) {
+        this.group = group;
+        this.lots = lots;
+        this.hubs = hubs;
+        int members = group.memberCount();
+        network = new FlowNetwork(
+                members + hubs.count() + 2 * lots.count() + levels.count(),
+                2 * members + lots.count() + expectedOffers);
+        int returnable = 0;
+        for (int lot = 0; lot < lots.count(); lot++) {
+            returnable += lots.formerOwner(lot) == NOBODY ? 0 : lots.size(lot);
+        }
+        moveCost = returnable + 1L;
+        crossRackCost = moveCost * (group.topics().partitionCount() + 1L);
+        nodeOfLot = new int[lots.count()];
+        keepArc = new int[lots.stakeCount()];
+        Arrays.fill(keepArc, NONE);
+        hubArc = new int[members];
+        gateOfRack = new int[group.racks().count() + 1];
+
+        for (int member = 0; member < members; member++) {
+            int cohort = cohorts.of(member);
+            addNode(given[cohort] - levels.quota(levels.ofCohort(cohort)), member);
+        }
+        addLevels(cohorts, levels);
+        firstHubNode = network.nodeCount();
+        addHubs();
+    }
+
+    private void addLevels(Cohorts cohorts, Levels levels) {
+        int firstLevelNode = network.nodeCount();
+        for (int level = 0; level < levels.count(); level++) {
+            addNode(-levels.spare(level), NONE);
+        }
+        for (int member = 0; member < group.memberCount(); member++) {
+            int level = levels.ofCohort(cohorts.of(member));
+            if (levels.spare(level) > 0) {
+                network.addArc(member, firstLevelNode + level, 1, 0);
+            }
+        }
+    }
+
+    private void addHubs() {
+        for (int hub = 0; hub < hubs.count(); hub++) {
+            int node = addNode(0, NONE);
+            if (hubs.members(hub).length > 1) {
+                for (int member : hubs.members(hub)) {
+                    hubArc[member] = network.addArc(node, member, UNLIMITED, 0);
+                }
+            }
+        }
+    }
+
+    private int addNode(int supply, int member) {
+        memberAt.add(member);
+        return network.addNode(supply);
+    }
+
+    /** Begins a pool. Its receivers come next, then its lots. */
+    void openPool() {
+        firstGate = network.nodeCount();
+    }
+
+    /** Lets a hub take partitions of the pool at hand. */
+    void addReceiver(int hub, int capacity, int sip) {
+        int[] members = hubs.members(hub);
+        addReceiver(
+                members.length == 1 ? members[0] : firstHubNode + hub,
+                group.racks().rackOf(members[0]),
+                capacity,
+                sip);
+    }
+
+    void addReceiver(int node, int rack, int capacity, int sip) {
+        if (gateOfRack[rack + 1] < firstGate) {
+            gateOfRack[rack + 1] = addNode(0, NONE);
+        }
+        network.addArc(gateOfRack[rack + 1], node, capacity, 0, sip);
+        if (rack != Racks.NO_RACK) {
+            if (anywhereGate < firstGate) {
+                anywhereGate = addNode(0, NONE);
+            }
+            network.addArc(anywhereGate, node, capacity, 0, sip);
+        }
+    }
+
+    /** Adds a node that must take {@code floor} partitions for a member, and may take one more. */
+    int addCell(int member, int floor) {
+        int cell = addNode(-floor, member);
+        network.addArc(cell, member, 1, 0);
+        return cell;
+    }
+
+    /** Offers some of a lot's partitions to the pool's receivers. */
+    void addLot(int lot, int supply) {
+        nodeOfLot[lot] = addNode(supply, NONE);
+        Racks.Placement placement = lots.placement(lot);
+        offerThrough(lot, gateOfRack[Racks.NO_RACK + 1], moveCost);
+        for (int rack : placement.racks()) {
+            offerThrough(lot, gateOfRack[rack + 1], moveCost);
+        }
+        offerThrough(lot, anywhereGate, placement.complete() ? moveCost + crossRackCost : moveCost);
+    }
+
+    private void offerThrough(int lot, int gate, long cost) {
+        if (gate >= firstGate) {
+            network.addArc(nodeOfLot[lot], gate, UNLIMITED, cost);
+        }
+    }
+
+    /** Lets a stake's owner keep it, through a node that delivers to that owner. */
+    void offerToOwner(int stake, int node, int capacity, int sip) {
+        int lot = lots.lotOf(stake);
+        keepArc[stake] = network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.owner(stake)), sip);
+    }
+
+    void offerToFormerOwner(int lot, int node, int capacity, int sip) {
+        network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.formerOwner(lot)) + moveCost - 1, sip);
+    }
+
+    private long rackCost(int lot, int member) {
+        return lots.placement(lot).isRemoteFrom(group.racks().rackOf(member)) ? crossRackCost : 0;
+    }
+
+    Solution solve() {
+        return new Solution(Flow.cheapest(network));
+    }
+
+    /** The cheapest flow, in the terms that dealing needs. */
+    final class Solution {
+        /** By stake: how many of its partitions stay with their owner. */
+        final int[] kept = new int[keepArc.length];
+
+        /** By hub with several members. */
+        private final Takers[] takers = new Takers[hubs.count()];
+
+        private final Routes routes;
+
+        private Solution(Flow flow) {
+            for (int stake = 0; stake < kept.length; stake++) {
+                kept[stake] = keepArc[stake] == NONE ? 0 : flow.take(keepArc[stake]);
+            }
+            for (int hub = 0; hub < takers.length; hub++) {
+                if (hubs.members(hub).length > 1) {
+                    takers[hub] = new Takers(hubs.members(hub), member -> flow.take(hubArc[member]));
+                }
+            }
+            routes = flow.routes();
+        }
+
+        /** Follows one free partition of a lot to a node that is a hub or delivers to a member. */
+        int route(int lot) {
+            int node = routes.next(nodeOfLot[lot]);
+            boolean atGate = node >= firstHubNode + takers.length && memberAt(node) == NONE;
+            return atGate ? routes.next(node) : node;
+        }
+
+        /** {@link #NONE} for a hub. */
+        int memberAt(int node) {
+            return memberAt.get(node);
+        }
+
+        Takers takersAt(int hubNode) {
+            return takers[hubNode - firstHubNode];
+        }
+    }
+}

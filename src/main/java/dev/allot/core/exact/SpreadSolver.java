@@ -1,0 +1,221 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.flow.FlowNetwork.UNLIMITED;
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.Cancellation;
+import dev.allot.core.IntList;
+import dev.allot.core.Tally;
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Pools;
+import dev.allot.core.group.Racks;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+
+/**
+ * {@link StickySolver}'s priorities under one more rule: each subscriber has the floor or the ceiling of its even
+ * share of each topic.
+ *
+ * <p>Stating that rule takes an arc for every topic and subscriber, often far more than there are partitions. So the
+ * network at first leaves the ceiling out wherever a hub can stand in for its members. If the deal keeps to the rule
+ * anyway, the answer is optimal, because it is optimal among more answers than the rule allows. If not, the topics and
+ * members that broke it get arcs of their own and the flow runs again. A topic can fail only once.
+ *
+ * <p>In a <i>plain</i> topic, one without racks or former owners, any partition fills a floor as well as another. Only
+ * its remainder goes through the network.
+ */
+public final class SpreadSolver {
+    private final Group group;
+    private final Cohorts cohorts;
+
+    /** One for each topic that is read. */
+    private final Pools pools;
+
+    private final Levels levels;
+    private final Lots lots;
+
+    /** By cohort: the sum of its topics' floors. */
+    private final int[] floors;
+
+    private final BitSet strictPools = new BitSet();
+    private final BitSet strictMembers = new BitSet();
+
+    public static Assignment solve(Group group, Cohorts cohorts) {
+        SpreadSolver solver = new SpreadSolver(group, cohorts);
+        Optional<Assignment> assignment;
+        do {
+            assignment = solver.deal(solver.new Offers().market.solve());
+        } while (assignment.isEmpty());
+        return assignment.get();
+    }
+
+    private SpreadSolver(Group group, Cohorts cohorts) {
+        this.group = group;
+        this.cohorts = cohorts;
+        pools = Pools.onePerTopic(group.topics(), cohorts);
+        levels = Levels.withinOne(pools, cohorts);
+        lots = new Lots(group, cohorts, pools);
+        floors = new int[cohorts.count()];
+        for (int pool = 0; pool < pools.count(); pool++) {
+            int floor = floor(pool);
+            for (int cohort : pools.cohorts(pool)) {
+                floors[cohort] += floor;
+            }
+        }
+    }
+
+    private int floor(int pool) {
+        return pools.size(pool) / pools.subscriberCount(pool);
+    }
+
+    private boolean isPlain(int pool) {
+        int lot = lots.first(pool);
+        return lots.end(pool) == lot + 1
+                && lots.formerOwner(lot) == NOBODY
+                && !lots.placement(lot).complete();
+    }
+
+    /** Returns nothing if some member went past a ceiling. */
+    private Optional<Assignment> deal(Market.Solution solution) {
+        for (int pool = 0; pool < pools.count(); pool++) {
+            if (isPlain(pool)) {
+                keepFloors(lots.first(pool), floor(pool), solution.kept);
+            }
+        }
+        Assignment assignment = Keeper.keep(group, cohorts, lots, solution.kept);
+        Dealer dealer = new Dealer(group, lots, solution, assignment);
+        boolean withinOne = true;
+        for (int pool = 0; pool < pools.count(); pool++) {
+            dealer.open(pools.topics(pool)[0]);
+            if (isPlain(pool) && floor(pool) > 0) {
+                fillFloors(pool, dealer);
+            }
+            dealer.dealRest();
+            if (dealer.counts().max() > floor(pool) + 1) {
+                makeStrict(pool, dealer.counts());
+                withinOne = false;
+            }
+        }
+        return withinOne ? Optional.of(assignment) : Optional.empty();
+    }
+
+    private void keepFloors(int lot, int floor, int[] keptOfStake) {
+        for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
+            if (lots.owner(stake) != NOBODY) {
+                keptOfStake[stake] += Math.min(floor, lots.stakeSize(stake));
+            }
+        }
+    }
+
+    private void fillFloors(int pool, Dealer dealer) {
+        int floor = floor(pool);
+        for (int cohort : pools.cohorts(pool)) {
+            for (int member : cohorts.members(cohort)) {
+                dealer.topUp(member, floor);
+            }
+        }
+    }
+
+    private void makeStrict(int pool, Tally counts) {
+        strictPools.set(pool);
+        for (int member : cohorts.subscribers(pools.topics(pool)[0])) {
+            if (counts.get(member) > floor(pool) + 1) {
+                strictMembers.set(member);
+            }
+        }
+    }
+
+    /** One attempt's network. */
+    private final class Offers {
+        private final Hubs hubs = new Hubs(group, cohorts, strictMembers);
+        private final Market market = new Market(group, cohorts, levels, lots, hubs, floors, lots.stakeCount());
+
+        /** By member: the pool at hand plus one, if the member has an arc or a cell of its own there. */
+        private final int[] servedIn = new int[group.memberCount()];
+
+        private final int[] cellOfMember = new int[group.memberCount()];
+
+        Offers() {
+            for (int pool = 0; pool < pools.count(); pool++) {
+                Cancellation.check();
+                market.openPool();
+                if (isPlain(pool)) {
+                    addRemainder(pool);
+                } else {
+                    addWholeTopic(pool);
+                }
+            }
+        }
+
+        private void addRemainder(int pool) {
+            int lot = lots.first(pool);
+            int floor = floor(pool);
+            int remainder = pools.size(pool) % pools.subscriberCount(pool);
+            if (remainder == 0) {
+                return;
+            }
+            IntList keepable = new IntList();
+            for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
+                if (lots.owner(stake) != NOBODY && lots.stakeSize(stake) > floor) {
+                    keepable.add(stake);
+                    servedIn[lots.owner(stake)] = pool + 1;
+                }
+            }
+            addReceivers(pool, strictPools.get(pool), member -> {
+                if (servedIn[member] != pool + 1) {
+                    market.addReceiver(member, Racks.NO_RACK, 1, 1);
+                }
+            });
+            market.addLot(lot, remainder);
+            for (int i = 0; i < keepable.size(); i++) {
+                market.offerToOwner(keepable.get(i), lots.owner(keepable.get(i)), 1, 1);
+            }
+        }
+
+        private void addWholeTopic(int pool) {
+            int floor = floor(pool);
+            addReceivers(pool, strictPools.get(pool) || floor > 0, member -> {
+                servedIn[member] = pool + 1;
+                cellOfMember[member] = market.addCell(member, floor);
+                market.addReceiver(cellOfMember[member], group.racks().rackOf(member), floor + 1, UNLIMITED);
+            });
+            for (int lot = lots.first(pool); lot < lots.end(pool); lot++) {
+                market.addLot(lot, lots.size(lot));
+                for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
+                    if (lots.owner(stake) != NOBODY) {
+                        market.offerToOwner(
+                                stake,
+                                nodeOf(lots.owner(stake), pool),
+                                Math.min(floor + 1, lots.stakeSize(stake)),
+                                UNLIMITED);
+                    }
+                }
+                if (lots.formerOwner(lot) != NOBODY) {
+                    market.offerToFormerOwner(lot, nodeOf(lots.formerOwner(lot), pool), floor + 1, UNLIMITED);
+                }
+            }
+        }
+
+        private void addReceivers(int pool, boolean strict, IntConsumer addAlone) {
+            for (int cohort : pools.cohorts(pool)) {
+                for (int hub : hubs.ofCohort(cohort)) {
+                    int[] members = hubs.members(hub);
+                    if (strict || members.length == 1) {
+                        for (int member : members) {
+                            addAlone.accept(member);
+                        }
+                    } else {
+                        market.addReceiver(hub, members.length, 1);
+                    }
+                }
+            }
+        }
+
+        private int nodeOf(int member, int pool) {
+            return servedIn[member] == pool + 1 ? cellOfMember[member] : member;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.allot.core.exact;
+
+import dev.allot.core.IntList;
+import dev.allot.core.Tally;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * The members of a hub, each with the number of partitions that it is still due. A partition goes to one that has
+ * fewest of its topic and, among those, is due most: one that is due much must not be left with the last topics alone.
+ *
+ * <p>The members stand in order of what they are due. A <i>sweep</i> serves, in that order, those whose count of the
+ * topic is at most a bar, which rises from sweep to sweep. Passing a member over is paid for by a partition that it
+ * has, so the whole deal is linear.
+ */
+final class Takers {
+    /** Most due first. */
+    private final int[] members;
+
+    private final int[] due;
+
+    /** By amount: how many members are due at least that, which is where their run in {@code members} ends. */
+    private final int[] runEnd;
+
+    /** The places served in this sweep. They are put back in order when it ends. */
+    private final IntList served = new IntList();
+
+    private int topic = -1;
+    private int bar;
+    private int place;
+
+    Takers(int[] hub, IntUnaryOperator dueOfMember) {
+        int[] amounts = new int[hub.length];
+        int most = 0;
+        for (int i = 0; i < hub.length; i++) {
+            amounts[i] = dueOfMember.applyAsInt(hub[i]);
+            most = Math.max(most, amounts[i]);
+        }
+        runEnd = new int[most + 2];
+        for (int amount : amounts) {
+            runEnd[amount]++;
+        }
+        for (int amount = most - 1; amount >= 0; amount--) {
+            runEnd[amount] += runEnd[amount + 1];
+        }
+        members = new int[hub.length];
+        due = new int[hub.length];
+        int[] next = runEnd.clone();
+        for (int i = 0; i < hub.length; i++) {
+            int at = next[amounts[i] + 1]++;
+            members[at] = hub[i];
+            due[at] = amounts[i];
+        }
+    }
+
+    /** Picks the member for a partition of the topic, given how many each member has of it. */
+    int next(int topic, Tally counts) {
+        if (topic != this.topic) {
+            this.topic = topic;
+            startSweep(0);
+        }
+        while (true) {
+            if (place == runEnd[1]) {
+                startSweep(bar + 1);
+            }
+            int candidate = place++;
+            if (counts.get(members[candidate]) <= bar) {
+                served.add(candidate);
+                return members[candidate];
+            }
+        }
+    }
+
+    private void startSweep(int newBar) {
+        while (!served.isEmpty()) {
+            int at = served.removeLast();
+            int last = --runEnd[due[at]];
+            int member = members[at];
+            members[at] = members[last];
+            members[last] = member;
+            due[last]--;
+        }
+        bar = newBar;
+        place = 0;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.allot.core.flow;
+
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * A flow through a network.
+ *
+ * <p>The cheapest flow is found by the primal-dual method: route all that can go at zero reduced cost, reprice by
+ * shortest paths, and repeat. The flow is at every step the cheapest for what it has routed. Each round uses up one
+ * path cost, so few distinct costs mean few rounds. Costs along any path must sum to less than 2<sup>62</sup>.
+ */
+public final class Flow {
+    private final Residual graph;
+    private final BlockingFlow pusher;
+
+    private Flow(FlowNetwork network) {
+        graph = new Residual(network);
+        pusher = new BlockingFlow(graph);
+    }
+
+    /** Meets as much demand as possible in a network without costs. */
+    public static Flow largest(FlowNetwork network) {
+        Flow flow = new Flow(network);
+        flow.pusher.run();
+        return flow;
+    }
+
+    /** Routes the whole supply at the least cost. */
+    public static Flow cheapest(FlowNetwork network) {
+        Flow flow = new Flow(network);
+        while (!flow.pusher.run()) {
+            if (!ShortestPaths.reprice(flow.graph)) {
+                throw new IllegalArgumentException("Some supply can reach no demand.");
+            }
+        }
+        return flow;
+    }
+
+    /** Raises each node's demand, and enlarges a {@link #largest} flow to match. */
+    public void demandMore(IntUnaryOperator amountOfNode) {
+        for (int node = 0; node < graph.nodeCount; node++) {
+            graph.excess[node] -= amountOfNode.applyAsInt(node);
+        }
+        pusher.run();
+    }
+
+    public boolean meetsAllDemand() {
+        return Arrays.stream(graph.excess).allMatch(excess -> excess >= 0);
+    }
+
+    public boolean routesAllSupply() {
+        return Arrays.stream(graph.excess).allMatch(excess -> excess <= 0);
+    }
+
+    /** Whether the node is on the side of the minimum cut where supply is left over. */
+    public boolean isOversupplied(int node) {
+        return pusher.reaches(node);
+    }
+
+    /** Returns an arc's flow and takes it out, so that {@link #routes()} leaves the arc alone. */
+    public int take(int arc) {
+        int slot = graph.slotOfArc[arc];
+        int flow = graph.flow(slot);
+        graph.room[graph.twin[slot]] = 0;
+        return flow;
+    }
+
+    public Routes routes() {
+        return new Routes(graph);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.allot.core.flow;
+
+import java.util.Arrays;
+
+/** Nodes with a supply (or, if negative, a demand), and the arcs between them. {@link Flow} solves it. */
+public final class FlowNetwork {
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+
+    int nodeCount;
+    int[] supplies;
+
+    int arcCount;
+    int[] tails;
+    int[] heads;
+    int[] capacities;
+    int[] sips;
+    long[] costs;
+
+    /** The counts are only a guess that saves copying. */
+    public FlowNetwork(int expectedNodes, int expectedArcs) {
+        supplies = new int[expectedNodes + 1];
+        tails = new int[expectedArcs + 1];
+        heads = new int[tails.length];
+        capacities = new int[tails.length];
+        sips = new int[tails.length];
+        costs = new long[tails.length];
+    }
+
+    /** Nodes count up from 0. */
+    public int addNode(int supply) {
+        if (nodeCount == supplies.length) {
+            supplies = Arrays.copyOf(supplies, nodeCount * 2);
+        }
+        supplies[nodeCount] = supply;
+        return nodeCount++;
+    }
+
+    public int addArc(int tail, int head, int capacity, long cost) {
+        return addArc(tail, head, capacity, cost, UNLIMITED);
+    }
+
+    /**
+     * Adds an arc and returns its index.
+     *
+     * @param cost of a unit of flow, 0 or more
+     * @param sip the most that the arc takes before its siblings get a turn. It decides only between equally cheap
+     *     flows: small sips share the flow out, where large ones would heap it on the first arc.
+     */
+    public int addArc(int tail, int head, int capacity, long cost, int sip) {
+        if (arcCount == tails.length) {
+            grow(arcCount + arcCount / 2 + 16);
+        }
+        tails[arcCount] = tail;
+        heads[arcCount] = head;
+        capacities[arcCount] = capacity;
+        costs[arcCount] = cost;
+        sips[arcCount] = sip;
+        return arcCount++;
+    }
+
+    private void grow(int length) {
+        tails = Arrays.copyOf(tails, length);
+        heads = Arrays.copyOf(heads, length);
+        capacities = Arrays.copyOf(capacities, length);
+        sips = Arrays.copyOf(sips, length);
+        costs = Arrays.copyOf(costs, length);
+    }
+
+    public int nodeCount() {
+        return nodeCount;
+    }
+}

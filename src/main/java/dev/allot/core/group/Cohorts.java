@@ -1,0 +1,98 @@
+package dev.allot.core.group;
+
+import dev.allot.core.Buckets;
+import dev.allot.core.Cancellation;
+import dev.allot.core.IntList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Who reads what. Members with the same subscription form a <i>cohort</i>, so that work can follow the number of
+ * distinct subscriptions and not members × topics. The arrays are shared: do not change them.
+ */
+public final class Cohorts {
+    private final int[] cohortOfMember;
+    private final int[][] membersOfCohort;
+    private final int[][] topicsOfCohort;
+    private final int[][] cohortsOfTopic;
+    private final int[] subscriberCounts;
+
+    public Cohorts(Group group) {
+        Map<Subscription, Integer> indexes = new HashMap<>();
+        List<int[]> subscriptions = new ArrayList<>();
+        cohortOfMember = new int[group.memberCount()];
+        for (int member = 0; member < cohortOfMember.length; member++) {
+            cohortOfMember[member] =
+                    indexes.computeIfAbsent(group.members().get(member).subscription(), subscription -> {
+                        subscriptions.add(subscription.topics());
+                        return subscriptions.size() - 1;
+                    });
+        }
+        topicsOfCohort = subscriptions.toArray(int[][]::new);
+        membersOfCohort = Buckets.byKey(count(), cohortOfMember);
+        cohortsOfTopic = Buckets.byKeys(group.topics().count(), topicsOfCohort);
+        subscriberCounts = new int[cohortsOfTopic.length];
+        for (int cohort = 0; cohort < count(); cohort++) {
+            for (int topic : topicsOfCohort[cohort]) {
+                subscriberCounts[topic] += membersOfCohort[cohort].length;
+            }
+        }
+    }
+
+    public int count() {
+        return topicsOfCohort.length;
+    }
+
+    public int of(int member) {
+        return cohortOfMember[member];
+    }
+
+    public int[] members(int cohort) {
+        return membersOfCohort[cohort];
+    }
+
+    public int[] topics(int cohort) {
+        return topicsOfCohort[cohort];
+    }
+
+    /** The cohorts that read a topic, ascending. */
+    public int[] reading(int topic) {
+        return cohortsOfTopic[topic];
+    }
+
+    public int subscriberCount(int topic) {
+        return subscriberCounts[topic];
+    }
+
+    /** All of a topic's subscribers, in the group's order. */
+    public int[] subscribers(int topic) {
+        return subscribers(topic, 0, subscriberCount(topic));
+    }
+
+    /** At most {@code limit} of a topic's subscribers, in the group's order from a member on and round to the start. */
+    public int[] subscribers(int topic, int from, int limit) {
+        Cancellation.check();
+        int memberCount = cohortOfMember.length;
+        IntList distances = new IntList();
+        for (int cohort : cohortsOfTopic[topic]) {
+            int[] members = membersOfCohort[cohort];
+            int found = Arrays.binarySearch(members, from);
+            int at = found >= 0 ? found : -found - 1;
+            for (int i = Math.min(limit, members.length); i > 0; i--, at++) {
+                distances.add(
+                        at < members.length ? members[at] - from : members[at - members.length] + memberCount - from);
+            }
+        }
+        int[] sorted = distances.toArray();
+        Arrays.sort(sorted);
+        int[] subscribers = new int[Math.min(limit, sorted.length)];
+        for (int i = 0; i < subscribers.length; i++) {
+            int member = from + sorted[i];
+            subscribers[i] = member < memberCount ? member : member - memberCount;
+        }
+        return subscribers;
+    }
+}

@@ -1,0 +1,203 @@
+package dev.allot.core.group;
+
+import dev.allot.core.IntList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Partitions by holder and topic, under their names: what JSON spells {@code {"c1": {"orders": [0, 1]}}}.
+ *
+ * <p>Each (holder, topic, partition number) is an <i>entry</i>, kept unboxed. A holder's entries stand together, as do
+ * those of one topic among them, with the numbers ascending.
+ */
+public final class Holdings {
+    public static final Holdings EMPTY = new Builder().build();
+
+    private final List<String> holders;
+    private final List<String> topicNames;
+
+    /** By holder, with one more entry for the total. */
+    private final int[] firstEntry;
+
+    /** By entry: an index into {@code topicNames}. */
+    private final int[] topics;
+
+    private final int[] numbers;
+
+    Holdings(List<String> holders, List<String> topicNames, int[] firstEntry, int[] topics, int[] numbers) {
+        this.holders = holders;
+        this.topicNames = topicNames;
+        this.firstEntry = firstEntry;
+        this.topics = topics;
+        this.numbers = numbers;
+    }
+
+    public List<String> holders() {
+        return holders;
+    }
+
+    public List<String> topicNames() {
+        return topicNames;
+    }
+
+    public int size() {
+        return numbers.length;
+    }
+
+    public int first(int holder) {
+        return firstEntry[holder];
+    }
+
+    public int end(int holder) {
+        return firstEntry[holder + 1];
+    }
+
+    public int topic(int entry) {
+        return topics[entry];
+    }
+
+    public int number(int entry) {
+        return numbers[entry];
+    }
+
+    /** The entry after the last one that has this entry's holder and topic. */
+    public int endOfTopic(int holder, int entry) {
+        int end = entry + 1;
+        while (end < end(holder) && topics[end] == topics[entry]) {
+            end++;
+        }
+        return end;
+    }
+
+    /** For each of {@link #topicNames()}, its index in a group or {@link Topics#UNKNOWN}. */
+    public int[] topicsIn(Topics known) {
+        return topicNames.stream().mapToInt(known::indexOf).toArray();
+    }
+
+    interface Visitor {
+        void visit(int member, int partition);
+    }
+
+    /** Visits the entries whose partition exists, in a group's indexes. */
+    void forEachKnown(Topics known, ToIntFunction<String> memberOf, Visitor visitor) {
+        int[] topicIndex = topicsIn(known);
+        for (int holder = 0; holder < holders.size(); holder++) {
+            int member = memberOf.applyAsInt(holders.get(holder));
+            for (int entry = first(holder); entry < end(holder); entry++) {
+                int partition = known.partition(topicIndex[topics[entry]], numbers[entry]);
+                if (partition != Topics.UNKNOWN) {
+                    visitor.visit(member, partition);
+                }
+            }
+        }
+    }
+
+    public Holdings withoutIdleHolders() {
+        int[] busy = IntStream.range(0, holders.size())
+                .filter(holder -> first(holder) < end(holder))
+                .toArray();
+        int[] first = IntStream.concat(Arrays.stream(busy).map(this::first), IntStream.of(size()))
+                .toArray();
+        return new Holdings(Arrays.stream(busy).mapToObj(holders::get).toList(), topicNames, first, topics, numbers);
+    }
+
+    /** The same entries with holders and topics in name order and no unused topic name: equal content, equal form. */
+    public Holdings sorted() {
+        BitSet used = new BitSet();
+        for (int topic : topics) {
+            used.set(topic);
+        }
+        int[] topicOrder = inNameOrder(used.stream(), topicNames);
+        long[] rankOfTopic = new long[topicNames.size()];
+        for (int rank = 0; rank < topicOrder.length; rank++) {
+            rankOfTopic[topicOrder[rank]] = rank;
+        }
+        int[] holderOrder = inNameOrder(IntStream.range(0, holders.size()), holders);
+        Holdings sorted = new Holdings(
+                Arrays.stream(holderOrder).mapToObj(holders::get).toList(),
+                Arrays.stream(topicOrder).mapToObj(topicNames::get).toList(),
+                new int[firstEntry.length],
+                new int[size()],
+                new int[size()]);
+        int next = 0;
+        for (int rank = 0; rank < holderOrder.length; rank++) {
+            int first = first(holderOrder[rank]);
+            long[] keys = new long[end(holderOrder[rank]) - first];
+            for (int i = 0; i < keys.length; i++) {
+                keys[i] = rankOfTopic[topics[first + i]] << 32 | numbers[first + i];
+            }
+            Arrays.sort(keys);
+            for (long key : keys) {
+                sorted.topics[next] = (int) (key >> 32);
+                sorted.numbers[next++] = (int) key;
+            }
+            sorted.firstEntry[rank + 1] = next;
+        }
+        return sorted;
+    }
+
+    private static int[] inNameOrder(IntStream indexes, List<String> names) {
+        return indexes.boxed()
+                .sorted(Comparator.comparing(names::get))
+                .mapToInt(index -> index)
+                .toArray();
+    }
+
+    /** Takes a holder, then its entries topic by topic, then the next holder. */
+    public static final class Builder {
+        private final List<String> holders = new ArrayList<>();
+        private final List<String> topicNames = new ArrayList<>();
+        private final Map<String, Integer> topicByName = new HashMap<>();
+        private final IntList firstEntry = new IntList();
+        private final IntList topics = new IntList();
+        private final IntList numbers = new IntList();
+
+        public Builder holder(String id) {
+            holders.add(id);
+            firstEntry.add(numbers.size());
+            return this;
+        }
+
+        /** The index that {@link #add} takes for this name. New names count up from 0. */
+        public int topic(String name) {
+            Integer known = topicByName.get(name);
+            if (known != null) {
+                return known;
+            }
+            topicByName.put(name, topicNames.size());
+            topicNames.add(name);
+            return topicNames.size() - 1;
+        }
+
+        public void add(int topic, int number) {
+            topics.add(topic);
+            numbers.add(number);
+        }
+
+        /** Adds one of another's holders with all its entries. */
+        public void copy(Holdings source, int holder) {
+            holder(source.holders.get(holder));
+            for (int entry = source.first(holder); entry < source.end(holder); entry++) {
+                add(topic(source.topicNames.get(source.topic(entry))), source.number(entry));
+            }
+        }
+
+        public int size() {
+            return numbers.size();
+        }
+
+        public Holdings build() {
+            int[] first = Arrays.copyOf(firstEntry.toArray(), holders.size() + 1);
+            first[holders.size()] = numbers.size();
+            return new Holdings(
+                    List.copyOf(holders), List.copyOf(topicNames), first, topics.toArray(), numbers.toArray());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.allot.core.group;
+
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One consumer.
+ *
+ * @param instanceId Kafka's {@code group.instance.id}, which makes the member static
+ * @param generation how recent its claims are; the highest wins a contested partition
+ * @param capacity its speed relative to the others
+ */
+public record Member(
+        String id,
+        @Nullable String instanceId,
+        Subscription subscription,
+        long generation,
+        @Nullable String rack,
+        double capacity) {
+
+    public static final long NO_GENERATION = -1;
+
+    /** Kafka's order: static members first, by instance id, then the rest by id. */
+    static final Comparator<Member> ORDER = Comparator.comparing(
+                    Member::instanceId, Comparator.nullsLast(Comparator.<String>naturalOrder()))
+            .thenComparing(Member::id);
+
+    public Member(String id, Subscription subscription) {
+        this(id, null, subscription, NO_GENERATION, null, 1);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.allot.core.group;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+/** Who holds each partition now, and who held it before that. */
+public final class Ownership {
+    /** The owner of a partition that is claimed only by members that have left. */
+    public static final int DEPARTED = -2;
+
+    public static final Ownership NONE = new Ownership(new int[0], new int[0]);
+
+    /** Both by partition, or empty where nobody has any. */
+    private final int[] owners;
+
+    private final int[] formerOwners;
+
+    Ownership(int[] owners, int[] formerOwners) {
+        this.owners = owners;
+        this.formerOwners = formerOwners;
+    }
+
+    /** From a member index, {@link Group#NOBODY} or {@link #DEPARTED} for each partition. */
+    public static Ownership of(int[] owners) {
+        return new Ownership(owners, new int[0]);
+    }
+
+    /** A member index, {@link Group#NOBODY} or {@link #DEPARTED}. The owner need not subscribe any more. */
+    public int owner(int partition) {
+        return owners.length == 0 ? NOBODY : owners[partition];
+    }
+
+    /** A member other than the owner, or {@link Group#NOBODY}. */
+    public int formerOwner(int partition) {
+        return formerOwners.length == 0 ? NOBODY : formerOwners[partition];
+    }
+
+    public boolean hasFormerOwners() {
+        return formerOwners.length > 0;
+    }
+
+    /** Whether no member holds or held anything. */
+    public boolean isFresh() {
+        for (int owner : owners) {
+            if (owner >= 0) {
+                return false;
+            }
+        }
+        return !hasFormerOwners();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.allot.core.group;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A group's topics in name order. Their partitions are numbered through: those of topic 0, then of topic 1, … */
+public final class Topics {
+    public static final int UNKNOWN = -1;
+
+    private final List<Topic> sorted;
+    private final Map<String, Integer> indexByName = new HashMap<>();
+
+    /** By topic, with one more entry for the total. */
+    private final int[] firstPartition;
+
+    public Topics(Collection<Topic> topics) {
+        sorted = topics.stream().sorted(Comparator.comparing(Topic::name)).toList();
+        firstPartition = new int[sorted.size() + 1];
+        for (int topic = 0; topic < sorted.size(); topic++) {
+            indexByName.put(sorted.get(topic).name(), topic);
+            firstPartition[topic + 1] =
+                    Math.addExact(firstPartition[topic], sorted.get(topic).partitions());
+        }
+    }
+
+    public int count() {
+        return sorted.size();
+    }
+
+    public Topic get(int topic) {
+        return sorted.get(topic);
+    }
+
+    public List<Topic> all() {
+        return sorted;
+    }
+
+    /** The index of the topic with this name, or {@link #UNKNOWN}. */
+    public int indexOf(String name) {
+        return indexByName.getOrDefault(name, UNKNOWN);
+    }
+
+    public int partitionCount() {
+        return firstPartition[sorted.size()];
+    }
+
+    /** The index of the topic's partition 0. */
+    public int first(int topic) {
+        return firstPartition[topic];
+    }
+
+    /** The index after the topic's last partition. */
+    public int end(int topic) {
+        return firstPartition[topic + 1];
+    }
+
+    public int size(int topic) {
+        return end(topic) - first(topic);
+    }
+
+    /** The index of a topic's partition, or {@link #UNKNOWN} if the topic is unknown or has no such partition. */
+    public int partition(int topic, int number) {
+        return topic != UNKNOWN && number < size(topic) ? first(topic) + number : UNKNOWN;
+    }
+
+    public int topicOf(int partition) {
+        int found = Arrays.binarySearch(firstPartition, partition);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    /** The subscription to those of the names that are topics here. */
+    public Subscription named(Collection<String> names) {
+        return Subscription.of(names.stream().mapToInt(this::indexOf).filter(topic -> topic != UNKNOWN));
+    }
+}

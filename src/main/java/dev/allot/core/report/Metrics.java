@@ -1,0 +1,25 @@
+package dev.allot.core.report;
+
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.strategy.Protocol;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How good an assignment is, and what it costs to get there.
+ *
+ * @param balance How evenly the partitions are shared.
+ * @param migration What happens to each partition on the way from the previous state.
+ * @param locality Present when both members and partitions have racks.
+ */
+public record Metrics(
+        Balance balance, Migration migration, @Nullable Locality locality) {
+
+    public static Metrics of(Group group, Cohorts cohorts, Assignment assignment, Protocol protocol) {
+        return new Metrics(
+                Balance.of(group, cohorts, assignment),
+                Migration.of(group, assignment, protocol),
+                group.racks().matter() ? Locality.of(group, assignment) : null);
+    }
+}

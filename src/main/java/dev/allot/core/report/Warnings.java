@@ -1,0 +1,91 @@
+package dev.allot.core.report;
+
+import dev.allot.core.group.Claims;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Topics;
+import dev.allot.core.strategy.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The warnings that follow from a group and its assignment. */
+public final class Warnings {
+    private Warnings() {}
+
+    public static Optional<Warning> idleMembers(Holdings assignment) {
+        List<String> idle = IntStream.range(0, assignment.holders().size())
+                .filter(holder -> assignment.first(holder) == assignment.end(holder))
+                .mapToObj(assignment.holders()::get)
+                .toList();
+        return Warning.about("idle-members", "Members with no partition", idle);
+    }
+
+    public static Optional<Warning> unsubscribedTopics(Topics topics, Cohorts cohorts) {
+        List<String> unread = IntStream.range(0, topics.count())
+                .filter(topic -> cohorts.subscriberCount(topic) == 0)
+                .mapToObj(topic -> topics.get(topic).name())
+                .toList();
+        return Warning.about("unsubscribed-topic", "Topics that nobody reads, left unassigned", unread);
+    }
+
+    public static Optional<Warning> unknownPartitions(Topics topics, Holdings claimed) {
+        int[] topicIndex = claimed.topicsIn(topics);
+        // All under one holder, only to be sorted.
+        Holdings.Builder builder = new Holdings.Builder().holder("");
+        for (int entry = 0; entry < claimed.size(); entry++) {
+            if (topics.partition(topicIndex[claimed.topic(entry)], claimed.number(entry)) == Topics.UNKNOWN) {
+                builder.add(builder.topic(claimed.topicNames().get(claimed.topic(entry))), claimed.number(entry));
+            }
+        }
+        Holdings unknown = builder.build().sorted();
+        Stream<String> names = IntStream.range(0, unknown.size())
+                .mapToObj(entry -> name(unknown.topicNames().get(unknown.topic(entry)), unknown.number(entry)));
+        return Warning.about(
+                "unknown-partition",
+                "Claims on partitions that do not exist, which own nothing",
+                names.distinct(),
+                unknown.size());
+    }
+
+    public static Optional<Warning> conflictingClaims(Topics topics, Claims claims) {
+        return Warning.about(
+                "conflicting-claims",
+                "Partitions that several members claim in the same generation, so that none owns them",
+                claims.tiedPartitions().mapToObj(partition -> name(topics, partition)),
+                claims.tiedPartitions().count());
+    }
+
+    public static Optional<Warning> ignoredInput(Group group, Strategy strategy) {
+        List<String> ignored = new ArrayList<>();
+        if (!strategy.uses().contains(Strategy.Input.RACKS) && hasRacks(group)) {
+            ignored.add("racks");
+        }
+        if (!strategy.uses().contains(Strategy.Input.WEIGHTS)) {
+            if (group.hasWeights()) {
+                ignored.add("weights");
+            }
+            if (group.hasCapacities()) {
+                ignored.add("capacities");
+            }
+        }
+        return Warning.about("ignored-input", "Input that " + strategy.name() + " does not use", ignored);
+    }
+
+    private static boolean hasRacks(Group group) {
+        return group.racks().count() > 0
+                || group.topics().all().stream().anyMatch(topic -> topic.replicaRacks() != null);
+    }
+
+    private static String name(Topics topics, int partition) {
+        int topic = topics.topicOf(partition);
+        return name(topics.get(topic).name(), partition - topics.first(topic));
+    }
+
+    private static String name(String topic, int number) {
+        return topic + "-" + number;
+    }
+}

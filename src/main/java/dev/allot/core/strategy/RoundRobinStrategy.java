@@ -1,0 +1,55 @@
+package dev.allot.core.strategy;
+
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Topics;
+import java.util.List;
+
+/** Kafka's RoundRobinAssignor: all partitions in order, each to the next member that reads its topic. */
+public final class RoundRobinStrategy implements Strategy {
+    @Override
+    public String name() {
+        return "roundrobin";
+    }
+
+    @Override
+    public String description() {
+        return "Deals all partitions to the members in turn, exactly as Kafka's RoundRobinAssignor does.";
+    }
+
+    @Override
+    public List<String> aliases() {
+        return List.of("org.apache.kafka.clients.consumer.RoundRobinAssignor", "RoundRobinAssignor");
+    }
+
+    @Override
+    public Assignment assign(Group group) {
+        return deal(group, new Cohorts(group));
+    }
+
+    /** Whether the deal is as even as can be, overall and in each topic, with no rack or owner to respect. */
+    static boolean isOptimal(Group group, Cohorts cohorts) {
+        return cohorts.count() == 1
+                && !group.racks().matter()
+                && group.ownership().isFresh();
+    }
+
+    static Assignment deal(Group group, Cohorts cohorts) {
+        Assignment assignment = new Assignment(group);
+        Topics topics = group.topics();
+        int nextMember = 0;
+        for (int topic = 0; topic < topics.count(); topic++) {
+            int size = topics.size(topic);
+            int[] takers = cohorts.subscribers(topic, nextMember, size);
+            if (takers.length == 0) {
+                continue;
+            }
+            for (int number = 0; number < size; number++) {
+                assignment.assign(topics.first(topic) + number, takers[number % takers.length]);
+            }
+            nextMember = (takers[(size - 1) % takers.length] + 1) % group.memberCount();
+        }
+        return assignment;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.allot.core.strategy;
+
+import static dev.allot.core.group.Group.NOBODY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Member;
+import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Subscription;
+import dev.allot.core.group.Topic;
+import dev.allot.core.group.Topics;
+import dev.allot.testing.Oracle;
+import dev.allot.testing.RandomGroups;
+import dev.allot.testing.Score;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExactnessTest {
+    private static final int GROUPS = 2000;
+
+    static Stream<Arguments> solvers() {
+        return Stream.of(false, true)
+                .flatMap(spread -> Stream.of(Arguments.of(spread, false), Arguments.of(spread, true)));
+    }
+
+    private static Strategy strategy(boolean spread) {
+        return spread ? new SpreadStrategy() : StickyStrategy.eager();
+    }
+
+    @ParameterizedTest(name = "spread: {0}, racks: {1}")
+    @MethodSource("solvers")
+    void equalsOrTools(boolean spread, boolean racks) {
+        for (int seed = 0; seed < GROUPS; seed++) {
+            Group group = new RandomGroups(seed).withRacks(racks).withPrevious();
+            assertOptimal(group, spread, Oracle.byOrTools(group, spread), seed);
+        }
+    }
+
+    @ParameterizedTest(name = "spread: {0}, racks: {1}")
+    @MethodSource("solvers")
+    void equalsOrToolsOnLargerGroupsAfterChurn(boolean spread, boolean racks) {
+        for (int seed = 0; seed < 200; seed++) {
+            Group group = new RandomGroups(seed)
+                    .upTo(40, 12, 30)
+                    .withRacks(racks)
+                    .afterChurn(strategy(seed % 2 == 0)::assign);
+            assertOptimal(group, spread, Oracle.byOrTools(group, spread), seed);
+        }
+    }
+
+    @ParameterizedTest(name = "spread: {0}, racks: {1}")
+    @MethodSource("solvers")
+    void equalsExhaustiveSearch(boolean spread, boolean racks) {
+        for (int seed = 0; seed < 300; seed++) {
+            Group group = new RandomGroups(seed).upTo(3, 3, 3).withRacks(racks).withPrevious();
+            assertOptimal(group, spread, Oracle.byTryingAll(group, spread), seed);
+        }
+    }
+
+    private static void assertOptimal(Group group, boolean spread, Score best, int seed) {
+        Assignment assignment = strategy(spread).assign(group);
+        assertThat(Score.of(group, assignment)).as("seed %d", seed).isEqualTo(best);
+        if (spread) {
+            assertThat(Score.topicSkew(group, assignment)).as("seed %d", seed).isLessThanOrEqualTo(1);
+        }
+
+        Group settled = RandomGroups.holding(group, assignment);
+        assertThat(Score.of(settled, strategy(spread).assign(settled)).moved())
+                .as("fed back, seed %d", seed)
+                .isZero();
+    }
+
+    @ParameterizedTest(name = "spread: {0}")
+    @ValueSource(booleans = {false, true})
+    void shiftsALongChainByOne(boolean spread) {
+        int length = 10_000;
+        Topics topics = new Topics(IntStream.range(0, length)
+                .mapToObj(i -> new Topic("t%05d".formatted(i), 1))
+                .toList());
+        List<Member> members = IntStream.range(0, length)
+                .mapToObj(i -> new Member("m%05d".formatted(i), Subscription.of(IntStream.of(Math.max(0, i - 1), i))))
+                .toList();
+        // Member i holds topic i − 1. The last topic has only the last member, so everybody must pass one down.
+        int[] owners = IntStream.range(0, length)
+                .map(i -> i + 1 < length ? i + 1 : NOBODY)
+                .toArray();
+        Group group = Group.of(topics, members).with(Ownership.of(owners));
+
+        assertThat(Score.of(group, strategy(spread).assign(group))).isEqualTo(new Score(length, 0, length - 1, 0));
+    }
+
+    @Test
+    void worksWithARackForEveryMember() {
+        int count = 2000;
+        List<List<String>> racks = IntStream.range(0, 5 * count)
+                .mapToObj(i -> List.of("r" + i % count, "r" + (7 * i + i / count) % count))
+                .toList();
+        Topics topics = new Topics(List.of(new Topic("t", racks.size(), racks, null)));
+        Subscription all = topics.named(List.of("t"));
+        Group group = Group.of(
+                topics,
+                IntStream.range(0, count)
+                        .mapToObj(i -> new Member("m" + i, null, all, -1, "r" + i, 1))
+                        .toList());
+
+        assertThat(Score.of(group, StickyStrategy.eager().assign(group))).isEqualTo(new Score(25L * count, 0, 0, 0));
+    }
+
+    @Test
+    void stopsWhenInterrupted() {
+        Group group = new RandomGroups(1).withPrevious();
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> StickyStrategy.eager().assign(group)).isInstanceOf(CancellationException.class);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+    }
+}

@@ -57,7 +57,6 @@
       <groupId>com.github.therapi</groupId>
       <artifactId>therapi-runtime-javadoc</artifactId>
       <version>${therapi.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>

@@ -38,12 +38,12 @@ public final class IntList {
         size = 0;
     }
 
-    /** Sorts the values from an index on, and drops the repeats among them. */
-    public void sortDistinct(int from) {
-        Arrays.sort(values, from, size);
-        int kept = from;
-        for (int i = from; i < size; i++) {
-            if (i == from || values[i] != values[kept - 1]) {
+    /** Sorts the values and drops the repeats. */
+    public void sortDistinct() {
+        Arrays.sort(values, 0, size);
+        int kept = 0;
+        for (int i = 0; i < size; i++) {
+            if (i == 0 || values[i] != values[kept - 1]) {
                 values[kept++] = values[i];
             }
         }

@@ -75,12 +75,17 @@ public enum Shape {
         return Group.of(topics, members);
     }
 
-    /** Settled without its last 2% of members. Then those join, and the first 1% leave. */
+    /** Without its last 2% of members. */
+    Group beforeChurn(int scale) {
+        Group all = fresh(scale);
+        return Group.of(all.topics(), all.members().subList(0, memberCount - Math.max(2, memberCount / 50)));
+    }
+
+    /** Once that group has settled, the last 2% join and the first 1% leave. */
     public Group afterChurn(int scale, Function<Group, Assignment> settle) {
         Group all = fresh(scale);
-        Group before = Group.of(all.topics(), all.members().subList(0, memberCount - Math.max(2, memberCount / 50)));
         Group after = Group.of(all.topics(), all.members().subList(Math.max(1, memberCount / 100), memberCount));
-        return RandomGroups.holding(after, settle.apply(before));
+        return RandomGroups.holding(after, settle.apply(beforeChurn(scale)));
     }
 
     private boolean reads(int member, int topic, Random random) {

@@ -3,6 +3,7 @@ package dev.allot.core.exact;
 import dev.allot.core.IntList;
 import dev.allot.core.flow.Flow;
 import dev.allot.core.flow.FlowNetwork;
+import dev.allot.core.flow.Scratch;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Pools;
 import java.util.ArrayDeque;
@@ -25,6 +26,7 @@ final class Levels {
 
     private final Pools pools;
     private final Cohorts cohorts;
+    private final Scratch scratch;
 
     /** Whether a pool may give each member only one partition, as the remainder of a spread topic may. */
     private final boolean oneEach;
@@ -44,14 +46,14 @@ final class Levels {
     private final IntList spares = new IntList();
 
     /** Any subscriber may have any number of a pool's partitions. */
-    static Levels unconstrained(Pools pools, Cohorts cohorts) {
+    static Levels unconstrained(Pools pools, Cohorts cohorts, Scratch scratch) {
         int[] supply = new int[pools.count()];
         Arrays.setAll(supply, pools::size);
-        return new Levels(pools, cohorts, false, supply, new int[cohorts.count()]);
+        return new Levels(pools, cohorts, scratch, false, supply, new int[cohorts.count()]);
     }
 
     /** Each subscriber has the floor or the ceiling of its even share of each pool. */
-    static Levels withinOne(Pools pools, Cohorts cohorts) {
+    static Levels withinOne(Pools pools, Cohorts cohorts, Scratch scratch) {
         int[] supply = new int[pools.count()];
         int[] settled = new int[cohorts.count()];
         for (int pool = 0; pool < pools.count(); pool++) {
@@ -61,12 +63,13 @@ final class Levels {
                 settled[cohort] += floor * cohorts.members(cohort).length;
             }
         }
-        return new Levels(pools, cohorts, true, supply, settled);
+        return new Levels(pools, cohorts, scratch, true, supply, settled);
     }
 
-    private Levels(Pools pools, Cohorts cohorts, boolean oneEach, int[] supply, int[] settled) {
+    private Levels(Pools pools, Cohorts cohorts, Scratch scratch, boolean oneEach, int[] supply, int[] settled) {
         this.pools = pools;
         this.cohorts = cohorts;
+        this.scratch = scratch;
         this.oneEach = oneEach;
         this.supply = supply;
         this.settled = settled;
@@ -127,7 +130,7 @@ final class Levels {
         int arcs = Arrays.stream(block.pools)
                 .map(pool -> pools.cohorts(pool).length)
                 .sum();
-        FlowNetwork network = new FlowNetwork(block.cohorts.length + block.pools.length, arcs);
+        FlowNetwork network = new FlowNetwork(block.cohorts.length + block.pools.length, arcs, scratch);
         for (int cohort : block.cohorts) {
             network.addNode(settled[cohort] - quota * size(cohort));
         }

@@ -64,7 +64,8 @@ final class Market {
         int members = group.memberCount();
         network = new FlowNetwork(
                 members + hubs.count() + 2 * lots.count() + levels.count(),
-                2 * members + lots.count() + expectedOffers);
+                2 * members + lots.count() + expectedOffers,
+                group.scratch());
         int returnable = 0;
         for (int lot = 0; lot < lots.count(); lot++) {
             returnable += lots.formerOwner(lot) == NOBODY ? 0 : lots.size(lot);

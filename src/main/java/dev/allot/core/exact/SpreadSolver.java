@@ -56,7 +56,7 @@ public final class SpreadSolver {
         this.group = group;
         this.cohorts = cohorts;
         pools = Pools.onePerTopic(group.topics(), cohorts);
-        levels = Levels.withinOne(pools, cohorts);
+        levels = Levels.withinOne(pools, cohorts, group.scratch());
         lots = new Lots(group, cohorts, pools);
         floors = new int[cohorts.count()];
         for (int pool = 0; pool < pools.count(); pool++) {

@@ -35,7 +35,7 @@ public final class StickySolver {
         this.group = group;
         this.cohorts = cohorts;
         pools = Pools.of(group.topics(), cohorts);
-        levels = Levels.unconstrained(pools, cohorts);
+        levels = Levels.unconstrained(pools, cohorts, group.scratch());
         lots = new Lots(group, cohorts, pools);
         hubs = new Hubs(group, cohorts, new BitSet());
     }

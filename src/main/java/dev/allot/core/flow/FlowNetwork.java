@@ -6,6 +6,12 @@ import java.util.Arrays;
 public final class FlowNetwork {
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
+    // With what solving and following the flow adds.
+    private static final long BYTES_PER_NODE = 80;
+    private static final long BYTES_PER_ARC = 96;
+
+    private final Scratch scratch;
+
     int nodeCount;
     int[] supplies;
 
@@ -17,7 +23,9 @@ public final class FlowNetwork {
     long[] costs;
 
     /** The counts are only a guess that saves copying. */
-    public FlowNetwork(int expectedNodes, int expectedArcs) {
+    public FlowNetwork(int expectedNodes, int expectedArcs, Scratch scratch) {
+        this.scratch = scratch;
+        announce(expectedNodes, expectedArcs);
         supplies = new int[expectedNodes + 1];
         tails = new int[expectedArcs + 1];
         heads = new int[tails.length];
@@ -29,7 +37,9 @@ public final class FlowNetwork {
     /** Nodes count up from 0. */
     public int addNode(int supply) {
         if (nodeCount == supplies.length) {
-            supplies = Arrays.copyOf(supplies, nodeCount * 2);
+            int length = nodeCount + nodeCount / 2 + 16;
+            announce(length, tails.length);
+            supplies = Arrays.copyOf(supplies, length);
         }
         supplies[nodeCount] = supply;
         return nodeCount++;
@@ -58,7 +68,12 @@ public final class FlowNetwork {
         return arcCount++;
     }
 
+    private void announce(int nodes, int arcs) {
+        scratch.need(BYTES_PER_NODE * nodes + BYTES_PER_ARC * arcs);
+    }
+
     private void grow(int length) {
+        announce(supplies.length, length);
         tails = Arrays.copyOf(tails, length);
         heads = Arrays.copyOf(heads, length);
         capacities = Arrays.copyOf(capacities, length);

@@ -1,5 +1,6 @@
 package dev.allot.core.group;
 
+import dev.allot.core.flow.Scratch;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class Group {
     private final Racks racks;
     private final Ownership ownership;
     private final Options options;
+    private final Scratch scratch;
 
     private Group(
             Topics topics,
@@ -23,13 +25,15 @@ public final class Group {
             Map<String, Integer> indexById,
             Racks racks,
             Ownership ownership,
-            Options options) {
+            Options options,
+            Scratch scratch) {
         this.topics = topics;
         this.members = members;
         this.indexById = indexById;
         this.racks = racks;
         this.ownership = ownership;
         this.options = options;
+        this.scratch = scratch;
     }
 
     /** A group in which nobody holds anything yet. */
@@ -39,15 +43,20 @@ public final class Group {
         for (int member = 0; member < sorted.size(); member++) {
             indexById.put(sorted.get(member).id(), member);
         }
-        return new Group(topics, sorted, indexById, new Racks(topics, sorted), Ownership.NONE, Options.NONE);
+        return new Group(
+                topics, sorted, indexById, new Racks(topics, sorted), Ownership.NONE, Options.NONE, Scratch.UNLIMITED);
     }
 
     public Group with(Ownership ownership) {
-        return new Group(topics, members, indexById, racks, ownership, options);
+        return new Group(topics, members, indexById, racks, ownership, options, scratch);
     }
 
     public Group with(Options options) {
-        return new Group(topics, members, indexById, racks, ownership, options);
+        return new Group(topics, members, indexById, racks, ownership, options, scratch);
+    }
+
+    public Group with(Scratch scratch) {
+        return new Group(topics, members, indexById, racks, ownership, options, scratch);
     }
 
     public Topics topics() {
@@ -78,6 +87,11 @@ public final class Group {
 
     public Options options() {
         return options;
+    }
+
+    /** To be told before taking memory that is not simply in proportion to the group. */
+    public Scratch scratch() {
+        return scratch;
     }
 
     public boolean hasWeights() {

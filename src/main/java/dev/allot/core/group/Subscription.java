@@ -18,7 +18,7 @@ public final class Subscription {
     public static Subscription of(IntStream topics) {
         IntList distinct = new IntList();
         topics.forEach(distinct::add);
-        distinct.sortDistinct(0);
+        distinct.sortDistinct();
         return new Subscription(distinct.toArray());
     }
 

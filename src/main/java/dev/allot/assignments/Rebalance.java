@@ -1,0 +1,124 @@
+package dev.allot.assignments;
+
+import dev.allot.contract.AssignmentRequest;
+import dev.allot.contract.AssignmentResponse;
+import dev.allot.core.Cancellation;
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Options;
+import dev.allot.core.report.Metrics;
+import dev.allot.core.report.Warning;
+import dev.allot.core.report.Warnings;
+import dev.allot.core.strategy.Protocol;
+import dev.allot.core.strategy.Strategy;
+import dev.allot.history.Past;
+import dev.allot.strategies.Catalog;
+import dev.allot.strategies.Choice;
+import dev.allot.web.ProblemType;
+import dev.allot.web.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A request joined with its group's past, ready for any strategy. */
+public final class Rebalance {
+    private static final Logger LOG = LoggerFactory.getLogger(Rebalance.class);
+
+    public record Answer(AssignmentResponse response, long strategyNanos) {}
+
+    private final AssignmentRequest request;
+    private final Baseline baseline;
+    private final Group group;
+    private final Cohorts cohorts;
+    private final Optional<Warning> unknownTopics;
+    private final int mostDeparted;
+
+    Rebalance(AssignmentRequest request, Baseline baseline, Optional<Warning> unknownTopics, int mostDeparted) {
+        this.request = request;
+        this.baseline = baseline;
+        this.unknownTopics = unknownTopics;
+        this.mostDeparted = mostDeparted;
+        group = baseline.group();
+        cohorts = new Cohorts(group);
+    }
+
+    public Group group() {
+        return group;
+    }
+
+    Choice choose(Catalog catalog) {
+        Past past = baseline.past();
+        return catalog.choose(
+                request, group, past == null ? null : past.response().strategy());
+    }
+
+    public Answer run(Choice choice) {
+        Strategy strategy = choice.strategy();
+        refuseUnusedOptions(strategy);
+        long start = System.nanoTime();
+        Assignment assignment = guarded(strategy, () -> strategy.assign(group));
+        long nanos = System.nanoTime() - start;
+        Holdings target = guarded(strategy, () -> {
+            assignment.check(cohorts);
+            return assignment.toHoldings();
+        });
+
+        List<Warning> warnings = Stream.of(
+                        Warnings.idleMembers(target).stream(),
+                        unknownTopics.stream(),
+                        Warnings.unsubscribedTopics(group.topics(), cohorts).stream(),
+                        baseline.warnings().stream(),
+                        choice.warning().stream(),
+                        Warnings.ignoredInput(group, strategy).stream())
+                .flatMap(Function.identity())
+                .toList();
+        return new Answer(
+                new AssignmentResponse(
+                        strategy.name(),
+                        strategy.protocol().label(),
+                        request.groupId(),
+                        null,
+                        null,
+                        baseline.source(),
+                        target,
+                        strategy.protocol() == Protocol.COOPERATIVE ? baseline.plan(assignment, target) : null,
+                        Metrics.of(group, cohorts, assignment, strategy.protocol()),
+                        Triggers.of(request, baseline, strategy.name()),
+                        warnings),
+                nanos);
+    }
+
+    /** The past that the group's next rebalance starts from. */
+    public Past leadingTo(AssignmentResponse response) {
+        return new Past(request, response, baseline.departedAfter(mostDeparted));
+    }
+
+    private void refuseUnusedOptions(Strategy strategy) {
+        if (!group.options().equals(Options.NONE) && !strategy.uses().contains(Strategy.Input.OPTIONS)) {
+            throw Refusal.invalid(
+                    "/options",
+                    "The %s strategy cannot honour options. Remove them, or use weighted.".formatted(strategy.name()));
+        }
+    }
+
+    /** A faulty strategy gives an error, never a wrong answer. */
+    private static <T> T guarded(Strategy strategy, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Refusal | CancellationException ours) {
+            throw ours;
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            Cancellation.check();
+            LOG.error("The strategy {} failed", strategy.name(), e);
+            throw ProblemType.STRATEGY_FAILED.refusal(
+                    "The %s strategy gave no valid assignment. The service's log says why.".formatted(strategy.name()));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.allot.contract;
+
+import dev.allot.core.group.Holdings;
+import dev.allot.core.report.Metrics;
+import dev.allot.core.report.Round;
+import dev.allot.core.report.Warning;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who should read what, how to get there, and what it costs.
+ *
+ * @param strategy The canonical name of the strategy that was used.
+ * @param protocol `eager`: everybody stops everything, then starts its assignment. `cooperative`: follow the plan.
+ * @param groupId As in the request.
+ * @param generation Present when the result was recorded. It starts again at 1 if history is lost or deleted, so it is
+ *     no fencing token.
+ * @param replayed True when the request was a retry and this is the recorded answer.
+ * @param baseline Where the previous state came from: `request`, `history` or `none`.
+ * @param assignment The final state: partitions by member id and topic. Every member appears.
+ * @param plan For cooperative strategies: the rounds that lead to the assignment without ever giving a partition two
+ *     readers.
+ * @param metrics How good the assignment is, and what it costs to get there.
+ * @param triggers What changed since the baseline.
+ * @param warnings What deserves a look, one entry for each code.
+ */
+public record AssignmentResponse(
+        String strategy,
+        String protocol,
+        @Nullable String groupId,
+        @Nullable Long generation,
+        @Nullable Boolean replayed,
+        String baseline,
+        Holdings assignment,
+        @Nullable List<Round> plan,
+        Metrics metrics,
+        List<Trigger> triggers,
+        List<Warning> warnings) {
+
+    public AssignmentResponse recordedAs(long generation) {
+        return new AssignmentResponse(
+                strategy, protocol, groupId, generation, null, baseline, assignment, plan, metrics, triggers, warnings);
+    }
+
+    public AssignmentResponse asReplay() {
+        return new AssignmentResponse(
+                strategy, protocol, groupId, generation, true, baseline, assignment, plan, metrics, triggers, warnings);
+    }
+}

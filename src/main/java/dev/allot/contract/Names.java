@@ -1,0 +1,32 @@
+package dev.allot.contract;
+
+import java.util.Optional;
+
+/** The rule for ids and names. They are never trimmed or case-folded. */
+public final class Names {
+    private static final int LONGEST = 255;
+
+    private Names() {}
+
+    /** What is wrong with a name, as a sentence. */
+    public static Optional<String> fault(String name) {
+        if (name.isEmpty() || name.codePointCount(0, name.length()) > LONGEST) {
+            return Optional.of("Use 1 to 255 characters.");
+        }
+        for (int at = 0; at < name.length(); ) {
+            int character = name.codePointAt(at);
+            if (Character.isISOControl(character) || Character.getType(character) == Character.SURROGATE) {
+                return Optional.of("Remove U+%04X: a name cannot hold a control character or half a surrogate pair."
+                        .formatted(character));
+            }
+            at += Character.charCount(character);
+        }
+        return Optional.empty();
+    }
+
+    public static Optional<String> groupIdFault(String id) {
+        return id.equals(".") || id.equals("..")
+                ? Optional.of("Choose another id: no URL can carry '.' or '..'.")
+                : fault(id);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.allot.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.web.Refusal;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** Where a page ended, in a form that needs no escaping in a URL. */
+final class Cursor {
+    private Cursor() {}
+
+    static String of(Object last) {
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(last.toString().getBytes(UTF_8));
+    }
+
+    /** Empty for the first page. */
+    static String text(@Nullable String cursor) {
+        try {
+            return new String(Base64.getUrlDecoder().decode(requireNonNullElse(cursor, "")), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw notOurs();
+        }
+    }
+
+    /** Above every generation for the first page. */
+    static long number(@Nullable String cursor) {
+        String text = text(cursor);
+        if (!text.matches("\\d{0,15}")) {
+            throw notOurs();
+        }
+        return text.isEmpty() ? Long.MAX_VALUE : Long.parseLong(text);
+    }
+
+    private static Refusal notOurs() {
+        return Refusal.invalid("", "'cursor' must be the 'next' of the page before, unchanged.");
+    }
+}

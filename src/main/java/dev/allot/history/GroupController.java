@@ -1,0 +1,180 @@
+package dev.allot.history;
+
+import static dev.allot.web.ProblemType.HISTORY_UNAVAILABLE;
+import static dev.allot.web.ProblemType.INVALID_REQUEST;
+import static dev.allot.web.ProblemType.NOT_FOUND;
+
+import dev.allot.core.report.Balance;
+import dev.allot.history.HistoryStore.Page;
+import dev.allot.limits.Share;
+import dev.allot.web.Refusal;
+import dev.allot.web.Refuses;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/groups")
+@Tag(name = "History", description = "The generations of groups that were assigned under a groupId.")
+class GroupController {
+    /**
+     * A group in history.
+     *
+     * @param groupId The group.
+     * @param generation Its latest generation.
+     * @param createdAt When that generation was recorded.
+     * @param strategy The strategy that made it.
+     * @param members How many members it has.
+     * @param partitions How many partitions they read.
+     */
+    record GroupSummary(
+            String groupId, long generation, Instant createdAt, String strategy, int members, int partitions) {}
+
+    /**
+     * Some of the groups.
+     *
+     * @param items In the order of their ids.
+     * @param next The cursor for the next page. Absent on the last.
+     */
+    record GroupPage(List<GroupSummary> items, @Nullable String next) {}
+
+    /**
+     * Some of a group's generations.
+     *
+     * @param items Newest first.
+     * @param next The cursor for the next page. Absent on the last.
+     */
+    record GenerationPage(
+            List<GenerationSummary> items, @Nullable String next) {}
+
+    private final HistoryStore store;
+    private final History history;
+
+    GroupController(HistoryStore store, History history) {
+        this.store = store;
+        this.history = history;
+    }
+
+    /**
+     * List the groups in history.
+     *
+     * @param limit The most groups on the page.
+     * @param cursor The `next` of the page before.
+     * @return A page of groups.
+     */
+    @GetMapping
+    @Refuses({INVALID_REQUEST, HISTORY_UNAVAILABLE})
+    GroupPage listGroups(
+            @RequestParam(defaultValue = "100") @Min(1) @Max(1000) int limit,
+            @RequestParam(required = false) @Nullable String cursor) {
+        Page page = store.groups(Cursor.text(cursor), limit);
+        List<GroupSummary> items = page.items().stream()
+                .map(item -> {
+                    GenerationSummary latest = StoredFormat.summary(item.summary());
+                    Balance balance = latest.metrics().balance();
+                    return new GroupSummary(
+                            item.groupId(),
+                            latest.generation(),
+                            latest.createdAt(),
+                            latest.strategy(),
+                            balance.members(),
+                            balance.partitions());
+                })
+                .toList();
+        return new GroupPage(
+                items, page.more() ? Cursor.of(items.get(items.size() - 1).groupId()) : null);
+    }
+
+    /**
+     * Get a group's latest generation.
+     *
+     * @param groupId The group's id, percent-encoded.
+     * @return The request and its answer.
+     */
+    @GetMapping("/{groupId}")
+    @Refuses({NOT_FOUND, HISTORY_UNAVAILABLE})
+    Generation getGroup(
+            @PathVariable @Parameter(example = "billing") String groupId,
+            @RequestAttribute(Share.ATTRIBUTE) Share share) {
+        return load(groupId, HistoryStore.LATEST, share).orElseThrow(GroupController::noSuchGroup);
+    }
+
+    /**
+     * List a group's generations. The oldest ones may have been dropped to make room.
+     *
+     * @param groupId The group's id, percent-encoded.
+     * @param limit The most generations on the page.
+     * @param cursor The `next` of the page before.
+     * @return A page of generations.
+     */
+    @GetMapping("/{groupId}/generations")
+    @Refuses({INVALID_REQUEST, NOT_FOUND, HISTORY_UNAVAILABLE})
+    GenerationPage listGenerations(
+            @PathVariable @Parameter(example = "billing") String groupId,
+            @RequestParam(defaultValue = "100") @Min(1) @Max(1000) int limit,
+            @RequestParam(required = false) @Nullable String cursor,
+            @RequestAttribute(Share.ATTRIBUTE) Share share) {
+        Page page = store.generations(groupId, Cursor.number(cursor), limit).orElseThrow(GroupController::noSuchGroup);
+        History.reserve(
+                share,
+                page.items().stream().mapToLong(item -> item.summary().length).sum());
+        List<GenerationSummary> items = page.items().stream()
+                .map(item -> StoredFormat.summary(item.summary()))
+                .toList();
+        return new GenerationPage(
+                items, page.more() ? Cursor.of(items.get(items.size() - 1).generation()) : null);
+    }
+
+    /**
+     * Get one of a group's generations.
+     *
+     * @param groupId The group's id, percent-encoded.
+     * @param generation The generation's number.
+     * @return The request and its answer.
+     */
+    @GetMapping("/{groupId}/generations/{generation}")
+    @Refuses({INVALID_REQUEST, NOT_FOUND, HISTORY_UNAVAILABLE})
+    Generation getGeneration(
+            @PathVariable @Parameter(example = "billing") String groupId,
+            @PathVariable @Parameter(example = "1") long generation,
+            @RequestAttribute(Share.ATTRIBUTE) Share share) {
+        return (generation > 0 ? load(groupId, generation, share) : Optional.<Generation>empty())
+                .orElseThrow(() -> NOT_FOUND.refusal(
+                        "History has no generation %d of this group. Old ones are dropped to make room."
+                                .formatted(generation)));
+    }
+
+    /**
+     * Forget a group. Its next assignment starts from nothing, as generation 1. Forgetting an unknown group succeeds.
+     *
+     * @param groupId The group's id, percent-encoded.
+     */
+    @DeleteMapping("/{groupId}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Refuses(HISTORY_UNAVAILABLE)
+    void deleteGroup(@PathVariable @Parameter(example = "billing") String groupId) {
+        store.delete(groupId);
+    }
+
+    private Optional<Generation> load(String groupId, long generation, Share share) {
+        return history.find(groupId, generation, share).map(entry -> StoredFormat.generation(groupId, entry));
+    }
+
+    private static Refusal noSuchGroup() {
+        return NOT_FOUND.refusal("History has no such group. GET /groups lists those it has.");
+    }
+}

@@ -1,0 +1,46 @@
+package dev.allot.history;
+
+import dev.allot.web.ProblemType;
+import dev.allot.web.Refusal;
+import java.time.Duration;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/** Lets one request at a time work on a group in this process. The store's compare-and-set guards against others. */
+final class GroupLocks {
+    /** Each waiting request holds a server thread, so one slow group must not gather them all. */
+    private static final int MOST_USERS = 100;
+
+    private record Turnstile(ReentrantLock lock, int users) {}
+
+    private final ConcurrentHashMap<String, Turnstile> byGroup = new ConcurrentHashMap<>();
+
+    <T> T withLock(String groupId, Duration patience, Supplier<T> work) {
+        Turnstile turnstile = byGroup.merge(
+                groupId,
+                new Turnstile(new ReentrantLock(true), 1),
+                (held, fresh) -> new Turnstile(held.lock, held.users + 1));
+        try {
+            if (turnstile.users > MOST_USERS || !turnstile.lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw busy();
+            }
+            try {
+                return work.get();
+            } finally {
+                turnstile.lock.unlock();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw busy();
+        } finally {
+            byGroup.computeIfPresent(
+                    groupId, (id, held) -> held.users == 1 ? null : new Turnstile(held.lock, held.users - 1));
+        }
+    }
+
+    static Refusal busy() {
+        return ProblemType.BUSY.refusal("Too many requests are racing for this group. Try again shortly.");
+    }
+}

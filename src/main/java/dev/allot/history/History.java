@@ -1,0 +1,111 @@
+package dev.allot.history;
+
+import dev.allot.contract.AssignmentRequest;
+import dev.allot.contract.AssignmentResponse;
+import dev.allot.history.HistoryStore.Entry;
+import dev.allot.limits.Limits;
+import dev.allot.limits.Share;
+import dev.allot.web.ProblemType;
+import dev.allot.web.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Makes the requests for a group take effect one after another, each starting from the last. */
+@Service
+public class History {
+    /** A stored byte becomes about this many when it is decoded. */
+    private static final int MEMORY_PER_BYTE = 8;
+
+    /** Works out a group's next state. It runs again if another replica wrote first. */
+    public interface Step {
+        Past from(@Nullable Past past);
+    }
+
+    private final HistoryStore store;
+    private final Duration patience;
+    private final GroupLocks locks = new GroupLocks();
+
+    History(HistoryStore store, Limits limits) {
+        this.store = store;
+        patience = limits.deadline();
+    }
+
+    /** What is known of the request's group, for work that records nothing. */
+    public Optional<Past> read(AssignmentRequest request, Share share) {
+        String groupId = request.groupId();
+        if (groupId == null) {
+            return Optional.empty();
+        }
+        Optional<Entry> latest = find(groupId, HistoryStore.LATEST, share);
+        checkExpected(request, latest);
+        return latest.map(entry -> past(groupId, entry));
+    }
+
+    /** Records the step as the group's next generation or, if the request is a retry, gives the recorded answer. */
+    public AssignmentResponse record(String groupId, AssignmentRequest request, Share share, Step step) {
+        byte[] asked = RequestFormat.write(request);
+        long giveUpAt = System.nanoTime() + patience.toNanos();
+        return locks.withLock(groupId, patience, () -> {
+            do {
+                Optional<AssignmentResponse> response = attempt(groupId, request, asked, share, step);
+                if (response.isPresent()) {
+                    return response.get();
+                }
+            } while (System.nanoTime() - giveUpAt < 0);
+            throw GroupLocks.busy();
+        });
+    }
+
+    private Optional<AssignmentResponse> attempt(
+            String groupId, AssignmentRequest request, byte[] asked, Share share, Step step) {
+        Optional<Entry> latest = find(groupId, HistoryStore.LATEST, share);
+        if (latest.isPresent() && Arrays.equals(asked, StoredFormat.request(latest.get()))) {
+            store.touch(groupId);
+            return Optional.of(
+                    StoredFormat.generation(groupId, latest.get()).response().asReplay());
+        }
+        checkExpected(request, latest);
+
+        Past next = step.from(latest.map(entry -> past(groupId, entry)).orElse(null));
+        long generation = generationOf(latest) + 1;
+        Entry entry = StoredFormat.write(
+                generation, Instant.now().truncatedTo(ChronoUnit.MILLIS), asked, next.response(), next.departed());
+        return switch (store.append(groupId, latest.map(Entry::token).orElse(HistoryStore.NO_TOKEN), entry)) {
+            case WRITTEN -> Optional.of(next.response().recordedAs(generation));
+            case STALE -> Optional.empty();
+            case FULL ->
+                throw ProblemType.HISTORY_FULL.refusal(
+                        "History has no room for %s (allot.history.budget). Delete groups that are gone, or raise the budget."
+                                .formatted(latest.isEmpty() ? "a new group" : "this group to grow"));
+        };
+    }
+
+    Optional<Entry> find(String groupId, long generation, Share share) {
+        return store.find(groupId, generation, bytes -> reserve(share, bytes));
+    }
+
+    static void reserve(Share share, long storedBytes) {
+        share.reserve(Share.Use.HISTORY, MEMORY_PER_BYTE * storedBytes);
+    }
+
+    private static void checkExpected(AssignmentRequest request, Optional<Entry> latest) {
+        Long expected = request.expectedGeneration();
+        if (expected != null && expected != generationOf(latest)) {
+            throw Refusal.generationConflict(expected, generationOf(latest));
+        }
+    }
+
+    private static long generationOf(Optional<Entry> latest) {
+        return latest.map(Entry::generation).orElse(0L);
+    }
+
+    private static Past past(String groupId, Entry entry) {
+        Generation latest = StoredFormat.generation(groupId, entry);
+        return new Past(latest.request(), latest.response(), StoredFormat.departed(entry));
+    }
+}

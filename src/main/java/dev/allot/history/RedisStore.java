@@ -1,0 +1,198 @@
+package dev.allot.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.web.ProblemType;
+import dev.allot.web.Refusal;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.dao.DataAccessException;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.core.RedisTemplate;
+import org.springframework.data.redis.core.script.RedisScript;
+import org.springframework.data.redis.serializer.RedisSerializer;
+
+/** Shares history among replicas through Redis or Valkey. Each call is one run of history.lua, which has the layout. */
+final class RedisStore implements HistoryStore {
+    private static final Logger LOG = LoggerFactory.getLogger(RedisStore.class);
+
+    @SuppressWarnings("rawtypes") // The script's result type is given as a class.
+    private static final RedisScript<List> SCRIPT = RedisScript.of(new ClassPathResource("history.lua"), List.class);
+
+    /** The braces keep all keys in one slot of a cluster. */
+    private static final List<String> KEYS = Stream.of(
+                    "totals", "heads", "departed", "summaries", "bodies", "groups", "superseded", "used")
+            .map(name -> "{allot}:v1:" + name)
+            .toList();
+
+    /** A generation up to this size is loaded without asking first. */
+    private static final long SMALL_BYTES = 32 << 10;
+
+    private final RedisTemplate<String, byte[]> redis = new RedisTemplate<>();
+    private final HistorySettings settings;
+    private final Clock clock;
+
+    /** While Redis is in doubt one call at a time tries it, so that the others do not all wait out their timeouts. */
+    private final Semaphore probe = new Semaphore(1);
+
+    private enum Health {
+        UNTRIED,
+        UP,
+        DOWN
+    }
+
+    private volatile Health health = Health.UNTRIED;
+
+    RedisStore(RedisConnectionFactory connections, HistorySettings settings, Clock clock) {
+        this.settings = settings;
+        this.clock = clock;
+        redis.setConnectionFactory(connections);
+        redis.setKeySerializer(RedisSerializer.string());
+        redis.setValueSerializer(RedisSerializer.byteArray());
+        redis.afterPropertiesSet();
+    }
+
+    @Override
+    public Optional<Entry> find(String groupId, long generation, LongConsumer beforeLoading) {
+        for (long allowed = SMALL_BYTES; ; ) {
+            List<byte[]> found = call("find", groupId, generation, allowed);
+            if (found.isEmpty()) {
+                return Optional.empty();
+            }
+            allowed = number(found.get(0));
+            beforeLoading.accept(allowed);
+            if (found.size() > 1) {
+                return Optional.of(
+                        new Entry(number(found.get(1)), text(found.get(2)), found.get(3), found.get(4), found.get(5)));
+            }
+            // A racing write may have made it a little larger by the next call.
+            allowed += allowed / 8;
+        }
+    }
+
+    @Override
+    public Outcome append(String groupId, String expectedToken, Entry entry) {
+        List<byte[]> outcome = call(
+                "append",
+                groupId,
+                expectedToken,
+                entry.generation(),
+                entry.token(),
+                entry.summary(),
+                entry.body(),
+                entry.departed(),
+                settings.ceiling(expectedToken.equals(NO_TOKEN)),
+                settings.budgetBytes());
+        return Outcome.valueOf(text(outcome.get(0)));
+    }
+
+    @Override
+    public void touch(String groupId) {
+        call("touch", groupId);
+    }
+
+    @Override
+    public Page groups(String after, int limit) {
+        return page(call("groups", after, limit, PAGE_BYTES));
+    }
+
+    @Override
+    public Optional<Page> generations(String groupId, long below, int limit) {
+        return Optional.of(call("generations", groupId, below, limit, PAGE_BYTES))
+                .filter(reply -> !reply.isEmpty())
+                .map(RedisStore::page);
+    }
+
+    private static Page page(List<byte[]> reply) {
+        List<Listed> items = new ArrayList<>();
+        for (int i = 1; i < reply.size(); i += 2) {
+            items.add(new Listed(text(reply.get(i)), reply.get(i + 1)));
+        }
+        return new Page(items, text(reply.get(0)).equals("more"));
+    }
+
+    @Override
+    public void delete(String groupId) {
+        call("delete", groupId);
+    }
+
+    @Override
+    public Usage usage() {
+        List<byte[]> usage = call("usage");
+        return new Usage(number(usage.get(0)), number(usage.get(1)));
+    }
+
+    private List<byte[]> call(String operation, Object... arguments) {
+        if (health == Health.UP) {
+            return run(operation, arguments);
+        }
+        if (!acquireProbe()) {
+            throw unavailable();
+        }
+        try {
+            return run(operation, arguments);
+        } finally {
+            probe.release();
+        }
+    }
+
+    /** The first requests after a start wait for the connection. After a failure nobody waits. */
+    private boolean acquireProbe() {
+        try {
+            return probe.tryAcquire(health == Health.UNTRIED ? 2 : 0, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    @SuppressWarnings("unchecked") // Every operation of the script answers with a list of strings.
+    private List<byte[]> run(String operation, Object... arguments) {
+        long now = clock.millis();
+        Object[] encoded = Stream.concat(
+                        Stream.of(operation, now, settings.expiredBefore(now), OVERHEAD), Stream.of(arguments))
+                .map(argument -> argument instanceof byte[] bytes
+                        ? bytes
+                        : argument.toString().getBytes(UTF_8))
+                .toArray();
+        try {
+            List<byte[]> reply = requireNonNull(redis.execute(SCRIPT, KEYS, encoded));
+            if (health == Health.DOWN) {
+                LOG.info("Redis answers again");
+            }
+            health = Health.UP;
+            return reply;
+        } catch (DataAccessException e) {
+            if (health != Health.DOWN) {
+                LOG.warn(
+                        "Redis failed, so requests that need history get 503: {}",
+                        e.getMostSpecificCause().toString());
+            }
+            health = Health.DOWN;
+            throw unavailable();
+        }
+    }
+
+    private static Refusal unavailable() {
+        return ProblemType.HISTORY_UNAVAILABLE.refusal(
+                "The history store did not answer. Send the same request again: if it was recorded, its answer is replayed.");
+    }
+
+    private static String text(byte[] bytes) {
+        return new String(bytes, UTF_8);
+    }
+
+    private static long number(byte[] bytes) {
+        return Long.parseLong(text(bytes));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.allot.limits;
+
+import dev.allot.web.ProblemType;
+import dev.allot.web.Refusal;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.springframework.stereotype.Component;
+
+/**
+ * Shares a memory budget among the requests in flight. One that does not fit waits briefly, and is then refused.
+ * There is no queue: whatever fits goes ahead, and the last tenth of the budget is kept for modest requests.
+ */
+@Component
+public class Admission {
+    /** Each waiting request holds a server thread, which small requests and probes need too. */
+    private static final int MOST_WAITING = 32;
+
+    private final long budget;
+    private final long budgetForLarge;
+    private final Duration patience;
+    private long used;
+    private int waiting;
+
+    public Admission(Limits limits, MeterRegistry meters) {
+        budget = limits.memoryBytes();
+        budgetForLarge = budget - budget / 10;
+        patience = limits.admissionWait();
+        Gauge.builder("allot.admission.reserved", this::used).baseUnit("bytes").register(meters);
+    }
+
+    public Share newShare() {
+        return new Share(this);
+    }
+
+    synchronized long used() {
+        return used;
+    }
+
+    synchronized void resize(long from, long to) {
+        if (to > budgetForLarge) {
+            throw Refusal.pastLimit(
+                    "allot.limits.memory",
+                    "This request would take about %d MiB, and one may take %d MiB. Give the service a larger heap"
+                            .formatted(to >> 20, budgetForLarge >> 20));
+        }
+        if (to < from) {
+            notifyAll();
+        } else {
+            awaitRoom(to - from, to > budget / 20 ? budgetForLarge : budget);
+        }
+        used += to - from;
+    }
+
+    private void awaitRoom(long more, long ceiling) {
+        long giveUpAt = System.nanoTime() + (waiting < MOST_WAITING ? patience.toNanos() : 0);
+        waiting++;
+        try {
+            while (used + more > ceiling) {
+                long left = giveUpAt - System.nanoTime();
+                if (left <= 0) {
+                    throw ProblemType.BUSY.refusal(
+                            "Other large requests hold the memory that this one needs. Try again shortly.");
+                }
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } finally {
+            waiting--;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.allot.requests;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.limits.Limits;
+import dev.allot.web.Faults;
+import dev.allot.web.ProblemType;
+import dev.allot.web.Refusal;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpOutputMessage;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.AbstractHttpMessageConverter;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+
+/** Hands JSON bodies to their {@link BodyReader}, and words what the parser itself cannot read. */
+@Component
+class JsonBodyConverter extends AbstractHttpMessageConverter<Object> {
+    private static final int LONGEST_TEXT = 20_000;
+
+    // NaN and Infinity are let through so that they get a pointer, like any other bad number.
+    private final JsonFactory parsers = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(LONGEST_TEXT)
+                    .maxNameLength(LONGEST_TEXT)
+                    .build())
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .build();
+
+    private final Map<Class<?>, BodyReader<?>> readers = new HashMap<>();
+    private final Limits limits;
+
+    JsonBodyConverter(List<BodyReader<?>> readers, Limits limits) {
+        super(MediaType.APPLICATION_JSON, new MediaType("application", "*+json"));
+        readers.forEach(reader -> this.readers.put(reader.type(), reader));
+        this.limits = limits;
+    }
+
+    @Override
+    protected boolean supports(Class<?> type) {
+        return readers.containsKey(type);
+    }
+
+    @Override
+    protected Object readInternal(Class<?> type, HttpInputMessage message) throws IOException {
+        String encoding = message.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
+        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
+            throw ProblemType.UNSUPPORTED_MEDIA_TYPE.refusal("Send the body uncompressed, without Content-Encoding.");
+        }
+        Faults faults = new Faults();
+        try (JsonParser parser = parsers.createParser(ObjectReadContext.empty(), message.getBody())) {
+            return read(requireNonNull(readers.get(type)), parser, faults);
+        } catch (JacksonIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    private Object read(BodyReader<?> reader, JsonParser parser, Faults faults) {
+        JsonInput in = new JsonInput(parser, faults, limits);
+        try {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw Refusal.invalid("", "The body must be a JSON object, with 'topics' and 'members'.");
+            }
+            Object body = reader.read(in);
+            if (parser.nextToken() != null) {
+                faults.add("", "Remove what follows the JSON object.");
+            }
+            faults.refuseIfAny();
+            return body;
+        } catch (StreamConstraintsException e) {
+            in.fault("This text or number is far too long. Shorten it.");
+        } catch (UnexpectedEndOfInputException e) {
+            in.fault("The JSON ends too early. Send the whole body, and close every bracket and quote.");
+        } catch (StreamReadException e) {
+            TokenStreamLocation at = requireNonNullElse(e.getLocation(), parser.currentLocation());
+            in.fault(
+                    "This is not JSON at line %d, column %d. Check the quotes, commas and brackets there, and that the text is UTF-8."
+                            .formatted(at.getLineNr(), at.getColumnNr()));
+        }
+        throw faults.refusal();
+    }
+
+    @Override
+    public boolean canWrite(Class<?> type, @Nullable MediaType mediaType) {
+        return false;
+    }
+
+    @Override
+    protected void writeInternal(Object body, HttpOutputMessage message) {
+        throw new UnsupportedOperationException("Jackson writes the answers.");
+    }
+}

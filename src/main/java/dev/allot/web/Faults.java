@@ -1,0 +1,37 @@
+package dev.allot.web;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers a request's faults, so that one answer can list them all. */
+public final class Faults {
+    private static final int MOST = 50;
+
+    private final List<Fault> found = new ArrayList<>();
+
+    public void add(String pointer, String detail) {
+        add(new Fault(pointer, detail, null));
+    }
+
+    /** Refuses the request at once when the list is full. */
+    public void add(Fault fault) {
+        found.add(fault);
+        if (found.size() == MOST) {
+            throw refusal();
+        }
+    }
+
+    public int count() {
+        return found.size();
+    }
+
+    public void refuseIfAny() {
+        if (!found.isEmpty()) {
+            throw refusal();
+        }
+    }
+
+    public Refusal refusal() {
+        return Refusal.invalid(found);
+    }
+}

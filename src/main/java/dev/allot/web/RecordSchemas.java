@@ -1,0 +1,108 @@
+package dev.allot.web;
+
+import com.github.therapi.runtimejavadoc.ClassJavadoc;
+import com.github.therapi.runtimejavadoc.Comment;
+import com.github.therapi.runtimejavadoc.CommentFormatter;
+import com.github.therapi.runtimejavadoc.RuntimeJavadoc;
+import dev.allot.core.group.Holdings;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.core.util.PrimitiveType;
+import io.swagger.v3.oas.models.media.JsonSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.reflect.AnnotatedArrayType;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.stereotype.Component;
+
+/**
+ * Describes our records to OpenAPI from what their source already says: descriptions come from Javadoc, and a field is
+ * required unless it is {@link Nullable}. So the core's records need no annotations.
+ */
+@Component
+class RecordSchemas implements ModelConverter {
+    @Override
+    public @Nullable Schema<?> resolve(
+            AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+        Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
+        if (raw.isRecord() && raw.getPackageName().startsWith("dev.allot")) {
+            return define(raw, context);
+        }
+        return chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
+    }
+
+    private static Schema<?> define(Class<?> type, ModelConverterContext context) {
+        ClassJavadoc javadoc = RuntimeJavadoc.getJavadoc(type);
+        Schema<?> object = typed("object").description(text(javadoc.getComment()));
+        for (RecordComponent field : type.getRecordComponents()) {
+            Schema<?> property = schema(field.getAnnotatedType(), context);
+            if (!field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                object.addRequiredItem(field.getName());
+            } else if (property.getItems() != null || property.getAdditionalProperties() != null) {
+                // Generated clients would otherwise send an empty list or map where their user set nothing.
+                property.addType("null");
+            }
+            javadoc.getRecordComponents().stream()
+                    .filter(param -> param.getName().equals(field.getName()))
+                    .forEach(param -> property.setDescription(text(param.getComment())));
+            object.addProperty(field.getName(), property);
+        }
+        context.defineModel(type.getSimpleName(), object);
+        return new JsonSchema().$ref(type.getSimpleName());
+    }
+
+    private static Schema<?> schema(java.lang.reflect.AnnotatedType type, ModelConverterContext context) {
+        if (type instanceof AnnotatedArrayType array) {
+            return listOf(array.getAnnotatedGenericComponentType(), context);
+        }
+        if (type instanceof AnnotatedParameterizedType generic) {
+            var value = generic.getAnnotatedActualTypeArguments()[generic.getAnnotatedActualTypeArguments().length - 1];
+            return ResolvableType.forType(type.getType()).toClass() == Map.class
+                    ? mapOf(schema(value, context))
+                    : listOf(value, context);
+        }
+        Class<?> raw = (Class<?>) type.getType();
+        if (raw == Holdings.class) {
+            return mapOf(mapOf(typed("array").items(typed("integer").format("int32"))));
+        }
+        if (raw.isRecord()) {
+            return define(raw, context);
+        }
+        Schema<?> primitive =
+                raw == Instant.class ? PrimitiveType.DATE_TIME.createProperty() : PrimitiveType.createProperty(raw);
+        return typed(primitive.getType()).format(primitive.getFormat());
+    }
+
+    private static Schema<?> listOf(java.lang.reflect.AnnotatedType item, ModelConverterContext context) {
+        Schema<?> items = schema(item, context);
+        if (item.isAnnotationPresent(Nullable.class)) {
+            items.addType("null");
+        }
+        return typed("array").items(items);
+    }
+
+    private static Schema<?> mapOf(Schema<?> values) {
+        return typed("object").additionalProperties(values);
+    }
+
+    private static Schema<?> typed(String type) {
+        return new JsonSchema().types(new LinkedHashSet<>(List.of(type)));
+    }
+
+    static String text(Comment comment) {
+        return oneLine(new CommentFormatter().format(comment));
+    }
+
+    static String oneLine(String javadoc) {
+        return javadoc.replaceAll("\\s+", " ").strip();
+    }
+}

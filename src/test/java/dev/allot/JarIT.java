@@ -1,0 +1,66 @@
+package dev.allot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.assignments.Cases;
+import dev.allot.bench.Shape;
+import dev.allot.core.group.Group;
+import dev.allot.core.strategy.RoundRobinStrategy;
+import dev.allot.testing.Api;
+import dev.allot.testing.Docs;
+import dev.allot.testing.Requests;
+import dev.allot.testing.Server;
+import java.io.IOException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The built jar, as a new user meets it. */
+class JarIT {
+    private static Server jar;
+
+    @BeforeAll
+    static void start() throws IOException {
+        jar = Server.jar();
+    }
+
+    @AfterAll
+    static void stop() {
+        jar.close();
+    }
+
+    @Test
+    void answersEveryCase() throws IOException {
+        Cases.all().forEach(example -> Cases.check(jar.api(), example));
+    }
+
+    @Test
+    void answersTheReadmesExampleAsShown() throws IOException {
+        String curl = Docs.blocks("README.md", "sh").stream()
+                .filter(block -> block.contains("/assignments"))
+                .findFirst()
+                .orElseThrow();
+        String body = curl.substring(curl.indexOf("'{") + 1, curl.lastIndexOf("}'") + 1);
+
+        assertThat(jar.api().assign(body).ok())
+                .isEqualTo(Api.JSON.readTree(Docs.blocks("README.md", "json").get(0)));
+    }
+
+    @Test
+    void assignsAMillionPartitionsWithinItsHeap() {
+        Group group = Shape.SAME_1M.fresh(1);
+        Group smaller = Group.of(group.topics(), group.members().subList(0, 1960));
+        ObjectNode request = Requests.of(
+                group,
+                "cooperative-sticky",
+                new RoundRobinStrategy().assign(smaller).toHoldings());
+
+        assertThat(jar.api()
+                        .assign(request.put("groupId", "large"))
+                        .ok()
+                        .at("/metrics/migration/moved")
+                        .asInt())
+                .isEqualTo(40 * 500);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.allot.bench;
+
+import dev.allot.testing.Server;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The entry point of {@code ./mvnw verify -Dbench=NAME[,NAME…]}. Each prints its results as Markdown. */
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] args) throws Exception {
+        for (String name : args[0].split(",", -1)) {
+            switch (name) {
+                case "solver" -> {
+                    SolverReport.speed();
+                    SolverReport.scaling();
+                    QualityReport.run();
+                }
+                case "speed" -> SolverReport.speed();
+                case "scaling" -> SolverReport.scaling();
+                case "quality" -> QualityReport.run();
+                case "http" -> HttpReport.run();
+                case "load" -> LoadScript.run();
+                default ->
+                    throw new IllegalArgumentException("Choose from solver, speed, scaling, quality, http and load.");
+            }
+        }
+    }
+
+    /** The command that runs one of the test classes in a process of its own. */
+    static List<String> command(Class<?> main, Object... arguments) {
+        return Stream.concat(
+                        Stream.of(
+                                Server.java(), "-Xmx1g", "-cp", System.getProperty("java.class.path"), main.getName()),
+                        Stream.of(arguments).map(Object::toString))
+                .toList();
+    }
+}

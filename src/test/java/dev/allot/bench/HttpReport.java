@@ -1,0 +1,139 @@
+package dev.allot.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.core.group.Holdings;
+import dev.allot.core.strategy.StickyStrategy;
+import dev.allot.testing.Api;
+import dev.allot.testing.Requests;
+import dev.allot.testing.Server;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The whole request, against the built jar with a heap of 1 GiB. */
+final class HttpReport {
+    private static final int WARM_UPS = 20;
+    private static final int RUNS = 21;
+
+    private HttpReport() {}
+
+    static void run() throws IOException {
+        try (Server jar = Server.jar()) {
+            Table.head(
+                    "after churn",
+                    "request, MB",
+                    "response, MB",
+                    "over HTTP, ms",
+                    "Jackson alone, ms",
+                    "times Jackson",
+                    "with a groupId, ms");
+            largeRequest(jar.api(), Shape.SAME_1M);
+            largeRequest(jar.api(), Shape.BUCKETS_100K);
+        }
+        throughput();
+    }
+
+    /** The previous state names the members that left, as a caller's would. */
+    static ObjectNode afterChurn(Shape shape) {
+        Holdings settled = StickyStrategy.eager().assign(shape.beforeChurn(1)).toHoldings();
+        return Requests.of(shape.afterChurn(1, StickyStrategy.eager()::assign), "cooperative-sticky", settled);
+    }
+
+    private static void largeRequest(Api api, Shape shape) throws IOException {
+        byte[] request = Api.JSON.writeValueAsBytes(afterChurn(shape));
+        byte[] response = api.assign(new String(request, UTF_8)).text().getBytes(UTF_8);
+        double http = medianMillis(run -> post(api, "{", request));
+        double jackson = medianMillis(
+                run -> assertThat(tokens(request) + tokens(response)).isPositive());
+        double recorded = medianMillis(run ->
+                post(api, "{\"groupId\":\"%s\",\"expectedGeneration\":%d,".formatted(shape.label, run), request));
+        Table.row(shape.label, request.length / 1e6, response.length / 1e6, http, jackson, http / jackson, recorded);
+    }
+
+    /** Over a plain socket, so that the client takes little of the machine. The opening replaces the body's brace. */
+    private static void post(Api api, String opening, byte[] body) {
+        try (Socket socket = api.connect()) {
+            OutputStream out = socket.getOutputStream();
+            out.write(
+                    "POST /assignments HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+                            .formatted(opening.length() + body.length - 1, opening)
+                            .getBytes(UTF_8));
+            out.write(body, 1, body.length - 1);
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .isEqualTo("HTTP/1.1 200");
+            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static long tokens(byte[] json) {
+        long count = 0;
+        try (JsonParser parser = Api.JSON.createParser(json)) {
+            while (parser.nextToken() != null) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private static double medianMillis(IntConsumer work) {
+        double[] millis = new double[WARM_UPS + RUNS];
+        for (int run = 0; run < millis.length; run++) {
+            long start = System.nanoTime();
+            work.accept(run);
+            millis[run] = (System.nanoTime() - start) / 1e6;
+        }
+        return Table.median(Arrays.copyOfRange(millis, WARM_UPS, millis.length));
+    }
+
+    private static void throughput() throws IOException {
+        Path folder = Server.newFolder();
+        Path script = Files.writeString(
+                folder.resolve("post.lua"),
+                "wrk.method = 'POST'\nwrk.headers['Content-Type'] = 'application/json'\nwrk.body = [==[%s]==]\n"
+                        .formatted(afterChurn(Shape.EVERYDAY)));
+        int port = Server.freePort();
+        try (Server jar = Server.jar();
+                Server echo = new Server(port, folder, Benchmarks.command(BareEcho.class, port))) {
+            wrk(jar, script, 40);
+            wrk(echo, script, 40);
+            double[] ours = new double[5];
+            double[] bare = new double[ours.length];
+            for (int run = 0; run < ours.length; run++) {
+                ours[run] = wrk(jar, script, 4);
+                bare[run] = wrk(echo, script, 4);
+            }
+            Table.head("under wrk", "Allot, requests a second", "bare echo", "share");
+            Table.row(
+                    Shape.EVERYDAY.label,
+                    Table.median(ours),
+                    Table.median(bare),
+                    Table.figure(100 * Table.median(ours) / Table.median(bare)) + "%");
+        }
+    }
+
+    private static double wrk(Server server, Path script, int seconds) throws IOException {
+        Process wrk = new ProcessBuilder(
+                        Server.program("wrk"),
+                        "-t1",
+                        "-c8",
+                        "-d" + seconds,
+                        "-s",
+                        script.toString(),
+                        server.api().base() + "/assignments")
+                .start();
+        String output = new String(wrk.getInputStream().readAllBytes(), UTF_8);
+        assertThat(output).doesNotContain("Non-2xx");
+        return Double.parseDouble(output.replaceAll("(?s).*Requests/sec:\\s*(\\S+).*", "$1"));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.allot.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.springframework.util.FileSystemUtils;
+
+/** A program that listens on a loopback port and runs in a folder of its own. */
+public final class Server implements AutoCloseable {
+    private final int port;
+    private final Path folder;
+    private final List<String> command;
+    private Process process;
+
+    public Server(int port, Path folder, List<String> command) {
+        this.port = port;
+        this.folder = folder;
+        this.command = command;
+        start();
+    }
+
+    public static Server redis(String... options) {
+        int port = freePort();
+        List<String> command = new ArrayList<>(
+                List.of(program("redis-server"), "--bind", "127.0.0.1", "--port", "" + port, "--save", ""));
+        command.addAll(List.of(options));
+        return new Server(port, newFolder(), command);
+    }
+
+    /** A copy of the built jar, away from the checkout, with a heap of 1 GiB. */
+    public static Server jar(String... settings) throws IOException {
+        Path folder = newFolder();
+        Files.copy(Path.of("target/allot.jar"), folder.resolve("allot.jar"));
+        int port = freePort();
+        List<String> command = new ArrayList<>(
+                List.of(java(), "-Xmx1g", "-XX:+ExitOnOutOfMemoryError", "-jar", "allot.jar", "--server.port=" + port));
+        Stream.of(settings).forEach(setting -> command.add("--" + setting));
+        return new Server(port, folder, command);
+    }
+
+    public static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    /** Finds a program. Where it is missing the test is skipped, except under CI, where that fails. */
+    public static String program(String name) {
+        Optional<Path> found = Stream.concat(
+                        Stream.of(System.getenv("PATH").split(File.pathSeparator)), Stream.of("/usr/sbin"))
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst();
+        if (System.getenv("CI") == null) {
+            Assumptions.assumeTrue(found.isPresent(), name + " is not installed");
+        }
+        return found.orElseThrow(() -> new AssertionError(name + " is not installed"))
+                .toString();
+    }
+
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static Path newFolder() {
+        try {
+            return Files.createTempDirectory("allot");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void start() {
+        try {
+            process = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(folder.resolve("output.log").toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+        await().atMost(Duration.ofMinutes(2)).until(() -> isListening() || !process.isAlive());
+        assertThat(process.isAlive()).as(this::output).isTrue();
+    }
+
+    private boolean isListening() {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public Api api() {
+        return new Api("http://127.0.0.1:" + port);
+    }
+
+    public Process process() {
+        return process;
+    }
+
+    public String output() {
+        try {
+            return Files.readString(folder.resolve("output.log"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    @Override
+    public void close() {
+        kill();
+        FileSystemUtils.deleteRecursively(folder.toFile());
+    }
+}

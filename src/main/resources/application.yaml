@@ -16,6 +16,8 @@ server:
     connection-timeout: ${allot.limits.upload-grace:5s}
     keep-alive-timeout: 75s
     max-keep-alive-requests: 10000
+    # Each holds about 100 KiB of buffers.
+    max-connections: 1000
 
 spring:
   application.name: allot

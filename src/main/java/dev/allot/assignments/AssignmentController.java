@@ -8,10 +8,13 @@ import static dev.allot.web.ProblemType.INVALID_REQUEST;
 import static dev.allot.web.ProblemType.LIMIT_EXCEEDED;
 import static dev.allot.web.ProblemType.OUT_OF_TIME;
 import static dev.allot.web.ProblemType.UNSUPPORTED_MEDIA_TYPE;
+import static java.util.Objects.requireNonNull;
 
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.history.Departed;
 import dev.allot.history.History;
+import dev.allot.history.Past;
 import dev.allot.limits.Deadline;
 import dev.allot.limits.Share;
 import dev.allot.strategies.Catalog;
@@ -70,15 +73,18 @@ class AssignmentController {
             @RequestBody AssignmentRequest request, @RequestAttribute(Share.ATTRIBUTE) Share share) {
         Footprint.reserve(request, 0, share);
         AtomicLong strategyNanos = new AtomicLong();
+        boolean recording = request.groupId() != null && !Objects.equals(request.dryRun(), true);
         History.Step step = past -> deadline.run(() -> {
             Rebalance rebalance = assigner.prepare(request, past, share);
             Rebalance.Answer answer = rebalance.run(rebalance.choose(catalog));
             strategyNanos.set(answer.strategyNanos());
-            return rebalance.leadingTo(answer.response());
+            return recording
+                    ? rebalance.leadingTo(answer.response())
+                    : new Past(request, answer.response(), Departed.NONE);
         });
-        AssignmentResponse response = request.groupId() == null || Objects.equals(request.dryRun(), true)
-                ? step.from(history.read(request, share).orElse(null)).response()
-                : history.record(request.groupId(), request, share, step);
+        AssignmentResponse response = recording
+                ? history.record(requireNonNull(request.groupId()), request, share, step)
+                : step.from(history.read(request, share).orElse(null)).response();
         meters.record(response, strategyNanos.get());
         return ResponseEntity.ok()
                 .header("Server-Timing", "assign;dur=" + BigDecimal.valueOf(strategyNanos.get() / 1000, 3))

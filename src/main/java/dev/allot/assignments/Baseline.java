@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The state that an assignment starts from: the request's {@code previous}, else history's latest, else nothing. */
@@ -71,10 +70,11 @@ final class Baseline {
 
     /** The caller's ids mean today's members. History only explains those that are not in the group. */
     private int claimant(Group group, String id) {
-        return IntStream.of(group.indexOf(id), ofRecorded.of(id), ofDeparted.of(id))
-                .filter(member -> member != NOBODY)
-                .findFirst()
-                .orElse(NOBODY);
+        int member = group.indexOf(id);
+        if (member == NOBODY) {
+            member = ofRecorded.of(id);
+        }
+        return member == NOBODY ? ofDeparted.of(id) : member;
     }
 
     /** With its owners and former owners. */
@@ -112,23 +112,33 @@ final class Baseline {
             return List.of();
         }
         BitSet known = new BitSet();
-        (past != null ? recorded : requireNonNull(previous))
-                .holders().stream()
-                        .mapToInt(ofRecorded::of)
-                        .filter(member -> member != NOBODY)
-                        .forEach(known::set);
-        return IntStream.range(0, group.memberCount())
-                .filter(member -> !known.get(member))
-                .mapToObj(member -> group.members().get(member).id())
-                .toList();
+        for (String id : (past != null ? recorded : requireNonNull(previous)).holders()) {
+            int member = ofRecorded.of(id);
+            if (member != NOBODY) {
+                known.set(member);
+            }
+        }
+        List<String> joined = new ArrayList<>();
+        for (int member = known.nextClearBit(0);
+                member < group.memberCount();
+                member = known.nextClearBit(member + 1)) {
+            joined.add(group.members().get(member).id());
+        }
+        return joined;
     }
 
     Set<String> left() {
         Set<String> left = new TreeSet<>();
-        recorded.holders().stream().filter(id -> ofRecorded.of(id) == NOBODY).forEach(left::add);
-        requireNonNullElse(previous, Holdings.EMPTY).holders().stream()
-                .filter(id -> claimant(group, id) == NOBODY)
-                .forEach(left::add);
+        for (String id : recorded.holders()) {
+            if (ofRecorded.of(id) == NOBODY) {
+                left.add(id);
+            }
+        }
+        for (String id : requireNonNullElse(previous, Holdings.EMPTY).holders()) {
+            if (claimant(group, id) == NOBODY) {
+                left.add(id);
+            }
+        }
         return left;
     }
 

@@ -18,12 +18,11 @@ import dev.allot.strategies.Catalog;
 import dev.allot.strategies.Choice;
 import dev.allot.web.ProblemType;
 import dev.allot.web.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,16 +36,22 @@ public final class Rebalance {
     private final Baseline baseline;
     private final Group group;
     private final Cohorts cohorts;
-    private final Optional<Warning> unknownTopics;
+
+    /** Those that hold whatever the strategy. */
+    private final List<Warning> groupWarnings = new ArrayList<>();
+
     private final int mostDeparted;
 
     Rebalance(AssignmentRequest request, Baseline baseline, Optional<Warning> unknownTopics, int mostDeparted) {
         this.request = request;
         this.baseline = baseline;
-        this.unknownTopics = unknownTopics;
+
         this.mostDeparted = mostDeparted;
         group = baseline.group();
         cohorts = new Cohorts(group);
+        unknownTopics.ifPresent(groupWarnings::add);
+        Warnings.unsubscribedTopics(group.topics(), cohorts).ifPresent(groupWarnings::add);
+        groupWarnings.addAll(baseline.warnings());
     }
 
     public Group group() {
@@ -70,15 +75,10 @@ public final class Rebalance {
             return assignment.toHoldings();
         });
 
-        List<Warning> warnings = Stream.of(
-                        Warnings.idleMembers(target).stream(),
-                        unknownTopics.stream(),
-                        Warnings.unsubscribedTopics(group.topics(), cohorts).stream(),
-                        baseline.warnings().stream(),
-                        choice.warning().stream(),
-                        Warnings.ignoredInput(group, strategy).stream())
-                .flatMap(Function.identity())
-                .toList();
+        List<Warning> warnings = new ArrayList<>(groupWarnings);
+        Warnings.idleMembers(target).ifPresent(warnings::add);
+        choice.warning().ifPresent(warnings::add);
+        Warnings.ignoredInput(group, strategy).ifPresent(warnings::add);
         return new Answer(
                 new AssignmentResponse(
                         strategy.name(),

@@ -1,6 +1,7 @@
 package dev.allot.contract;
 
 import dev.allot.core.group.Holdings;
+import java.util.Arrays;
 import org.springframework.boot.jackson.JacksonComponent;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.io.SerializedString;
@@ -12,8 +13,8 @@ import tools.jackson.databind.ValueSerializer;
 public class HoldingsSerializer extends ValueSerializer<Holdings> {
     @Override
     public void serialize(Holdings holdings, JsonGenerator json, SerializationContext context) {
-        SerializedString[] names =
-                holdings.topicNames().stream().map(SerializedString::new).toArray(SerializedString[]::new);
+        SerializedString[] names = new SerializedString[holdings.topicNames().size()];
+        Arrays.setAll(names, topic -> new SerializedString(holdings.topicNames().get(topic)));
         json.writeStartObject();
         for (int holder = 0; holder < holdings.holders().size(); holder++) {
             json.writeName(holdings.holders().get(holder));

@@ -15,7 +15,8 @@ public final class Names {
         }
         for (int at = 0; at < name.length(); ) {
             int character = name.codePointAt(at);
-            if (Character.isISOControl(character) || Character.getType(character) == Character.SURROGATE) {
+            if (Character.isISOControl(character)
+                    || (character >= Character.MIN_SURROGATE && character <= Character.MAX_SURROGATE)) {
                 return Optional.of("Remove U+%04X: a name cannot hold a control character or half a surrogate pair."
                         .formatted(character));
             }

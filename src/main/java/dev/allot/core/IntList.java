@@ -22,6 +22,10 @@ public final class IntList {
         values[index] = value;
     }
 
+    public void increment(int index) {
+        values[index]++;
+    }
+
     public int removeLast() {
         return values[--size];
     }

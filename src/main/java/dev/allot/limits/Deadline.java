@@ -2,8 +2,10 @@ package dev.allot.limits;
 
 import dev.allot.web.ProblemType;
 import java.time.Duration;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
@@ -11,19 +13,25 @@ import org.springframework.stereotype.Component;
 /** Stops a computation that takes too long, by interrupting its thread. The core's loops check for that. */
 @Component
 public class Deadline implements AutoCloseable {
-    private final ScheduledThreadPoolExecutor alarms =
-            new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "allot-deadline"));
+    /** A timer per request would cost a thread switch each, so one watcher makes its rounds. */
+    private static final long ROUND_MILLIS = 50;
+
+    private final ScheduledExecutorService watcher =
+            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "allot-deadline"));
+    private final Set<Alarm> running = ConcurrentHashMap.newKeySet();
     private final Duration allowed;
 
-    public Deadline(Limits limits) {
+    @SuppressWarnings("FutureReturnValueIgnored") // The rounds go on until the watcher is shut down.
+    Deadline(Limits limits) {
         allowed = limits.deadline();
-        alarms.setRemoveOnCancelPolicy(true);
+        watcher.scheduleWithFixedDelay(
+                () -> running.forEach(Alarm::ringIfDue), ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** The work must do no I/O: an interrupt would close its channel. */
     public <T> T run(Supplier<T> work) {
-        Alarm alarm = new Alarm();
-        ScheduledFuture<?> scheduled = alarms.schedule(alarm::ring, allowed.toNanos(), TimeUnit.NANOSECONDS);
+        Alarm alarm = new Alarm(System.nanoTime() + allowed.toNanos());
+        running.add(alarm);
         try {
             T result = work.get();
             if (!alarm.disarm()) {
@@ -35,24 +43,29 @@ public class Deadline implements AutoCloseable {
             }
         } finally {
             alarm.disarm();
-            scheduled.cancel(false);
+            running.remove(alarm);
         }
-        throw ProblemType.OUT_OF_TIME.refusal(
-                "The work was stopped after %d ms (allot.limits.deadline).".formatted(allowed.toMillis()));
+        throw ProblemType.OUT_OF_TIME.refusal("The work took more than %d ms, and was stopped (allot.limits.deadline)."
+                .formatted(allowed.toMillis()));
     }
 
     @Override
     public void close() {
-        alarms.shutdownNow();
+        watcher.shutdownNow();
     }
 
     private static final class Alarm {
         private final Thread worker = Thread.currentThread();
+        private final long due;
         private boolean armed = true;
         private boolean rang;
 
-        synchronized void ring() {
-            if (armed) {
+        Alarm(long due) {
+            this.due = due;
+        }
+
+        synchronized void ringIfDue() {
+            if (armed && System.nanoTime() - due > 0) {
                 rang = true;
                 worker.interrupt();
             }

@@ -4,6 +4,7 @@ import dev.allot.contract.Names;
 import dev.allot.limits.Limit;
 import dev.allot.limits.Limits;
 import dev.allot.web.Faults;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -11,6 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.SerializableString;
 
 /**
  * A strict cursor over streaming JSON. Each read looks at the current value. A value of the wrong kind is reported with
@@ -108,6 +110,18 @@ public final class JsonInput {
         return key;
     }
 
+    /** The same, but quicker if the key is the guess. It then returns the guess's own string. */
+    @Nullable
+    String nextKey(SerializableString guess) {
+        boolean guessed = parser.nextName(guess);
+        if (parser.currentToken() != JsonToken.PROPERTY_NAME) {
+            return null;
+        }
+        String key = guessed ? guess.getValue() : parser.currentName();
+        parser.nextToken();
+        return key;
+    }
+
     public boolean isList() {
         return expect(parser.currentToken() == JsonToken.START_ARRAY, "a list");
     }
@@ -121,20 +135,13 @@ public final class JsonInput {
     }
 
     /** Compares without making a string. */
-    boolean isText(@Nullable String expected) {
-        if (expected == null || parser.currentToken() != JsonToken.VALUE_STRING) {
-            return expected == null && isNull();
-        }
-        char[] text = parser.getStringCharacters();
-        if (parser.getStringLength() != expected.length()) {
+    boolean isText(char[] expected) {
+        if (parser.currentToken() != JsonToken.VALUE_STRING) {
             return false;
         }
-        for (int i = 0, offset = parser.getStringOffset(); i < expected.length(); i++) {
-            if (text[offset + i] != expected.charAt(i)) {
-                return false;
-            }
-        }
-        return true;
+        char[] text = parser.getStringCharacters();
+        int offset = parser.getStringOffset();
+        return Arrays.equals(text, offset, offset + parser.getStringLength(), expected, 0, expected.length);
     }
 
     public @Nullable String text() {

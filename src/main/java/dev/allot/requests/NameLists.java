@@ -1,5 +1,7 @@
 package dev.allot.requests;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.contract.Names;
 import dev.allot.limits.Limit;
 import java.util.ArrayList;
@@ -25,6 +27,10 @@ final class NameLists {
     private final Map<String, String> names = new HashMap<>();
     private final Map<List<@Nullable String>, List<@Nullable String>> lists = new HashMap<>();
     private List<@Nullable String> last = List.of();
+
+    /** The names of the last list as characters, once it has come twice in a row. */
+    private char[][] lastSpelling = {};
+
     private long entries;
 
     static NameLists ofTopics(JsonInput in) {
@@ -50,7 +56,7 @@ final class NameLists {
         }
         int same = 0;
         boolean more = in.nextItem();
-        while (more && same < last.size() && in.isText(last.get(same))) {
+        while (more && same < lastSpelling.length && in.isText(lastSpelling[same])) {
             same++;
             more = in.nextItem();
         }
@@ -67,6 +73,10 @@ final class NameLists {
         if (in.faults().count() > faults) {
             return null;
         }
+        boolean repeated = list.equals(last);
+        lastSpelling = repeated && !list.contains(null)
+                ? list.stream().map(name -> requireNonNull(name).toCharArray()).toArray(char[][]::new)
+                : new char[0][];
         last = lists.computeIfAbsent(list, fresh -> {
             entries += fresh.size();
             entryLimit.check(in.limits(), entries);
@@ -77,8 +87,8 @@ final class NameLists {
 
     @Nullable
     String readName() {
-        String text = unknownAllowed && (in.isNull() || in.isText("")) ? null : in.text();
-        return text == null
+        String text = unknownAllowed && in.isNull() ? null : in.text();
+        return text == null || (unknownAllowed && text.isEmpty())
                 ? null
                 : names.computeIfAbsent(text, name -> {
                     nameLimit.check(in.limits(), names.size() + 1L);

@@ -22,6 +22,11 @@ class TomcatSetup implements WebServerFactoryCustomizer<TomcatServletWebServerFa
             connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
             connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
         });
+        // Large bodies spend much of their time in system calls at the default of 8 KiB. Each connection has its own.
+        factory.addConnectorCustomizers(connector -> {
+            connector.setProperty("socket.appReadBufSize", "32768");
+            connector.setProperty("socket.appWriteBufSize", "32768");
+        });
         factory.addContextCustomizers(context -> {
             StandardHost host = (StandardHost) context.getParent();
             host.setErrorReportValveClass(ProblemValve.class.getName());

@@ -105,13 +105,14 @@ final class HttpReport {
         int port = Server.freePort();
         try (Server jar = Server.jar();
                 Server echo = new Server(port, folder, Benchmarks.command(BareEcho.class, port))) {
-            wrk(jar, script, 40);
-            wrk(echo, script, 40);
+            // With one connection a core is left for the JIT compiler, which a full load would starve.
+            wrk(jar, script, 1, 60);
+            wrk(echo, script, 1, 60);
             double[] ours = new double[5];
             double[] bare = new double[ours.length];
             for (int run = 0; run < ours.length; run++) {
-                ours[run] = wrk(jar, script, 4);
-                bare[run] = wrk(echo, script, 4);
+                ours[run] = wrk(jar, script, 8, 4);
+                bare[run] = wrk(echo, script, 8, 4);
             }
             Table.head("under wrk", "Allot, requests a second", "bare echo", "share");
             Table.row(
@@ -122,11 +123,11 @@ final class HttpReport {
         }
     }
 
-    private static double wrk(Server server, Path script, int seconds) throws IOException {
+    private static double wrk(Server server, Path script, int connections, int seconds) throws IOException {
         Process wrk = new ProcessBuilder(
                         Server.program("wrk"),
                         "-t1",
-                        "-c8",
+                        "-c" + connections,
                         "-d" + seconds,
                         "-s",
                         script.toString(),

@@ -7,6 +7,7 @@ import dev.allot.core.Cancellation;
 import dev.allot.core.IntList;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.Racks;
 import java.util.Arrays;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 final class Lots {
     private final Group group;
     private final Cohorts cohorts;
+    private final Ownership ownership;
 
     /** By cohort: the pool at hand plus one, if the cohort reads it. */
     private final int[] reads;
@@ -45,6 +47,7 @@ final class Lots {
     Lots(Group group, Cohorts cohorts, Pools pools) {
         this.group = group;
         this.cohorts = cohorts;
+        ownership = group.ownership();
         reads = new int[cohorts.count()];
         latestStake = new int[group.memberCount() + 1];
         Arrays.fill(latestStake, -1);
@@ -55,7 +58,7 @@ final class Lots {
             for (int cohort : pools.cohorts(pool)) {
                 reads[cohort] = pool + 1;
             }
-            if (group.racks().matter() || group.ownership().hasFormerOwners()) {
+            if (group.racks().matter() || ownership.hasFormerOwners()) {
                 addSplit(pool, pools);
             } else {
                 addWhole(pool, pools);
@@ -107,7 +110,7 @@ final class Lots {
     }
 
     private int formerOwnerOf(int pool, int partition) {
-        return ifSubscriber(pool, group.ownership().formerOwner(partition));
+        return ifSubscriber(pool, ownership.formerOwner(partition));
     }
 
     private int ifSubscriber(int pool, int member) {
@@ -124,17 +127,20 @@ final class Lots {
     }
 
     private void addToLot(int pool, int firstStake, int partition) {
-        int owner = Math.max(NOBODY, group.ownership().owner(partition));
-        int stake = latestStake[owner + 1];
-        if (stake < firstStake) {
-            stake = stakeCount();
-            latestStake[owner + 1] = stake;
-            lotOfStake.add(count() - 1);
-            ownerOfStake.add(ifSubscriber(pool, owner));
-            sizeOfStake.add(0);
+        int owner = Math.max(NOBODY, ownership.owner(partition));
+        if (latestStake[owner + 1] < firstStake) {
+            openStake(pool, owner);
         }
-        sizeOfStake.set(stake, sizeOfStake.get(stake) + 1);
+        int stake = latestStake[owner + 1];
+        sizeOfStake.increment(stake);
         stakeOfPartition[partition] = stake;
+    }
+
+    private void openStake(int pool, int owner) {
+        latestStake[owner + 1] = stakeCount();
+        lotOfStake.add(count() - 1);
+        ownerOfStake.add(ifSubscriber(pool, owner));
+        sizeOfStake.add(0);
     }
 
     int count() {

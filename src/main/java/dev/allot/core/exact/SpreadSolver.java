@@ -65,6 +65,26 @@ public final class SpreadSolver {
                 floors[cohort] += floor;
             }
         }
+        makeNewcomersStrict();
+    }
+
+    /**
+     * A hub knows how much its members take, but not that most of it may go to a few newcomers, who need it from many
+     * different topics. While they are few, arcs of their own cost far less than a second attempt.
+     */
+    private void makeNewcomersStrict() {
+        strictMembers.set(0, group.memberCount());
+        for (int stake = 0; stake < lots.stakeCount(); stake++) {
+            if (lots.owner(stake) != NOBODY) {
+                strictMembers.clear(lots.owner(stake));
+            }
+        }
+        long arcs = strictMembers.stream()
+                .mapToLong(member -> cohorts.topics(cohorts.of(member)).length)
+                .sum();
+        if (arcs > lots.stakeCount() / 2) {
+            strictMembers.clear();
+        }
     }
 
     private int floor(int pool) {

@@ -84,7 +84,7 @@ final class BlockingFlow {
             for (int slot = graph.firstSlot[node], last = graph.firstSlot[node + 1]; slot < last; slot++) {
                 int head = graph.head[slot];
                 if ((depth[head] != UNREACHED && depth[head] != deeper)
-                        || graph.room[slot] == 0
+                        || graph.roomAt(slot) == 0
                         || graph.reducedCost(node, slot) != 0) {
                     continue;
                 }
@@ -128,7 +128,7 @@ final class BlockingFlow {
                 }
                 node = path[--length];
                 closeTurn(node);
-            } else if (graph.room[open[turn[node]]] == 0) {
+            } else if (graph.roomAt(open[turn[node]]) == 0) {
                 closeTurn(node);
             } else {
                 path[length++] = node;
@@ -139,12 +139,11 @@ final class BlockingFlow {
         int amount = Math.min(graph.excess[source], -graph.excess[node]);
         for (int i = 0; i < length; i++) {
             int slot = open[turn[path[i]]];
-            amount = Math.min(amount, Math.min(graph.room[slot], graph.sip[slot]));
+            amount = Math.min(amount, Math.min(graph.roomAt(slot), graph.sipAt(slot)));
         }
         for (int i = 0; i < length; i++) {
             int slot = open[turn[path[i]]];
-            graph.room[slot] -= amount;
-            graph.room[graph.twin[slot]] += amount;
+            graph.push(slot, amount);
             setTurn(path[i], turn[path[i]] + 1);
         }
         graph.excess[source] -= amount;

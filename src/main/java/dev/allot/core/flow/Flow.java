@@ -60,9 +60,8 @@ public final class Flow {
 
     /** Returns an arc's flow and takes it out, so that {@link #routes()} leaves the arc alone. */
     public int take(int arc) {
-        int slot = graph.slotOfArc[arc];
-        int flow = graph.flow(slot);
-        graph.room[graph.twin[slot]] = 0;
+        int flow = graph.room[2 * arc + 1];
+        graph.room[2 * arc + 1] = 0;
         return flow;
     }
 

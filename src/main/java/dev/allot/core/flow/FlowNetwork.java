@@ -8,7 +8,7 @@ public final class FlowNetwork {
 
     // With what solving and following the flow adds.
     private static final long BYTES_PER_NODE = 80;
-    private static final long BYTES_PER_ARC = 96;
+    private static final long BYTES_PER_ARC = 80;
 
     private final Scratch scratch;
 

@@ -3,8 +3,9 @@ package dev.allot.core.flow;
 import java.util.Arrays;
 
 /**
- * What can still be done to a flow. Each arc has two <i>slots</i>: one at its tail with the room that is left, and a
- * twin at its head with the flow that can be undone. A node's slots stand together, its own arcs first.
+ * What can still be done to a flow. Arc {@code a} makes two <i>edges</i>: {@code 2a} has the room that is left, and its
+ * twin {@code 2a + 1} runs backwards with the flow that can be undone. A node's edges stand in consecutive
+ * <i>slots</i>, its own arcs first.
  */
 final class Residual {
     final int nodeCount;
@@ -18,22 +19,25 @@ final class Residual {
     /** By node: the supply that is not yet routed or, if negative, the demand that is not yet met. */
     final int[] excess;
 
-    /** By node. No slot with room has a negative {@link #reducedCost}. */
+    /** By node. No edge with room has a negative {@link #reducedCost}. */
     final long[] potential;
 
-    final int[] slotOfArc;
-
-    // By slot.
+    // By slot. Most slots are passed over on their head alone, so the rest stays in the order of the arcs.
     final int[] head;
+    final int[] edge;
+
+    /** By edge. */
     final int[] room;
-    final int[] twin;
-    final int[] sip;
-    final long[] cost;
+
+    private final long[] costs;
+    private final int[] sips;
 
     Residual(FlowNetwork network) {
         nodeCount = network.nodeCount;
         excess = Arrays.copyOf(network.supplies, nodeCount);
         potential = new long[nodeCount];
+        costs = network.costs;
+        sips = network.sips;
         int arcCount = network.arcCount;
 
         firstSlot = new int[nodeCount + 1];
@@ -47,35 +51,42 @@ final class Residual {
             firstSlot[node + 1] += firstTwin[node];
         }
 
-        slotOfArc = new int[arcCount];
         head = new int[2 * arcCount];
+        edge = new int[head.length];
         room = new int[head.length];
-        twin = new int[head.length];
-        sip = new int[head.length];
-        cost = new long[head.length];
         int[] nextSlot = firstSlot.clone();
         int[] nextTwin = firstTwin.clone();
         for (int arc = 0; arc < arcCount; arc++) {
             int forward = nextSlot[network.tails[arc]]++;
             int backward = nextTwin[network.heads[arc]]++;
-            slotOfArc[arc] = forward;
             head[forward] = network.heads[arc];
             head[backward] = network.tails[arc];
-            room[forward] = network.capacities[arc];
-            twin[forward] = backward;
-            twin[backward] = forward;
-            sip[forward] = network.sips[arc];
-            sip[backward] = network.sips[arc];
-            cost[forward] = network.costs[arc];
-            cost[backward] = -network.costs[arc];
+            edge[forward] = 2 * arc;
+            edge[backward] = 2 * arc + 1;
+            room[2 * arc] = network.capacities[arc];
         }
     }
 
-    long reducedCost(int node, int slot) {
-        return cost[slot] + potential[node] - potential[head[slot]];
+    int roomAt(int slot) {
+        return room[edge[slot]];
     }
 
-    int flow(int slot) {
-        return room[twin[slot]];
+    /** For a slot of one of the node's own arcs. */
+    int flowAt(int slot) {
+        return room[edge[slot] ^ 1];
+    }
+
+    int sipAt(int slot) {
+        return sips[edge[slot] >> 1];
+    }
+
+    long reducedCost(int node, int slot) {
+        long cost = costs[edge[slot] >> 1];
+        return ((edge[slot] & 1) == 0 ? cost : -cost) + potential[node] - potential[head[slot]];
+    }
+
+    void push(int slot, int amount) {
+        room[edge[slot]] -= amount;
+        room[edge[slot] ^ 1] += amount;
     }
 }

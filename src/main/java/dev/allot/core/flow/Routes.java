@@ -35,9 +35,9 @@ public final class Routes {
         IntList used = new IntList();
         int total = 0;
         for (int slot = graph.firstSlot[node]; slot < graph.firstTwin[node]; slot++) {
-            if (graph.flow(slot) > 0) {
+            if (graph.flowAt(slot) > 0) {
                 used.add(slot);
-                total += graph.flow(slot);
+                total += graph.flowAt(slot);
             }
         }
         if (used.size() == 1) {
@@ -45,7 +45,7 @@ public final class Routes {
         }
         int[] position = new int[total + 1];
         for (int i = 0; i < used.size(); i++) {
-            int flow = graph.flow(used.get(i));
+            int flow = graph.flowAt(used.get(i));
             double pace = (double) total / flow;
             for (int unit = 0; unit < flow; unit++) {
                 position[due(unit, pace) + 1]++;
@@ -56,7 +56,7 @@ public final class Routes {
         }
         int[] schedule = new int[total];
         for (int i = 0; i < used.size(); i++) {
-            int flow = graph.flow(used.get(i));
+            int flow = graph.flowAt(used.get(i));
             double pace = (double) total / flow;
             for (int unit = 0; unit < flow; unit++) {
                 schedule[position[due(unit, pace)]++] = graph.head[used.get(i)];

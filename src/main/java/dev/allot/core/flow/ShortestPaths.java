@@ -37,7 +37,7 @@ final class ShortestPaths {
             demandFound |= graph.excess[node] < 0;
             for (int slot = graph.firstSlot[node], last = graph.firstSlot[node + 1]; slot < last; slot++) {
                 int head = graph.head[slot];
-                if (distance[head] <= reached || graph.room[slot] == 0) {
+                if (distance[head] <= reached || graph.roomAt(slot) == 0) {
                     continue;
                 }
                 long through = reached + graph.reducedCost(node, slot);

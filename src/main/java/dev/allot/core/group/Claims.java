@@ -5,7 +5,6 @@ import static dev.allot.core.group.Group.NOBODY;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 
 /** Judges what members say they hold, partition by partition, to find each one's owner and former owner. */
 public final class Claims {
@@ -69,8 +68,8 @@ public final class Claims {
     }
 
     /** The partitions that have no owner because their highest claimants tie. */
-    public IntStream tiedPartitions() {
-        return tied.stream();
+    public BitSet tiedPartitions() {
+        return (BitSet) tied.clone();
     }
 
     private long generation(int member) {

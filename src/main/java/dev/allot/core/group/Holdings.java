@@ -3,13 +3,11 @@ package dev.allot.core.group;
 import dev.allot.core.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 
 /**
  * Partitions by holder and topic, under their names: what JSON spells {@code {"c1": {"orders": [0, 1]}}}.
@@ -78,7 +76,11 @@ public final class Holdings {
 
     /** For each of {@link #topicNames()}, its index in a group or {@link Topics#UNKNOWN}. */
     public int[] topicsIn(Topics known) {
-        return topicNames.stream().mapToInt(known::indexOf).toArray();
+        int[] indexes = new int[topicNames.size()];
+        for (int topic = 0; topic < indexes.length; topic++) {
+            indexes[topic] = known.indexOf(topicNames.get(topic));
+        }
+        return indexes;
     }
 
     interface Visitor {
@@ -99,37 +101,37 @@ public final class Holdings {
         }
     }
 
-    public Holdings withoutIdleHolders() {
-        int[] busy = IntStream.range(0, holders.size())
-                .filter(holder -> first(holder) < end(holder))
-                .toArray();
-        int[] first = IntStream.concat(Arrays.stream(busy).map(this::first), IntStream.of(size()))
-                .toArray();
-        return new Holdings(Arrays.stream(busy).mapToObj(holders::get).toList(), topicNames, first, topics, numbers);
-    }
-
     /** The same entries with holders and topics in name order and no unused topic name: equal content, equal form. */
     public Holdings sorted() {
-        BitSet used = new BitSet();
+        Map<String, Integer> usedTopics = new TreeMap<>();
+        boolean[] used = new boolean[topicNames.size()];
         for (int topic : topics) {
-            used.set(topic);
+            if (!used[topic]) {
+                used[topic] = true;
+                usedTopics.put(topicNames.get(topic), topic);
+            }
         }
-        int[] topicOrder = inNameOrder(used.stream(), topicNames);
         long[] rankOfTopic = new long[topicNames.size()];
-        for (int rank = 0; rank < topicOrder.length; rank++) {
-            rankOfTopic[topicOrder[rank]] = rank;
+        int rank = 0;
+        for (int topic : usedTopics.values()) {
+            rankOfTopic[topic] = rank++;
         }
-        int[] holderOrder = inNameOrder(IntStream.range(0, holders.size()), holders);
+        Map<String, Integer> holdersByName = new TreeMap<>();
+        for (int holder = 0; holder < holders.size(); holder++) {
+            holdersByName.put(holders.get(holder), holder);
+        }
+
         Holdings sorted = new Holdings(
-                Arrays.stream(holderOrder).mapToObj(holders::get).toList(),
-                Arrays.stream(topicOrder).mapToObj(topicNames::get).toList(),
+                List.copyOf(holdersByName.keySet()),
+                List.copyOf(usedTopics.keySet()),
                 new int[firstEntry.length],
                 new int[size()],
                 new int[size()]);
         int next = 0;
-        for (int rank = 0; rank < holderOrder.length; rank++) {
-            int first = first(holderOrder[rank]);
-            long[] keys = new long[end(holderOrder[rank]) - first];
+        int done = 0;
+        for (int holder : holdersByName.values()) {
+            int first = first(holder);
+            long[] keys = new long[end(holder) - first];
             for (int i = 0; i < keys.length; i++) {
                 keys[i] = rankOfTopic[topics[first + i]] << 32 | numbers[first + i];
             }
@@ -138,16 +140,9 @@ public final class Holdings {
                 sorted.topics[next] = (int) (key >> 32);
                 sorted.numbers[next++] = (int) key;
             }
-            sorted.firstEntry[rank + 1] = next;
+            sorted.firstEntry[++done] = next;
         }
         return sorted;
-    }
-
-    private static int[] inNameOrder(IntStream indexes, List<String> names) {
-        return indexes.boxed()
-                .sorted(Comparator.comparing(names::get))
-                .mapToInt(index -> index)
-                .toArray();
     }
 
     /** Takes a holder, then its entries topic by topic, then the next holder. */

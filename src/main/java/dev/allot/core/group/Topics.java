@@ -1,7 +1,9 @@
 package dev.allot.core.group;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -12,15 +14,18 @@ public final class Topics {
     public static final int UNKNOWN = -1;
 
     private final List<Topic> sorted;
+    private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> indexByName = new HashMap<>();
 
     /** By topic, with one more entry for the total. */
     private final int[] firstPartition;
 
     public Topics(Collection<Topic> topics) {
-        sorted = topics.stream().sorted(Comparator.comparing(Topic::name)).toList();
+        sorted = new ArrayList<>(topics);
+        sorted.sort(Comparator.comparing(Topic::name));
         firstPartition = new int[sorted.size() + 1];
         for (int topic = 0; topic < sorted.size(); topic++) {
+            names.add(sorted.get(topic).name());
             indexByName.put(sorted.get(topic).name(), topic);
             firstPartition[topic + 1] =
                     Math.addExact(firstPartition[topic], sorted.get(topic).partitions());
@@ -36,7 +41,11 @@ public final class Topics {
     }
 
     public List<Topic> all() {
-        return sorted;
+        return Collections.unmodifiableList(sorted);
+    }
+
+    public List<String> names() {
+        return Collections.unmodifiableList(names);
     }
 
     /** The index of the topic with this name, or {@link #UNKNOWN}. */

@@ -2,47 +2,58 @@ package dev.allot.core.report;
 
 import static dev.allot.core.group.Group.NOBODY;
 
+import dev.allot.core.IntList;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topics;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the way from what is held to an assignment, so that no partition ever has two readers. */
 public final class Handover {
     private final Group group;
     private final Assignment assignment;
-    private final Holdings held;
-    private final ToIntFunction<String> memberOf;
 
     // By partition.
-    private final BitSet claimedByMember = new BitSet();
-    private final BitSet kept = new BitSet();
+    private final boolean[] kept;
+    private final boolean[] revoked;
 
-    private final Holdings revoked;
+    private final List<String> gone = new ArrayList<>();
+    private final Holdings.Builder revoke = new Holdings.Builder();
 
     private Handover(Group group, Assignment assignment, Holdings held, ToIntFunction<String> memberOf) {
         this.group = group;
         this.assignment = assignment;
-        this.held = held;
-        this.memberOf = memberOf;
-        revoked = findRevoked();
+        kept = new boolean[group.topics().partitionCount()];
+        revoked = new boolean[kept.length];
+        int[] topicIndex = held.topicsIn(group.topics());
+        for (int holder = 0; holder < held.holders().size(); holder++) {
+            String id = held.holders().get(holder);
+            int member = memberOf.applyAsInt(id);
+            if (member != NOBODY) {
+                keepOrRevoke(held, holder, member, topicIndex);
+            }
+            if (group.indexOf(id) == NOBODY) {
+                gone.add(id);
+            }
+        }
+        Collections.sort(gone);
     }
 
     /** For a state that the caller vouches for. An id that is not in the group is another process, and is fenced. */
     public static List<Round> fromKnownState(Group group, Assignment assignment, Holdings held) {
         Handover handover = new Handover(group, assignment, held, group::indexOf);
-        Round first = new Round(null, handover.fence(), handover.revoked, handover.assigned(false));
-        Round second = new Round(null, null, Holdings.EMPTY, handover.assigned(true));
-        return Stream.of(first, second)
-                .filter(round -> round.fence() != null
-                        || round.revoke().size() > 0
-                        || round.assign().size() > 0)
-                .toList();
+        List<Round> plan = new ArrayList<>(List.of(
+                new Round(null, handover.fence(), handover.revoke.build().sorted(), handover.assigned(false)),
+                new Round(null, null, Holdings.EMPTY, handover.assigned(true))));
+        plan.removeIf(round -> round.fence() == null
+                && round.revoke().size() == 0
+                && round.assign().size() == 0);
+        return plan;
     }
 
     /**
@@ -54,53 +65,42 @@ public final class Handover {
             Group group, Assignment assignment, Holdings target, Holdings held, ToIntFunction<String> memberOf) {
         Handover handover = new Handover(group, assignment, held, memberOf);
         return List.of(
-                new Round(true, handover.fence(), handover.revoked, Holdings.EMPTY),
+                new Round(true, handover.fence(), handover.revoke.build().sorted(), Holdings.EMPTY),
                 new Round(null, null, Holdings.EMPTY, target));
     }
 
-    /** Every claim by a member, except what an owner keeps. */
-    private Holdings findRevoked() {
-        Holdings.Builder revoke = new Holdings.Builder();
-        int[] topicIndex = held.topicsIn(group.topics());
-        for (int holder = 0; holder < held.holders().size(); holder++) {
-            int member = memberOf.applyAsInt(held.holders().get(holder));
-            int before = revoke.size();
-            for (int entry = held.first(holder); member != NOBODY && entry < held.end(holder); entry++) {
-                int partition = group.topics().partition(topicIndex[held.topic(entry)], held.number(entry));
-                if (partition != Topics.UNKNOWN) {
-                    if (assignment.memberOf(partition) == member
-                            && group.ownership().owner(partition) == member) {
-                        kept.set(partition);
-                        continue;
-                    }
-                    claimedByMember.set(partition);
+    /** Every claim by a member is revoked, except what an owner keeps. */
+    private void keepOrRevoke(Holdings held, int holder, int member, int[] topicIndex) {
+        int before = revoke.size();
+        for (int entry = held.first(holder), end = held.end(holder); entry < end; entry++) {
+            int partition = group.topics().partition(topicIndex[held.topic(entry)], held.number(entry));
+            if (partition != Topics.UNKNOWN) {
+                if (assignment.memberOf(partition) == member
+                        && group.ownership().owner(partition) == member) {
+                    kept[partition] = true;
+                    continue;
                 }
-                if (revoke.size() == before) {
-                    revoke.holder(group.members().get(member).id());
-                }
-                revoke.add(revoke.topic(held.topicNames().get(held.topic(entry))), held.number(entry));
+                revoked[partition] = true;
             }
+            if (revoke.size() == before) {
+                revoke.holder(group.members().get(member).id());
+            }
+            revoke.add(revoke.topic(held.topicNames().get(held.topic(entry))), held.number(entry));
         }
-        return revoke.build().sorted();
     }
 
     /** The partitions that are not kept, and that must or need not wait for a member to let go. */
     private Holdings assigned(boolean afterRevoking) {
-        Assignment part = new Assignment(group);
-        int end = group.topics().partitionCount();
-        for (int partition = kept.nextClearBit(0); partition < end; partition = kept.nextClearBit(partition + 1)) {
-            if (claimedByMember.get(partition) == afterRevoking) {
-                part.assign(partition, assignment.memberOf(partition));
+        IntList partitions = new IntList();
+        for (int partition = 0; partition < kept.length; partition++) {
+            if (!kept[partition] && revoked[partition] == afterRevoking && assignment.memberOf(partition) != NOBODY) {
+                partitions.add(partition);
             }
         }
-        return part.toHoldings().withoutIdleHolders();
+        return assignment.toHoldings(partitions.toArray());
     }
 
     private @Nullable List<String> fence() {
-        List<String> gone = held.holders().stream()
-                .filter(id -> group.indexOf(id) == NOBODY)
-                .sorted()
-                .toList();
         return gone.isEmpty() ? null : gone;
     }
 }

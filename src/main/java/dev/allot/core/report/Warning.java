@@ -16,13 +16,13 @@ public record Warning(String code, String message) {
 
     /** A warning that ends with the first few of the examples, or nothing if there are none. */
     public static Optional<Warning> about(String code, String subject, Collection<String> examples) {
-        return about(code, subject, examples.stream(), examples.size());
+        return examples.isEmpty()
+                ? Optional.empty()
+                : Optional.of(about(code, subject, examples.stream(), examples.size()));
     }
 
-    public static Optional<Warning> about(String code, String subject, Stream<String> examples, long total) {
-        return total == 0
-                ? Optional.empty()
-                : Optional.of(new Warning(code, "%s: %s.".formatted(subject, list(examples, total))));
+    static Warning about(String code, String subject, Stream<String> examples, long total) {
+        return new Warning(code, "%s: %s.".formatted(subject, list(examples, total)));
     }
 
     /** Such as {@code a, b, c, … (7 in all)}. */

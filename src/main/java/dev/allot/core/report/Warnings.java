@@ -7,6 +7,7 @@ import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topics;
 import dev.allot.core.strategy.Strategy;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -17,18 +18,22 @@ public final class Warnings {
     private Warnings() {}
 
     public static Optional<Warning> idleMembers(Holdings assignment) {
-        List<String> idle = IntStream.range(0, assignment.holders().size())
-                .filter(holder -> assignment.first(holder) == assignment.end(holder))
-                .mapToObj(assignment.holders()::get)
-                .toList();
+        List<String> idle = new ArrayList<>();
+        for (int holder = 0; holder < assignment.holders().size(); holder++) {
+            if (assignment.first(holder) == assignment.end(holder)) {
+                idle.add(assignment.holders().get(holder));
+            }
+        }
         return Warning.about("idle-members", "Members with no partition", idle);
     }
 
     public static Optional<Warning> unsubscribedTopics(Topics topics, Cohorts cohorts) {
-        List<String> unread = IntStream.range(0, topics.count())
-                .filter(topic -> cohorts.subscriberCount(topic) == 0)
-                .mapToObj(topic -> topics.get(topic).name())
-                .toList();
+        List<String> unread = new ArrayList<>();
+        for (int topic = 0; topic < topics.count(); topic++) {
+            if (cohorts.subscriberCount(topic) == 0) {
+                unread.add(topics.get(topic).name());
+            }
+        }
         return Warning.about("unsubscribed-topic", "Topics that nobody reads, left unassigned", unread);
     }
 
@@ -41,22 +46,28 @@ public final class Warnings {
                 builder.add(builder.topic(claimed.topicNames().get(claimed.topic(entry))), claimed.number(entry));
             }
         }
+        if (builder.size() == 0) {
+            return Optional.empty();
+        }
         Holdings unknown = builder.build().sorted();
         Stream<String> names = IntStream.range(0, unknown.size())
                 .mapToObj(entry -> name(unknown.topicNames().get(unknown.topic(entry)), unknown.number(entry)));
-        return Warning.about(
+        return Optional.of(Warning.about(
                 "unknown-partition",
                 "Claims on partitions that do not exist, which own nothing",
                 names.distinct(),
-                unknown.size());
+                unknown.size()));
     }
 
     public static Optional<Warning> conflictingClaims(Topics topics, Claims claims) {
-        return Warning.about(
-                "conflicting-claims",
-                "Partitions that several members claim in the same generation, so that none owns them",
-                claims.tiedPartitions().mapToObj(partition -> name(topics, partition)),
-                claims.tiedPartitions().count());
+        BitSet tied = claims.tiedPartitions();
+        return tied.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Warning.about(
+                        "conflicting-claims",
+                        "Partitions that several members claim in the same generation, so that none owns them",
+                        tied.stream().mapToObj(partition -> name(topics, partition)),
+                        tied.cardinality()));
     }
 
     public static Optional<Warning> ignoredInput(Group group, Strategy strategy) {

@@ -45,8 +45,10 @@ public final class RoundRobinStrategy implements Strategy {
             if (takers.length == 0) {
                 continue;
             }
-            for (int number = 0; number < size; number++) {
-                assignment.assign(topics.first(topic) + number, takers[number % takers.length]);
+            for (int first = topics.first(topic), end = topics.end(topic); first < end; first += takers.length) {
+                for (int turn = 0; turn < Math.min(takers.length, end - first); turn++) {
+                    assignment.assign(first + turn, takers[turn]);
+                }
             }
             nextMember = (takers[(size - 1) % takers.length] + 1) % group.memberCount();
         }

@@ -10,7 +10,7 @@ import java.io.IOException;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Gives each request its {@link Share} and its {@link Upload}, and takes the share back once the answer is written. */
+/** Gives each request its {@link Share}, {@link Upload} and {@link Download}, and takes the share back once the answer is written. */
 @Component
 class AdmissionFilter extends OncePerRequestFilter {
     private final Admission admission;
@@ -34,7 +34,7 @@ class AdmissionFilter extends OncePerRequestFilter {
                             return upload;
                         }
                     },
-                    response);
+                    new Download(response, limits));
         }
     }
 }

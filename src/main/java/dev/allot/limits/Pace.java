@@ -7,7 +7,7 @@ import java.net.SocketTimeoutException;
 
 /** Holds a body to a least average speed. Only time spent waiting for the caller counts against it. */
 final class Pace {
-    interface Read {
+    interface Transfer {
         /** The number of bytes, or -1 at the end. */
         int call() throws IOException;
     }
@@ -20,11 +20,11 @@ final class Pace {
         this.limits = limits;
     }
 
-    int timed(Read read) throws IOException {
+    int timed(Transfer transfer) throws IOException {
         long start = System.nanoTime();
         int count;
         try {
-            count = read.call();
+            count = transfer.call();
         } catch (IOException e) {
             if (e instanceof SocketTimeoutException || e.getCause() instanceof SocketTimeoutException) {
                 throw tooSlow();

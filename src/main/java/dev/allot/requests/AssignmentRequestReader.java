@@ -1,7 +1,6 @@
 package dev.allot.requests;
 
 import dev.allot.contract.AssignmentRequest;
-import dev.allot.limits.Deadline;
 import dev.allot.strategies.Catalog;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -12,11 +11,9 @@ class AssignmentRequestReader implements BodyReader<AssignmentRequest> {
             List.of("groupId", "strategy", "topics", "members", "previous", "dryRun", "expectedGeneration", "options");
 
     private final Catalog catalog;
-    private final Deadline deadline;
 
-    AssignmentRequestReader(Catalog catalog, Deadline deadline) {
+    AssignmentRequestReader(Catalog catalog) {
         this.catalog = catalog;
-        this.deadline = deadline;
     }
 
     @Override
@@ -26,7 +23,7 @@ class AssignmentRequestReader implements BodyReader<AssignmentRequest> {
 
     @Override
     public AssignmentRequest read(JsonInput in) {
-        RequestFields request = new RequestFields(in, catalog, deadline);
+        RequestFields request = new RequestFields(in, catalog);
         in.fields(FIELDS, RequestFields.REQUIRED, request::read);
         return request.finish();
     }

@@ -3,6 +3,7 @@ package dev.allot.requests;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.limits.Deadline;
 import dev.allot.limits.Limits;
 import dev.allot.web.Faults;
 import dev.allot.web.ProblemType;
@@ -22,7 +23,6 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -43,16 +43,17 @@ class JsonBodyConverter extends AbstractHttpMessageConverter<Object> {
                     .maxNameLength(LONGEST_TEXT)
                     .build())
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .build();
 
     private final Map<Class<?>, BodyReader<?>> readers = new HashMap<>();
     private final Limits limits;
+    private final Deadline deadline;
 
-    JsonBodyConverter(List<BodyReader<?>> readers, Limits limits) {
+    JsonBodyConverter(List<BodyReader<?>> readers, Limits limits, Deadline deadline) {
         super(MediaType.APPLICATION_JSON, new MediaType("application", "*+json"));
         readers.forEach(reader -> this.readers.put(reader.type(), reader));
         this.limits = limits;
+        this.deadline = deadline;
     }
 
     @Override
@@ -66,16 +67,19 @@ class JsonBodyConverter extends AbstractHttpMessageConverter<Object> {
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
             throw ProblemType.UNSUPPORTED_MEDIA_TYPE.refusal("Send the body uncompressed, without Content-Encoding.");
         }
-        Faults faults = new Faults();
-        try (JsonParser parser = parsers.createParser(ObjectReadContext.empty(), message.getBody())) {
-            return read(requireNonNull(readers.get(type)), parser, faults);
-        } catch (JacksonIOException e) {
-            throw e.getCause();
-        }
+        byte[] body = message.getBody().readAllBytes();
+        return deadline.run(() -> {
+            try (JsonParser parser = parsers.createParser(ObjectReadContext.empty(), body)) {
+                return read(
+                        requireNonNull(readers.get(type)), parser, new JsonInput(body, parser, new Faults(), limits));
+            } catch (JacksonIOException e) {
+                throw Refusal.invalid("", "Send the body as UTF-8 text.");
+            }
+        });
     }
 
-    private Object read(BodyReader<?> reader, JsonParser parser, Faults faults) {
-        JsonInput in = new JsonInput(parser, faults, limits);
+    private Object read(BodyReader<?> reader, JsonParser parser, JsonInput in) {
+        Faults faults = in.faults();
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw Refusal.invalid("", "The body must be a JSON object, with 'topics' and 'members'.");

@@ -19,11 +19,13 @@ import tools.jackson.core.SerializableString;
  * its pointer and skipped, and the read gives null, so that reading goes on to find the other faults.
  */
 public final class JsonInput {
+    private final byte[] body;
     private final JsonParser parser;
     private final Faults faults;
     private final Limits limits;
 
-    JsonInput(JsonParser parser, Faults faults, Limits limits) {
+    JsonInput(byte[] body, JsonParser parser, Faults faults, Limits limits) {
+        this.body = body;
         this.parser = parser;
         this.faults = faults;
         this.limits = limits;
@@ -134,14 +136,21 @@ public final class JsonInput {
         return parser.currentToken() == JsonToken.VALUE_NULL;
     }
 
-    /** Compares without making a string. */
-    boolean isText(char[] expected) {
-        if (parser.currentToken() != JsonToken.VALUE_STRING) {
-            return false;
+    /** Where the current token begins among the body's bytes. Negative if the body is not in UTF-8. */
+    int offset() {
+        return (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    /** Moves past the list that begins here if its bytes repeat an earlier stretch. That halves the time for its strings. */
+    boolean skipIfRepeats(int start, int end) {
+        int here = offset();
+        boolean repeats = start >= 0
+                && end - start <= body.length - here
+                && Arrays.equals(body, start, end, body, here, here + end - start);
+        if (repeats) {
+            parser.skipChildren();
         }
-        char[] text = parser.getStringCharacters();
-        int offset = parser.getStringOffset();
-        return Arrays.equals(text, offset, offset + parser.getStringLength(), expected, 0, expected.length);
+        return repeats;
     }
 
     public @Nullable String text() {

@@ -7,6 +7,7 @@ import dev.allot.limits.Limit;
 import dev.allot.strategies.Catalog;
 import dev.allot.strategies.Choice;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,8 +28,7 @@ public final class MemberReader {
     private final NameLists racks;
     private final NameLists subscriptions;
 
-    /** Each distinct pattern, and the pointer to where it first stood. */
-    private final Map<String, String> patterns = new LinkedHashMap<>();
+    private final Map<String, Optional<String>> faultOfPattern = new HashMap<>();
 
     MemberReader(JsonInput in, Catalog catalog, NameLists racks) {
         this.in = in;
@@ -72,13 +72,8 @@ public final class MemberReader {
     }
 
     public @Nullable String readPattern() {
-        String pattern = in.text(text -> text.isEmpty()
-                ? Optional.of("An empty pattern matches no topic. Write one, or leave it out.")
-                : Optional.empty());
-        if (pattern != null) {
-            patterns.computeIfAbsent(pattern, first -> in.pointer());
-        }
-        return pattern;
+        return in.text(pattern -> faultOfPattern.computeIfAbsent(
+                pattern, first -> Patterns.fault(pattern, in.limits().patternSize())));
     }
 
     public @Nullable String readStrategy() {
@@ -98,10 +93,6 @@ public final class MemberReader {
             }
         }
         return names.isEmpty() ? null : List.copyOf(names.values());
-    }
-
-    Map<String, String> patterns() {
-        return patterns;
     }
 
     private final class Fields {

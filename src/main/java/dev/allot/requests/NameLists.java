@@ -1,7 +1,5 @@
 package dev.allot.requests;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.allot.contract.Names;
 import dev.allot.limits.Limit;
 import java.util.ArrayList;
@@ -13,8 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads lists of names, and shares equal lists and equal names. A list usually repeats the one before it, so it is
- * first compared with that, which allocates nothing.
+ * Reads lists of names, and shares equal lists and equal names. A list usually repeats the one before it, and is then
+ * not even decoded.
  */
 final class NameLists {
     private final JsonInput in;
@@ -28,8 +26,9 @@ final class NameLists {
     private final Map<List<@Nullable String>, List<@Nullable String>> lists = new HashMap<>();
     private List<@Nullable String> last = List.of();
 
-    /** The names of the last list as characters, once it has come twice in a row. */
-    private char[][] lastSpelling = {};
+    // Where the last list stands among the bytes of the body.
+    private int lastStart = -1;
+    private int lastEnd;
 
     private long entries;
 
@@ -54,29 +53,22 @@ final class NameLists {
         if (!in.isList()) {
             return null;
         }
-        int same = 0;
-        boolean more = in.nextItem();
-        while (more && same < lastSpelling.length && in.isText(lastSpelling[same])) {
-            same++;
-            more = in.nextItem();
-        }
-        if (!more && same == last.size()) {
+        if (in.skipIfRepeats(lastStart, lastEnd)) {
             return last;
         }
 
+        int start = in.offset();
         int faults = in.faults().count();
-        List<@Nullable String> list = new ArrayList<>(last.subList(0, same));
-        for (; more; more = in.nextItem()) {
+        List<@Nullable String> list = new ArrayList<>();
+        while (in.nextItem()) {
             list.add(readName());
             entryLimit.check(in.limits(), list.size());
         }
         if (in.faults().count() > faults) {
             return null;
         }
-        boolean repeated = list.equals(last);
-        lastSpelling = repeated && !list.contains(null)
-                ? list.stream().map(name -> requireNonNull(name).toCharArray()).toArray(char[][]::new)
-                : new char[0][];
+        lastStart = start;
+        lastEnd = in.offset() + 1;
         last = lists.computeIfAbsent(list, fresh -> {
             entries += fresh.size();
             entryLimit.check(in.limits(), entries);

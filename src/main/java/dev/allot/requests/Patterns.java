@@ -29,6 +29,9 @@ final class Patterns {
     /** What is wrong with a pattern, as a sentence. */
     static Optional<String> fault(String pattern, int largest) {
         Cancellation.check();
+        if (pattern.isEmpty()) {
+            return Optional.of("An empty pattern matches no topic. Write one, or leave it out.");
+        }
         if (pattern.length() > largest || expandedSize(pattern, largest) > largest) {
             return Optional.of(
                     "With its repeats written out, this pattern is longer than %d (allot.limits.pattern-size). Simplify it."

@@ -6,9 +6,7 @@ import dev.allot.contract.Names;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Options;
 import dev.allot.core.group.Topic;
-import dev.allot.limits.Deadline;
 import dev.allot.strategies.Catalog;
-import dev.allot.web.Fault;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +17,7 @@ public final class RequestFields {
     private static final List<String> OPTIONS = List.of("tolerance", "maxMoves");
 
     private final JsonInput in;
-    private final Deadline deadline;
+
     private final NameLists racks;
     private final MemberReader memberReader;
 
@@ -34,9 +32,9 @@ public final class RequestFields {
     private @Nullable Double tolerance;
     private @Nullable Integer maxMoves;
 
-    public RequestFields(JsonInput in, Catalog catalog, Deadline deadline) {
+    public RequestFields(JsonInput in, Catalog catalog) {
         this.in = in;
-        this.deadline = deadline;
+
         racks = NameLists.ofRacks(in);
         memberReader = new MemberReader(in, catalog, racks);
     }
@@ -78,9 +76,7 @@ public final class RequestFields {
                             "/expectedGeneration",
                             "Only a group in history has generations. Add 'groupId', or remove this.");
         }
-        if (!memberReader.patterns().isEmpty()) {
-            deadline.run(this::patternFaults).forEach(in.faults()::add);
-        }
+
         Options options = new Options(tolerance, maxMoves);
         return new AssignmentRequest(
                 groupId,
@@ -91,13 +87,5 @@ public final class RequestFields {
                 dryRun,
                 expectedGeneration,
                 options.equals(Options.NONE) ? null : options);
-    }
-
-    private List<Fault> patternFaults() {
-        return memberReader.patterns().entrySet().stream()
-                .flatMap(pattern -> Patterns.fault(pattern.getKey(), in.limits().patternSize())
-                        .map(detail -> new Fault(pattern.getValue(), detail, null))
-                        .stream())
-                .toList();
     }
 }

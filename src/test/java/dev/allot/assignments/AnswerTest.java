@@ -8,6 +8,8 @@ import dev.allot.testing.Api;
 import dev.allot.testing.RandomGroups;
 import dev.allot.testing.Requests;
 import dev.allot.testing.TestService;
+import java.net.http.HttpRequest;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -117,6 +119,19 @@ class AnswerTest {
 
         assertThat(api.assign(untidy.replace('\'', '"')).ok())
                 .isEqualTo(api.assign(json(clean)).ok());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true"})
+    void tellsApartListsThatDifferOnlyAtTheirEnds(String charset, boolean byteOrderMark) {
+        String body = (byteOrderMark ? "\uFEFF" : "") + json("""
+  {'topics': [{'name': 'x', 'partitions': 2}, {'name': 'y', 'partitions': 1}],
+   'members': [{'id': 'a', 'topics': ['x']}, {'id': 'b', 'topics': ['x']}, {'id': 'c', 'topics': ['y']}]}""");
+        Api.Reply reply = api.send(api.request("/assignments")
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(body, Charset.forName(charset))));
+
+        assertThat(reply.ok().get("assignment")).isEqualTo(json("{'a': {'x': [0]}, 'b': {'x': [1]}, 'c': {'y': [0]}}"));
     }
 
     @Test

@@ -15,7 +15,9 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -51,12 +53,19 @@ final class HttpReport {
     private static void largeRequest(Api api, Shape shape) throws IOException {
         byte[] request = Api.JSON.writeValueAsBytes(afterChurn(shape));
         byte[] response = api.assign(new String(request, UTF_8)).text().getBytes(UTF_8);
-        double http = medianMillis(run -> post(api, "{", request));
-        double jackson = medianMillis(
-                run -> assertThat(tokens(request) + tokens(response)).isPositive());
-        double recorded = medianMillis(run ->
-                post(api, "{\"groupId\":\"%s\",\"expectedGeneration\":%d,".formatted(shape.label, run), request));
-        Table.row(shape.label, request.length / 1e6, response.length / 1e6, http, jackson, http / jackson, recorded);
+        double[] millis = medianMillis(
+                run -> post(api, "{", request),
+                run -> assertThat(tokens(request) + tokens(response)).isPositive(),
+                run -> post(
+                        api, "{\"groupId\":\"%s\",\"expectedGeneration\":%d,".formatted(shape.label, run), request));
+        Table.row(
+                shape.label,
+                request.length / 1e6,
+                response.length / 1e6,
+                millis[0],
+                millis[1],
+                millis[0] / millis[1],
+                millis[2]);
     }
 
     /** Over a plain socket, so that the client takes little of the machine. The opening replaces the body's brace. */
@@ -86,14 +95,19 @@ final class HttpReport {
         return count;
     }
 
-    private static double medianMillis(IntConsumer work) {
-        double[] millis = new double[WARM_UPS + RUNS];
-        for (int run = 0; run < millis.length; run++) {
-            long start = System.nanoTime();
-            work.accept(run);
-            millis[run] = (System.nanoTime() - start) / 1e6;
+    /** The contenders take turns, so that a change in the machine's speed hits all alike. */
+    private static double[] medianMillis(IntConsumer... contenders) {
+        double[][] millis = new double[contenders.length][WARM_UPS + RUNS];
+        for (int run = 0; run < WARM_UPS + RUNS; run++) {
+            for (int i = 0; i < contenders.length; i++) {
+                long start = System.nanoTime();
+                contenders[i].accept(run);
+                millis[i][run] = (System.nanoTime() - start) / 1e6;
+            }
         }
-        return Table.median(Arrays.copyOfRange(millis, WARM_UPS, millis.length));
+        return Stream.of(millis)
+                .mapToDouble(runs -> Table.median(Arrays.copyOfRange(runs, WARM_UPS, runs.length)))
+                .toArray();
     }
 
     private static void throughput() throws IOException {
@@ -106,8 +120,10 @@ final class HttpReport {
         try (Server jar = Server.jar();
                 Server echo = new Server(port, folder, Benchmarks.command(BareEcho.class, port))) {
             // With one connection a core is left for the JIT compiler, which a full load would starve.
-            wrk(jar, script, 1, 60);
-            wrk(echo, script, 1, 60);
+            for (Server server : List.of(jar, echo)) {
+                wrk(server, script, 1, 70);
+                wrk(server, script, 8, 20);
+            }
             double[] ours = new double[5];
             double[] bare = new double[ours.length];
             for (int run = 0; run < ours.length; run++) {

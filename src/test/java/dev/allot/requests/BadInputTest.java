@@ -66,7 +66,7 @@ class BadInputTest {
                 "{'strategy': 'best', 'topic': [{'a': [1]}], 'members': [{'id': 'a', 'pattern': '('}, {'id': 'a'}]}"));
 
         assertThat(reply.pointers())
-                .containsExactly("/strategy", "/topic", "/members/1/id", "/topics", "/members/0/pattern");
+                .containsExactly("/strategy", "/topic", "/members/0/pattern", "/members/1/id", "/topics");
         assertThat(reply.json().at("/errors/0/detail").asString()).contains("cooperative-sticky, range, roundrobin");
         assertThat(api.assign("{\"topics\": [" + "1,".repeat(1000) + "1]}").pointers())
                 .hasSize(50);

@@ -55,5 +55,7 @@ springdoc:
     try-it-out-enabled: true
 
 logging.level:
+  # The client logs its properties, and the addresses that it cannot reach.
+  org.apache.kafka: "off"
   # It warns of every request for a path that does not exist, in the caller's words.
   org.springframework.web.servlet.PageNotFound: error

@@ -2,8 +2,8 @@
 <configuration>
   <include resource="org/springframework/boot/logging/logback/defaults.xml"/>
   <include resource="org/springframework/boot/logging/logback/console-appender.xml"/>
-  <logger name="org.apache.kafka" level="OFF"/>
-  <root level="WARN">
+  
+  <root level="ERROR">
     <appender-ref ref="CONSOLE"/>
   </root>
 </configuration>

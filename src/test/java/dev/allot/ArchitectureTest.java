@@ -23,6 +23,22 @@ class ArchitectureTest {
     }
 
     @Test
+    void thePlugInNeedsTheCoreAndKafkaAlone() {
+        classes()
+                .that()
+                .resideInAPackage("dev.allot.plugin")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.allot.plugin",
+                        "dev.allot.core..",
+                        "org.apache.kafka..",
+                        "java..",
+                        "org.jspecify.annotations")
+                .check(SOURCE);
+    }
+
+    @Test
     void featuresFormNoCycle() {
         slices().matching("dev.allot.(*)..").should().beFreeOfCycles().check(SOURCE);
     }

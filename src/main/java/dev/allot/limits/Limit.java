@@ -7,6 +7,7 @@ import java.util.Locale;
 public enum Limit {
     BODY("body", "bytes in its body"),
     MEMBERS("members", "members"),
+    GROUPS("members", "groups"),
     HOLDERS("members", "members in its previous state, twice the most members"),
     TOPICS("topics", "topics"),
     TOPIC_NAMES("topics", "topic names in its subscriptions or its previous state, twice the most topics"),
@@ -28,7 +29,7 @@ public enum Limit {
     public long in(Limits limits) {
         return switch (this) {
             case BODY -> limits.body().toBytes();
-            case MEMBERS -> limits.members();
+            case MEMBERS, GROUPS -> limits.members();
             case HOLDERS -> 2L * limits.members();
             case TOPICS -> limits.topics();
             case TOPIC_NAMES -> 2L * limits.topics();

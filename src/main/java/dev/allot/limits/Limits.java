@@ -28,7 +28,9 @@ public record Limits(
         @Nullable DataSize memory,
         @DefaultValue("2s") Duration admissionWait,
         @DefaultValue("5s") Duration uploadGrace,
-        @DefaultValue("256KB") DataSize uploadRate) {
+        @DefaultValue("256KB") DataSize uploadRate,
+        @DefaultValue("10s") Duration clusterTimeout,
+        @DefaultValue("2") @Positive int assignorThreads) {
 
     /** What all requests in flight may take together. */
     long memoryBytes() {

@@ -13,8 +13,12 @@ public final class Faults {
         add(new Fault(pointer, detail, null));
     }
 
+    public void addAtLine(int line, String detail) {
+        add(new Fault("", "Line %d: %s".formatted(line, detail), line));
+    }
+
     /** Refuses the request at once when the list is full. */
-    public void add(Fault fault) {
+    private void add(Fault fault) {
         found.add(fault);
         if (found.size() == MOST) {
             throw refusal();

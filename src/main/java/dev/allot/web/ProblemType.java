@@ -18,6 +18,7 @@ public enum ProblemType {
     BUSY(503, "The service is busy"),
     OUT_OF_TIME(503, "The computation ran out of time"),
     HISTORY_UNAVAILABLE(503, "History cannot be reached"),
+    CLUSTER_UNAVAILABLE(503, "The Kafka cluster cannot be read"),
     HISTORY_FULL(507, "History is full");
 
     private final int status;

@@ -33,7 +33,7 @@ public final class TestService implements AutoCloseable {
         return new TestService(new SpringApplicationBuilder(AllotApplication.class)
                 .initializers((GenericApplicationContext context) ->
                         beans.forEach(bean -> context.getBeanFactory().registerSingleton(bean.toString(), bean)))
-                .run(Stream.concat(Stream.of("server.port=0", "logging.level.root=warn"), Stream.of(settings))
+                .run(Stream.concat(Stream.of("server.port=0"), Stream.of(settings))
                         .map(setting -> "--" + setting)
                         .toArray(String[]::new)));
     }

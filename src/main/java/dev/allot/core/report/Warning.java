@@ -21,7 +21,7 @@ public record Warning(String code, String message) {
                 : Optional.of(about(code, subject, examples.stream(), examples.size()));
     }
 
-    static Warning about(String code, String subject, Stream<String> examples, long total) {
+    public static Warning about(String code, String subject, Stream<String> examples, long total) {
         return new Warning(code, "%s: %s.".formatted(subject, list(examples, total)));
     }
 

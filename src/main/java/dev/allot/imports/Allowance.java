@@ -1,0 +1,50 @@
+package dev.allot.imports;
+
+import dev.allot.limits.Limit;
+import dev.allot.limits.Limits;
+import dev.allot.limits.Share;
+
+/** Holds one import, all its groups together, to the limits of one request. */
+final class Allowance {
+    private static final int BYTES_PER_NAME = 1024;
+    private static final int BYTES_PER_PARTITION = 96;
+
+    private final Limits limits;
+    private final Share share;
+    private long groups;
+    private long members;
+    private long topics;
+    private long partitions;
+
+    Allowance(Limits limits, Share share) {
+        this.limits = limits;
+        this.share = share;
+    }
+
+    void addGroup() {
+        Limit.GROUPS.check(limits, ++groups);
+        reserve();
+    }
+
+    void addMember() {
+        Limit.MEMBERS.check(limits, ++members);
+        reserve();
+    }
+
+    void addTopic() {
+        Limit.TOPICS.check(limits, ++topics);
+        reserve();
+    }
+
+    void addPartitions(long count) {
+        partitions += count;
+        Limit.PARTITIONS.check(limits, partitions);
+        reserve();
+    }
+
+    /** In whole steps, so that most calls change nothing. */
+    private void reserve() {
+        long bytes = BYTES_PER_NAME * (groups + members + topics) + BYTES_PER_PARTITION * partitions;
+        share.reserve(Share.Use.RESULTS, bytes >> 18 << 18);
+    }
+}

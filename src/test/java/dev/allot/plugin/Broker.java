@@ -1,0 +1,126 @@
+package dev.allot.plugin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.testing.Server;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+
+/** A real Kafka broker on loopback, which has our code only as the packaged plug-in. */
+final class Broker implements AutoCloseable {
+    static final Path PLUGIN = Path.of("target/allot-kafka-assignor.jar").toAbsolutePath();
+    static final String RACK = "east";
+
+    private final int port = Server.freePort();
+    final int saslPort = Server.freePort();
+    private final Server server;
+    final Admin admin;
+
+    Broker() throws IOException, InterruptedException {
+        Path folder = Server.newFolder();
+        Path settings = Files.writeString(folder.resolve("server.properties"), """
+                process.roles=broker,controller
+                node.id=1
+                broker.rack=%s
+                listeners=PLAINTEXT://127.0.0.1:%d,SASL_PLAINTEXT://127.0.0.1:%d,CONTROLLER://127.0.0.1:%4$d
+                controller.quorum.voters=1@127.0.0.1:%4$d
+                controller.listener.names=CONTROLLER
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
+                sasl.enabled.mechanisms=PLAIN
+                listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_allot="right";
+                log.dirs=%5$s
+                offsets.topic.replication.factor=1
+                offsets.topic.num.partitions=1
+                group.initial.rebalance.delay.ms=0
+                group.consumer.min.heartbeat.interval.ms=200
+                group.consumer.heartbeat.interval.ms=200
+                group.consumer.assignors=uniform,dev.allot.plugin.StickyBrokerAssignor,dev.allot.plugin.SpreadBrokerAssignor
+                """.formatted(
+                        RACK,
+                        port,
+                        saslPort,
+                        Server.freePort(),
+                        folder.resolve("data").toString().replace('\\', '/')));
+        run(
+                "kafka.tools.StorageTool",
+                "format",
+                "--config",
+                settings.toString(),
+                "--cluster-id",
+                "QWxsb3QgdGVzdCBLYWZrYQ");
+        server = new Server(port, folder, command("kafka.Kafka", settings.toString()));
+        admin = Admin.create(Map.of("bootstrap.servers", address()));
+    }
+
+    String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    /** What one of Kafka's command-line tools prints. */
+    String tool(String name, String... arguments) throws IOException, InterruptedException {
+        return run(
+                "org.apache.kafka.tools." + name,
+                Stream.concat(Stream.of("--bootstrap-server", address()), Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
+
+    private static String run(String main, String... arguments) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(command(main, arguments))
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    private static List<String> command(String main, String... arguments) {
+        String libraries = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> entry.endsWith(".jar") && !Path.of(entry).startsWith(PLUGIN.getParent()))
+                .collect(Collectors.joining(File.pathSeparator));
+        return Stream.concat(
+                        Stream.of(
+                                Server.java(),
+                                "-Xmx512m",
+                                "-XX:TieredStopAtLevel=1",
+                                "-Dlogback.configurationFile="
+                                        + Path.of("src/test/resources/logback-test.xml")
+                                                .toAbsolutePath(),
+                                "-cp",
+                                PLUGIN + File.pathSeparator + libraries,
+                                main),
+                        Stream.of(arguments))
+                .toList();
+    }
+
+    /** A consumer's assignor from the packaged jar, with the project's other classes out of its sight. */
+    static Class<?> packaged(String simpleName) throws IOException, ClassNotFoundException {
+        ClassLoader kafkaOnly = new ClassLoader(Broker.class.getClassLoader()) {
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                if (!name.startsWith("java.") && !name.startsWith("org.apache.kafka.")) {
+                    throw new ClassNotFoundException(name);
+                }
+                return super.loadClass(name, resolve);
+            }
+        };
+        return new URLClassLoader(new URL[] {PLUGIN.toUri().toURL()}, kafkaOnly)
+                .loadClass("dev.allot.plugin." + simpleName);
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+        server.close();
+    }
+}

@@ -17,6 +17,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <kafka.version>4.4.0</kafka.version>
     <jmh.version>1.37</jmh.version>
     <therapi.version>0.15.0</therapi.version>
@@ -138,7 +139,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>

@@ -1,5 +1,7 @@
 package dev.allot.assignments;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.core.Cancellation;
@@ -13,6 +15,8 @@ import dev.allot.core.report.Warning;
 import dev.allot.core.report.Warnings;
 import dev.allot.core.strategy.Protocol;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.core.weighted.CapTooLow;
+import dev.allot.core.weighted.LowerBound;
 import dev.allot.history.Past;
 import dev.allot.strategies.Catalog;
 import dev.allot.strategies.Choice;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +42,9 @@ public final class Rebalance {
     private final Group group;
     private final Cohorts cohorts;
 
+    /** Only where weights or capacities are given. */
+    private final @Nullable LowerBound lowerBound;
+
     /** Those that hold whatever the strategy. */
     private final List<Warning> groupWarnings = new ArrayList<>();
 
@@ -49,6 +57,9 @@ public final class Rebalance {
         this.mostDeparted = mostDeparted;
         group = baseline.group();
         cohorts = new Cohorts(group);
+        lowerBound = group.hasWeights() || request.members().stream().anyMatch(member -> member.capacity() != null)
+                ? LowerBound.of(group, cohorts)
+                : null;
         unknownTopics.ifPresent(groupWarnings::add);
         Warnings.unsubscribedTopics(group.topics(), cohorts).ifPresent(groupWarnings::add);
         groupWarnings.addAll(baseline.warnings());
@@ -75,10 +86,14 @@ public final class Rebalance {
             return assignment.toHoldings();
         });
 
+        Metrics metrics = Metrics.of(group, cohorts, assignment, strategy.protocol(), lowerBound);
         List<Warning> warnings = new ArrayList<>(groupWarnings);
         Warnings.idleMembers(target).ifPresent(warnings::add);
         choice.warning().ifPresent(warnings::add);
         Warnings.ignoredInput(group, strategy).ifPresent(warnings::add);
+        if (lowerBound != null && metrics.load() != null) {
+            Warnings.heavyPartition(group, lowerBound, metrics.load()).ifPresent(warnings::add);
+        }
         return new Answer(
                 new AssignmentResponse(
                         strategy.name(),
@@ -89,7 +104,7 @@ public final class Rebalance {
                         baseline.source(),
                         target,
                         strategy.protocol() == Protocol.COOPERATIVE ? baseline.plan(assignment, target) : null,
-                        Metrics.of(group, cohorts, assignment, strategy.protocol()),
+                        metrics,
                         Triggers.of(request, baseline, strategy.name()),
                         warnings),
                 nanos);
@@ -114,6 +129,8 @@ public final class Rebalance {
             return work.get();
         } catch (Refusal | CancellationException ours) {
             throw ours;
+        } catch (CapTooLow e) {
+            throw Refusal.invalid("/options/maxMoves", requireNonNull(e.getMessage()));
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             Cancellation.check();
             LOG.error("The strategy {} failed", strategy.name(), e);

@@ -1,23 +1,20 @@
 package dev.allot.imports;
 
-import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import static org.awaitility.Awaitility.await;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.allot.limits.Limits;
 import dev.allot.web.ProblemType;
 import dev.allot.web.Refusal;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -89,7 +86,8 @@ class Clusters {
     }
 
     private Refusal refusal(String name, Exception failure) {
-        Predicate<Class<?>> causedBy = type -> Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(type::isInstance);
+        Predicate<Class<?>> causedBy = type -> Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(type::isInstance);
         if (causedBy.test(GroupIdNotFoundException.class)) {
             return noSuchGroup();
         }

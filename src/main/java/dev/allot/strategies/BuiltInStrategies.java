@@ -5,6 +5,7 @@ import dev.allot.core.strategy.RoundRobinStrategy;
 import dev.allot.core.strategy.SpreadStrategy;
 import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.core.strategy.WeightedStrategy;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -33,5 +34,10 @@ class BuiltInStrategies {
     @Bean
     Strategy spread() {
         return new SpreadStrategy();
+    }
+
+    @Bean
+    Strategy weighted() {
+        return new WeightedStrategy();
     }
 }

@@ -55,7 +55,7 @@ class AnswerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"range", "roundrobin", "sticky", "cooperative-sticky", "spread"})
+    @ValueSource(strings = {"range", "roundrobin", "sticky", "cooperative-sticky", "spread", "weighted"})
     void assignsEmptyGroups(String strategy) {
         assertThat(api.assign(json(
                                 "{'strategy': '%s', 'topics': [{'name': 't', 'partitions': 2}], 'members': []}",

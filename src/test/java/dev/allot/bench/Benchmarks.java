@@ -19,10 +19,12 @@ public final class Benchmarks {
                 case "speed" -> SolverReport.speed();
                 case "scaling" -> SolverReport.scaling();
                 case "quality" -> QualityReport.run();
+                case "weighted" -> WeightedReport.run();
                 case "http" -> HttpReport.run();
                 case "load" -> LoadScript.run();
                 default ->
-                    throw new IllegalArgumentException("Choose from solver, speed, scaling, quality, http and load.");
+                    throw new IllegalArgumentException(
+                            "Choose from solver, speed, scaling, quality, weighted, http and load.");
             }
         }
     }

@@ -7,12 +7,18 @@ import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.testing.RandomGroups;
+import dev.allot.testing.WeightedGroups;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,7 +33,11 @@ public enum Shape {
     RANDOM_10K("random-10k", 500, 100, 100),
     RANDOM_100K("random-100k", 2000, 500, 200),
     RACKS_10K("racks-10k", 500, 50, 200),
-    RACKS_100K("racks-100k", 2000, 100, 1000);
+    RACKS_100K("racks-100k", 2000, 100, 1000),
+    /** Only for the weighted strategy. */
+    ZIPF_100K("zipf-100k", 2000, 100, 1000);
+
+    static final Set<Shape> UNWEIGHTED = EnumSet.range(EVERYDAY, RACKS_100K);
 
     private static final int RACKS = 6;
 
@@ -72,7 +82,7 @@ public enum Shape {
                     hasRacks() ? "rack-" + random.nextInt(RACKS) : null,
                     1));
         }
-        return Group.of(topics, members);
+        return this == ZIPF_100K ? zipfWeighted(Group.of(topics, members)) : Group.of(topics, members);
     }
 
     /** Without its last 2% of members. */
@@ -86,6 +96,16 @@ public enum Shape {
         Group all = fresh(scale);
         Group after = Group.of(all.topics(), all.members().subList(Math.max(1, memberCount / 100), memberCount));
         return RandomGroups.holding(after, settle.apply(beforeChurn(scale)));
+    }
+
+    /** The k-th heaviest partition weighs 1 / k, and they stand in random order. */
+    private static Group zipfWeighted(Group group) {
+        List<Integer> ranks = IntStream.rangeClosed(1, group.topics().partitionCount())
+                .boxed()
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(ranks, new Random(42));
+        Iterator<Integer> rank = ranks.iterator();
+        return WeightedGroups.reweighted(group, weight -> 1.0 / rank.next());
     }
 
     private boolean reads(int member, int topic, Random random) {

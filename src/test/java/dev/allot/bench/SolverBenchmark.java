@@ -5,6 +5,7 @@ import dev.allot.core.group.Group;
 import dev.allot.core.strategy.SpreadStrategy;
 import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.core.strategy.WeightedStrategy;
 import dev.allot.testing.KafkaBrokerInput;
 import dev.allot.testing.KafkaClientInput;
 import java.time.Duration;
@@ -56,6 +57,7 @@ public class SolverBenchmark {
         call = switch (assignor) {
             case "sticky" -> ours(StickyStrategy.eager());
             case "spread" -> ours(new SpreadStrategy());
+            case "weighted" -> ours(new WeightedStrategy());
             case "uniform" -> {
                 UniformAssignor uniform = new UniformAssignor();
                 KafkaBrokerInput input =

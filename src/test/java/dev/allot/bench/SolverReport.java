@@ -29,9 +29,9 @@ final class SolverReport {
                     "spread, ms",
                     "times sticky");
             List<Double> leads = new ArrayList<>();
-            for (Shape shape : Shape.values()) {
-                double sticky = measure(shape, churn, "sticky", 1).orElseThrow().millis;
-                double spread = measure(shape, churn, "spread", 1).orElseThrow().millis;
+            for (Shape shape : Shape.UNWEIGHTED) {
+                double sticky = millis(shape, churn, "sticky");
+                double spread = millis(shape, churn, "spread");
                 Optional<Measured> kafka = measure(shape, churn, "kafka-sticky", 1);
                 double kafkaMillis =
                         kafka.map(Measured::millis).orElse((double) SolverBenchmark.KAFKA_LIMIT.toMillis());
@@ -58,7 +58,7 @@ final class SolverReport {
 
     static void scaling() throws RunnerException {
         Table.head("ten times the partitions, after churn", "sticky: time", "allocation", "spread: time", "allocation");
-        for (Shape shape : Shape.values()) {
+        for (Shape shape : Shape.UNWEIGHTED) {
             List<Object> cells = new ArrayList<>(List.of(shape.label));
             for (String assignor : List.of("sticky", "spread")) {
                 Measured usual = measure(shape, true, assignor, 1).orElseThrow();
@@ -67,6 +67,10 @@ final class SolverReport {
             }
             Table.row(cells.toArray());
         }
+    }
+
+    static double millis(Shape shape, boolean churn, String assignor) throws RunnerException {
+        return measure(shape, churn, assignor, 1).orElseThrow().millis;
     }
 
     /** Nothing if the process was ended for taking too long. */

@@ -13,8 +13,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The most even loads that the subscriptions allow. Cohorts and pools fall into <i>levels</i>. In a level every member
- * has the same quota, and any {@code spare} of them have one partition more.
+ * The most even loads that the subscriptions allow, as {@link Quotas} that are equal within each level.
  *
  * <p>For a block of P partitions and M members, let q = P / M. A max flow runs from pools to cohorts with room for q a
  * member, and then for q + 1. If the first fills every member and the second places every partition, the block is a
@@ -46,14 +45,14 @@ final class Levels {
     private final IntList spares = new IntList();
 
     /** Any subscriber may have any number of a pool's partitions. */
-    static Levels unconstrained(Pools pools, Cohorts cohorts, Scratch scratch) {
+    static Quotas unconstrained(Pools pools, Cohorts cohorts, Scratch scratch) {
         int[] supply = new int[pools.count()];
         Arrays.setAll(supply, pools::size);
-        return new Levels(pools, cohorts, scratch, false, supply, new int[cohorts.count()]);
+        return new Levels(pools, cohorts, scratch, false, supply, new int[cohorts.count()]).toQuotas();
     }
 
     /** Each subscriber has the floor or the ceiling of its even share of each pool. */
-    static Levels withinOne(Pools pools, Cohorts cohorts, Scratch scratch) {
+    static Quotas withinOne(Pools pools, Cohorts cohorts, Scratch scratch) {
         int[] supply = new int[pools.count()];
         int[] settled = new int[cohorts.count()];
         for (int pool = 0; pool < pools.count(); pool++) {
@@ -63,7 +62,7 @@ final class Levels {
                 settled[cohort] += floor * cohorts.members(cohort).length;
             }
         }
-        return new Levels(pools, cohorts, scratch, true, supply, settled);
+        return new Levels(pools, cohorts, scratch, true, supply, settled).toQuotas();
     }
 
     private Levels(Pools pools, Cohorts cohorts, Scratch scratch, boolean oneEach, int[] supply, int[] settled) {
@@ -171,10 +170,10 @@ final class Levels {
 
     private void addLevel(Block block, int quota, int spare) {
         for (int pool : block.pools) {
-            levelOfPool[pool] = count();
+            levelOfPool[pool] = quotas.size();
         }
         for (int cohort : block.cohorts) {
-            levelOfCohort[cohort] = count();
+            levelOfCohort[cohort] = quotas.size();
         }
         quotas.add(quota);
         spares.add(spare);
@@ -184,23 +183,11 @@ final class Levels {
         return cohorts.members(cohort).length;
     }
 
-    int count() {
-        return quotas.size();
-    }
-
-    int ofPool(int pool) {
-        return levelOfPool[pool];
-    }
-
-    int ofCohort(int cohort) {
-        return levelOfCohort[cohort];
-    }
-
-    int quota(int level) {
-        return quotas.get(level);
-    }
-
-    int spare(int level) {
-        return spares.get(level);
+    private Quotas toQuotas() {
+        int[] quotaOfMember = new int[cohorts.memberCount()];
+        for (int member = 0; member < quotaOfMember.length; member++) {
+            quotaOfMember[member] = quotas.get(levelOfCohort[cohorts.of(member)]);
+        }
+        return new Quotas(levelOfPool, levelOfCohort, quotaOfMember, spares.toArray());
     }
 }

@@ -31,6 +31,12 @@ import java.util.Arrays;
 final class Market {
     static final int NONE = -1;
 
+    /** Which of the two is saved first. */
+    enum Priority {
+        RACKS,
+        MOVES
+    }
+
     private final Group group;
     private final Lots lots;
     private final Hubs hubs;
@@ -57,21 +63,31 @@ final class Market {
     private int firstGate;
 
     /** @param given by cohort: how many partitions each member gets outside this network */
-    Market(Group group, Cohorts cohorts, Levels levels, Lots lots, Hubs hubs, int[] given, int expectedOffers) {
+    Market(
+            Group group,
+            Cohorts cohorts,
+            Quotas quotas,
+            Lots lots,
+            Hubs hubs,
+            Priority priority,
+            int[] given,
+            int expectedOffers) {
         this.group = group;
         this.lots = lots;
         this.hubs = hubs;
         int members = group.memberCount();
         network = new FlowNetwork(
-                members + hubs.count() + 2 * lots.count() + levels.count(),
+                members + hubs.count() + 2 * lots.count() + quotas.spareOfLevel().length,
                 2 * members + lots.count() + expectedOffers,
                 group.scratch());
         int returnable = 0;
         for (int lot = 0; lot < lots.count(); lot++) {
             returnable += lots.formerOwner(lot) == NOBODY ? 0 : lots.size(lot);
         }
-        moveCost = returnable + 1L;
-        crossRackCost = moveCost * (group.topics().partitionCount() + 1L);
+        long lesser = returnable + 1L;
+        long greater = lesser * (group.topics().partitionCount() + 1L);
+        moveCost = priority == Priority.MOVES ? greater : lesser;
+        crossRackCost = priority == Priority.MOVES ? lesser : greater;
         nodeOfLot = new int[lots.count()];
         keepArc = new int[lots.stakeCount()];
         Arrays.fill(keepArc, NONE);
@@ -80,21 +96,21 @@ final class Market {
 
         for (int member = 0; member < members; member++) {
             int cohort = cohorts.of(member);
-            addNode(given[cohort] - levels.quota(levels.ofCohort(cohort)), member);
+            addNode(given[cohort] - quotas.quotaOfMember()[member], member);
         }
-        addLevels(cohorts, levels);
+        addLevels(cohorts, quotas);
         firstHubNode = network.nodeCount();
         addHubs();
     }
 
-    private void addLevels(Cohorts cohorts, Levels levels) {
+    private void addLevels(Cohorts cohorts, Quotas quotas) {
         int firstLevelNode = network.nodeCount();
-        for (int level = 0; level < levels.count(); level++) {
-            addNode(-levels.spare(level), NONE);
+        for (int level = 0; level < quotas.spareOfLevel().length; level++) {
+            addNode(-quotas.spareOfLevel()[level], NONE);
         }
         for (int member = 0; member < group.memberCount(); member++) {
-            int level = levels.ofCohort(cohorts.of(member));
-            if (levels.spare(level) > 0) {
+            int level = quotas.levelOfCohort()[cohorts.of(member)];
+            if (quotas.spareOfLevel()[level] > 0) {
                 network.addArc(member, firstLevelNode + level, 1, 0);
             }
         }

@@ -34,7 +34,7 @@ public final class SpreadSolver {
     /** One for each topic that is read. */
     private final Pools pools;
 
-    private final Levels levels;
+    private final Quotas quotas;
     private final Lots lots;
 
     /** By cohort: the sum of its topics' floors. */
@@ -56,7 +56,7 @@ public final class SpreadSolver {
         this.group = group;
         this.cohorts = cohorts;
         pools = Pools.onePerTopic(group.topics(), cohorts);
-        levels = Levels.withinOne(pools, cohorts, group.scratch());
+        quotas = Levels.withinOne(pools, cohorts, group.scratch());
         lots = new Lots(group, cohorts, pools);
         floors = new int[cohorts.count()];
         for (int pool = 0; pool < pools.count(); pool++) {
@@ -151,7 +151,8 @@ public final class SpreadSolver {
     /** One attempt's network. */
     private final class Offers {
         private final Hubs hubs = new Hubs(group, cohorts, strictMembers);
-        private final Market market = new Market(group, cohorts, levels, lots, hubs, floors, lots.stakeCount());
+        private final Market market =
+                new Market(group, cohorts, quotas, lots, hubs, Market.Priority.RACKS, floors, lots.stakeCount());
 
         /** By member: the pool at hand plus one, if the member has an arc or a cell of its own there. */
         private final int[] servedIn = new int[group.memberCount()];

@@ -23,19 +23,33 @@ public final class StickySolver {
     private final Group group;
     private final Cohorts cohorts;
     private final Pools pools;
-    private final Levels levels;
+    private final Quotas quotas;
+    private final Market.Priority priority;
     private final Lots lots;
     private final Hubs hubs;
 
     public static Assignment solve(Group group, Cohorts cohorts) {
-        return new StickySolver(group, cohorts).solve();
+        Pools pools = Pools.of(group.topics(), cohorts);
+        return new StickySolver(
+                        group,
+                        cohorts,
+                        pools,
+                        Levels.unconstrained(pools, cohorts, group.scratch()),
+                        Market.Priority.RACKS)
+                .solve();
     }
 
-    private StickySolver(Group group, Cohorts cohorts) {
+    /** Meets other quotas than the most even ones, and puts few moves before local racks. */
+    public static Assignment solve(Group group, Cohorts cohorts, Pools pools, Quotas quotas) {
+        return new StickySolver(group, cohorts, pools, quotas, Market.Priority.MOVES).solve();
+    }
+
+    private StickySolver(Group group, Cohorts cohorts, Pools pools, Quotas quotas, Market.Priority priority) {
         this.group = group;
         this.cohorts = cohorts;
-        pools = Pools.of(group.topics(), cohorts);
-        levels = Levels.unconstrained(pools, cohorts, group.scratch());
+        this.pools = pools;
+        this.quotas = quotas;
+        this.priority = priority;
         lots = new Lots(group, cohorts, pools);
         hubs = new Hubs(group, cohorts, new BitSet());
     }
@@ -58,7 +72,7 @@ public final class StickySolver {
         for (int pool = 0; pool < pools.count(); pool++) {
             offers += pools.cohorts(pool).length;
         }
-        Market market = new Market(group, cohorts, levels, lots, hubs, new int[cohorts.count()], offers);
+        Market market = new Market(group, cohorts, quotas, lots, hubs, priority, new int[cohorts.count()], offers);
         for (int pool = 0; pool < pools.count(); pool++) {
             Cancellation.check();
             market.openPool();
@@ -73,7 +87,7 @@ public final class StickySolver {
     private void addReceivers(Market market, int pool) {
         int sip = sip(pool, pools.size(pool));
         for (int cohort : pools.cohorts(pool)) {
-            if (levels.ofCohort(cohort) == levels.ofPool(pool)) {
+            if (quotas.levelOfCohort()[cohort] == quotas.levelOfPool()[pool]) {
                 for (int hub : hubs.ofCohort(cohort)) {
                     market.addReceiver(hub, UNLIMITED, sip * hubs.members(hub).length);
                 }
@@ -95,7 +109,7 @@ public final class StickySolver {
     }
 
     private boolean mayHave(int member, int pool) {
-        return member != NOBODY && levels.ofCohort(cohorts.of(member)) == levels.ofPool(pool);
+        return member != NOBODY && quotas.levelOfCohort()[cohorts.of(member)] == quotas.levelOfPool()[pool];
     }
 
     private int sip(int pool, int partitions) {

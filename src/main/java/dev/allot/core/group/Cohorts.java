@@ -46,6 +46,10 @@ public final class Cohorts {
         return topicsOfCohort.length;
     }
 
+    public int memberCount() {
+        return cohortOfMember.length;
+    }
+
     public int of(int member) {
         return cohortOfMember[member];
     }

@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Options(@Nullable Double tolerance, @Nullable Integer maxMoves) {
     public static final Options NONE = new Options(null, null);
+
+    public double toleranceOrDefault() {
+        return tolerance == null ? 0.05 : tolerance;
+    }
 }

@@ -18,4 +18,8 @@ public record Topic(
     public Topic(String name, int partitions) {
         this(name, partitions, null, null);
     }
+
+    public double weight(int number) {
+        return weights == null ? 1 : weights[number];
+    }
 }

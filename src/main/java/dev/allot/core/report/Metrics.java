@@ -4,6 +4,7 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.strategy.Protocol;
+import dev.allot.core.weighted.LowerBound;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,14 +13,21 @@ import org.jspecify.annotations.Nullable;
  * @param balance How evenly the partitions are shared.
  * @param migration What happens to each partition on the way from the previous state.
  * @param locality Present when both members and partitions have racks.
+ * @param load Present when weights or capacities are given.
  */
 public record Metrics(
-        Balance balance, Migration migration, @Nullable Locality locality) {
+        Balance balance,
+        Migration migration,
+        @Nullable Locality locality,
+        @Nullable Load load) {
 
-    public static Metrics of(Group group, Cohorts cohorts, Assignment assignment, Protocol protocol) {
+    /** The load is left out where there is no bound to go with it. */
+    public static Metrics of(
+            Group group, Cohorts cohorts, Assignment assignment, Protocol protocol, @Nullable LowerBound bound) {
         return new Metrics(
                 Balance.of(group, cohorts, assignment),
                 Migration.of(group, assignment, protocol),
-                group.racks().matter() ? Locality.of(group, assignment) : null);
+                group.racks().matter() ? Locality.of(group, assignment) : null,
+                bound == null ? null : Load.of(group, assignment, bound));
     }
 }

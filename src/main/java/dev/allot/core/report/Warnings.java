@@ -6,6 +6,7 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topics;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.core.weighted.LowerBound;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -84,6 +85,18 @@ public final class Warnings {
             }
         }
         return Warning.about("ignored-input", "Input that " + strategy.name() + " does not use", ignored);
+    }
+
+    public static Optional<Warning> heavyPartition(Group group, LowerBound bound, Load load) {
+        boolean setsThePeak = group.hasWeights()
+                && bound.byOnePartition() > bound.bySubscriptions()
+                && load.max() <= bound.byOnePartition() * (1 + group.options().toleranceOrDefault());
+        return setsThePeak
+                ? Optional.of(new Warning(
+                        "heavy-partition",
+                        "The partition %s alone sets the peak load, even on its fastest subscriber. More consumers cannot lower it; splitting its traffic can."
+                                .formatted(name(group.topics(), bound.partition()))))
+                : Optional.empty();
     }
 
     private static boolean hasRacks(Group group) {

@@ -1,0 +1,44 @@
+package dev.allot.core.report;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Member;
+import dev.allot.core.group.Topics;
+import dev.allot.core.weighted.LowerBound;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * Members' loads: the sum of their partitions' weights, divided by their capacity. Without weights each partition
+ * weighs 1.
+ *
+ * @param max The highest load.
+ * @param mean The total weight divided by the total capacity.
+ * @param lowerBound No assignment can have a lower `max`. The best one may have a higher.
+ */
+public record Load(double max, double mean, double lowerBound) {
+
+    public static Load of(Group group, Assignment assignment, LowerBound bound) {
+        Topics topics = group.topics();
+        double[] weights = new double[group.memberCount()];
+        for (int topic = 0; topic < topics.count(); topic++) {
+            for (int number = 0; number < topics.size(topic); number++) {
+                int member = assignment.memberOf(topics.first(topic) + number);
+                if (member != NOBODY) {
+                    weights[member] += topics.get(topic).weight(number);
+                }
+            }
+        }
+        double max = IntStream.range(0, weights.length)
+                .mapToDouble(
+                        member -> weights[member] / group.members().get(member).capacity())
+                .max()
+                .orElse(0);
+        double capacity = group.members().stream().mapToDouble(Member::capacity).sum();
+        // The two sum in different orders, so a perfect balance may round to just below its bound.
+        double lowerBound = bound.value() > max && bound.value() < max * (1 + 1e-9) ? max : bound.value();
+        return new Load(max, max == 0 ? 0 : Arrays.stream(weights).sum() / capacity, lowerBound);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.allot.core.strategy;
+
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
+import dev.allot.core.weighted.WeightedSolver;
+import java.util.Set;
+
+/** The lowest peak of weight ÷ capacity, with few moves: see {@link WeightedSolver}. */
+public final class WeightedStrategy implements Strategy {
+    @Override
+    public String name() {
+        return "weighted";
+    }
+
+    @Override
+    public String description() {
+        return "Lowers the peak of partitions' weights over members' capacities, with few moves.";
+    }
+
+    @Override
+    public Protocol protocol() {
+        return Protocol.COOPERATIVE;
+    }
+
+    @Override
+    public Set<Input> uses() {
+        return Set.of(Input.RACKS, Input.WEIGHTS, Input.OPTIONS);
+    }
+
+    @Override
+    public Assignment assign(Group group) {
+        return WeightedSolver.solve(group);
+    }
+}

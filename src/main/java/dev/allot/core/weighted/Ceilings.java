@@ -1,0 +1,50 @@
+package dev.allot.core.weighted;
+
+/** The loads that are good enough: what the {@link Ideal} needs, and a share more. */
+record Ceilings(Ideal ideal, double tolerance) implements ExactSearch.Limit {
+
+    @Override
+    public double of(int member, int heaviestItem) {
+        return (1 + tolerance) * ideal.need(member, heaviestItem);
+    }
+
+    double of(Layout layout, int member) {
+        return of(
+                member,
+                layout.held(member).isEmpty() ? Steps.NONE : layout.held(member).last());
+    }
+
+    double peak() {
+        return (1 + tolerance) * ideal.peak();
+    }
+
+    boolean admit(Layout layout, int member) {
+        return layout.load(member) <= of(layout, member);
+    }
+
+    /** Moves an item, and another the opposite way unless that is {@link Steps#NONE}, if both members stay good. */
+    boolean tryExchange(Layout layout, int item, int to, int back) {
+        int from = layout.memberOf(item);
+        Items items = layout.items;
+        long amount = items.weight[item] - (back == Steps.NONE ? 0 : items.weight[back]);
+        // The giant that lets a member carry much may be what it gives away, so the sure test comes after the move.
+        if (layout.loadWith(to, amount) > Math.max(of(layout, to), of(to, item))
+                || (back != Steps.NONE && !items.mayHave(from, back))
+                || layout.loadWith(from, -amount) > Math.max(of(layout, from), of(from, back))) {
+            return false;
+        }
+        exchange(layout, item, to, back, from);
+        boolean good = admit(layout, from) && admit(layout, to);
+        if (!good) {
+            exchange(layout, item, from, back, to);
+        }
+        return good;
+    }
+
+    private static void exchange(Layout layout, int item, int itemTo, int back, int backTo) {
+        layout.move(item, itemTo);
+        if (back != Steps.NONE) {
+            layout.move(back, backTo);
+        }
+    }
+}

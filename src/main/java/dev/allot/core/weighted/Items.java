@@ -1,0 +1,161 @@
+package dev.allot.core.weighted;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.IntList;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Member;
+import dev.allot.core.group.Pools;
+import dev.allot.core.group.Topics;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The partitions that weigh something and have a subscriber, lightest first. An <i>item</i> is a place in that order.
+ * Weights are scaled to whole numbers, so that a member's sum does not depend on how it came about.
+ */
+final class Items {
+    private static final int TOTAL_BITS = 60;
+
+    final Group group;
+    final Cohorts cohorts;
+    final Pools pools;
+    final int count;
+
+    // By item.
+    final long[] weight;
+    final int[] partition;
+    final int[] pool;
+
+    /** By item: its owner, or {@link Group#NOBODY} unless that member could keep it. */
+    final int[] owner;
+
+    /** By member. */
+    final double[] capacity;
+
+    /** By member. No item can ever pass from one team to another. */
+    final int[] team;
+
+    Items(Group group, Cohorts cohorts, Pools pools) {
+        this.group = group;
+        this.cohorts = cohorts;
+        this.pools = pools;
+        capacity = group.members().stream().mapToDouble(Member::capacity).toArray();
+
+        team = teams();
+
+        Topics topics = group.topics();
+        double[] given = new double[topics.partitionCount()];
+        int[] poolOfPartition = new int[given.length];
+        for (int index = 0; index < pools.count(); index++) {
+            for (int topic : pools.topics(index)) {
+                for (int number = 0; number < topics.size(topic); number++) {
+                    given[topics.first(topic) + number] = topics.get(topic).weight(number);
+                    poolOfPartition[topics.first(topic) + number] = index;
+                }
+            }
+        }
+        int scale = TOTAL_BITS - Math.getExponent(Arrays.stream(given).sum());
+        partition = lightestFirst(given);
+        count = partition.length;
+        weight = Arrays.stream(partition)
+                .mapToLong(index -> Math.max(1, (long) Math.scalb(given[index], scale)))
+                .toArray();
+        pool = Arrays.stream(partition).map(index -> poolOfPartition[index]).toArray();
+        owner = new int[count];
+        Arrays.setAll(owner, item -> {
+            int member = group.ownership().owner(partition[item]);
+            return member >= 0 && mayHave(member, item) ? member : NOBODY;
+        });
+    }
+
+    /** A team goes by the index of its first cohort. */
+    private int[] teams() {
+        int[] teamOfCohort = new int[cohorts.count()];
+        Arrays.fill(teamOfCohort, -1);
+        BitSet seenTopics = new BitSet();
+        IntList found = new IntList();
+        for (int first = 0; first < teamOfCohort.length; first++) {
+            for (found.add(first); !found.isEmpty(); ) {
+                int cohort = found.removeLast();
+                if (teamOfCohort[cohort] >= 0) {
+                    continue;
+                }
+                teamOfCohort[cohort] = first;
+                for (int topic : cohorts.topics(cohort)) {
+                    if (!seenTopics.get(topic)) {
+                        seenTopics.set(topic);
+                        Arrays.stream(cohorts.reading(topic)).forEach(found::add);
+                    }
+                }
+            }
+        }
+        return IntStream.range(0, group.memberCount())
+                .map(member -> teamOfCohort[cohorts.of(member)])
+                .toArray();
+    }
+
+    /** Sorts without boxing: each partition goes behind a place of its weight among the sorted weights. */
+    private static int[] lightestFirst(double[] weights) {
+        double[] sorted =
+                Arrays.stream(weights).filter(weight -> weight > 0).sorted().toArray();
+        return IntStream.range(0, weights.length)
+                .filter(index -> weights[index] > 0)
+                .mapToLong(
+                        index -> (long) Arrays.binarySearch(sorted, weights[index]) << 32 | (Integer.MAX_VALUE - index))
+                .sorted()
+                .mapToInt(key -> Integer.MAX_VALUE - (int) key)
+                .toArray();
+    }
+
+    int memberCount() {
+        return capacity.length;
+    }
+
+    boolean mayHave(int member, int item) {
+        int[] readers = pools.cohorts(pool[item]);
+        return readers.length == cohorts.count() || Arrays.binarySearch(readers, cohorts.of(member)) >= 0;
+    }
+
+    boolean isMoved(int item, int member) {
+        return owner[item] != NOBODY && owner[item] != member;
+    }
+
+    boolean isRemote(int item, int member) {
+        return group.racks().isCrossRack(partition[item], member);
+    }
+
+    /** The first item that weighs more than this, or {@link #count}. */
+    int firstHeavierThan(double limit) {
+        int low = 0;
+        int high = count;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (weight[middle] > limit) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    /** Members with the same subscription and capacity have the same kind. */
+    int[][] membersByKind() {
+        return IntStream.range(0, memberCount())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        member -> List.of(cohorts.of(member), capacity[member]),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .map(members -> members.stream().mapToInt(member -> member).toArray())
+                .toArray(int[][]::new);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.allot.core.weighted;
+
+import dev.allot.core.Buckets;
+import dev.allot.core.Cancellation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** Who has each item, with the members kept in order of load. */
+final class Layout {
+    final Items items;
+
+    private final int[] memberOf;
+    private final long[] weightOf;
+    private final List<NavigableSet<Integer>> held = new ArrayList<>();
+    private final NavigableSet<Integer> byLoad =
+            new TreeSet<>((a, b) -> load(a) != load(b) ? Double.compare(load(a), load(b)) : a - b);
+    private final List<NavigableSet<Integer>> teamsByLoad = new ArrayList<>();
+    private int moved;
+
+    Layout(Items items, int[] memberOfItem) {
+        this.items = items;
+        memberOf = memberOfItem.clone();
+        weightOf = new long[items.memberCount()];
+        while (teamsByLoad.size() < items.cohorts.count()) {
+            teamsByLoad.add(new TreeSet<>(byLoad.comparator()));
+        }
+        for (int[] ofMember : Buckets.byKey(weightOf.length, memberOf)) {
+            Cancellation.check();
+            int member = held.size();
+            held.add(new TreeSet<>());
+            for (int item : ofMember) {
+                held.get(member).add(item);
+                weightOf[member] += items.weight[item];
+                moved += items.isMoved(item, member) ? 1 : 0;
+            }
+            enlist(member);
+        }
+    }
+
+    void move(int item, int to) {
+        int from = memberOf[item];
+        if (from == to) {
+            return;
+        }
+        delist(from);
+        delist(to);
+        held.get(from).remove(item);
+        held.get(to).add(item);
+        weightOf[from] -= items.weight[item];
+        weightOf[to] += items.weight[item];
+        memberOf[item] = to;
+        moved += (items.isMoved(item, to) ? 1 : 0) - (items.isMoved(item, from) ? 1 : 0);
+        enlist(from);
+        enlist(to);
+    }
+
+    private void enlist(int member) {
+        byLoad.add(member);
+        teamsByLoad.get(items.team[member]).add(member);
+    }
+
+    private void delist(int member) {
+        byLoad.remove(member);
+        teamsByLoad.get(items.team[member]).remove(member);
+    }
+
+    void moveAll(int[] memberOfItem) {
+        for (int item = 0; item < memberOf.length; item++) {
+            move(item, memberOfItem[item]);
+        }
+    }
+
+    int memberOf(int item) {
+        return memberOf[item];
+    }
+
+    int[] snapshot() {
+        return memberOf.clone();
+    }
+
+    long weight(int member) {
+        return weightOf[member];
+    }
+
+    double load(int member) {
+        return loadWith(member, 0);
+    }
+
+    double loadWith(int member, long moreWeight) {
+        return (weightOf[member] + moreWeight) / items.capacity[member];
+    }
+
+    /** Ascending. */
+    double[] loads() {
+        return byLoad.stream().mapToDouble(this::load).toArray();
+    }
+
+    double peak() {
+        return load(byLoad.last());
+    }
+
+    /** Lightest first. Do not change it. */
+    NavigableSet<Integer> held(int member) {
+        return held.get(member);
+    }
+
+    /** Lightest first. Do not change it. */
+    NavigableSet<Integer> members() {
+        return byLoad;
+    }
+
+    /** Its lighter teammates, lightest first. */
+    Iterable<Integer> lighterThan(int member) {
+        return teamsByLoad.get(items.team[member]).headSet(member, false);
+    }
+
+    /** How many items are away from an owner that could have kept them. */
+    int moved() {
+        return moved;
+    }
+
+    /** Whether moving the item again would add no move. */
+    boolean isLoose(int item) {
+        return items.owner[item] != memberOf[item];
+    }
+}

@@ -1,0 +1,134 @@
+package dev.allot.core.weighted;
+
+import dev.allot.core.flow.Flow;
+import dev.allot.core.flow.FlowNetwork;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Pools;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * The best balance if partitions could be cut into pieces. Cohorts and pools fall into levels, and within a level all
+ * members carry the same load.
+ *
+ * <p>A max flow offers each cohort of a block its capacity's share of the block's weight. If weight is left over, the
+ * minimum cut splits the block into a crowded and a roomy side. The flow is in whole units of about a billionth of the
+ * block, rounded so that a level block never splits.
+ */
+final class Shares {
+    private static final double UNITS = 1 << 30;
+
+    private record Block(int[] pools, int[] cohorts) {}
+
+    final int[] levelOfPool;
+    final int[] levelOfCohort;
+
+    /** By level: its weight ÷ its capacity. */
+    final List<Double> loads = new ArrayList<>();
+
+    private final Group group;
+    private final Pools pools;
+    private final double[] weightOfPool;
+    private final double[] capacityOfCohort;
+
+    Shares(Group group, Cohorts cohorts, Pools pools, double[] weightOfPool) {
+        this.group = group;
+        this.pools = pools;
+        this.weightOfPool = weightOfPool;
+        levelOfPool = new int[pools.count()];
+        levelOfCohort = new int[cohorts.count()];
+        capacityOfCohort = new double[cohorts.count()];
+        for (int member = 0; member < group.memberCount(); member++) {
+            capacityOfCohort[cohorts.of(member)] += group.members().get(member).capacity();
+        }
+
+        Deque<Block> blocks = new ArrayDeque<>();
+        blocks.push(new Block(
+                IntStream.range(0, pools.count()).toArray(),
+                IntStream.range(0, cohorts.count()).toArray()));
+        while (!blocks.isEmpty()) {
+            levelOrSplit(blocks.pop(), blocks);
+        }
+    }
+
+    private void levelOrSplit(Block block, Deque<Block> blocks) {
+        double weight = Arrays.stream(block.pools)
+                .mapToDouble(pool -> weightOfPool[pool])
+                .sum();
+        double capacity = Arrays.stream(block.cohorts)
+                .mapToDouble(cohort -> capacityOfCohort[cohort])
+                .sum();
+        if (weight > 0 && block.cohorts.length > 1) {
+            Flow flow = Flow.largest(network(block, weight, capacity));
+            Block crowded = side(block, flow, true);
+            if (crowded.cohorts.length > 0 && crowded.cohorts.length < block.cohorts.length) {
+                blocks.push(crowded);
+                blocks.push(side(block, flow, false));
+                return;
+            }
+        }
+        Arrays.stream(block.pools).forEach(pool -> levelOfPool[pool] = loads.size());
+        Arrays.stream(block.cohorts).forEach(cohort -> levelOfCohort[cohort] = loads.size());
+        loads.add(weight == 0 ? 0 : weight / capacity);
+    }
+
+    /** The block's cohorts are the first nodes, and its pools follow. */
+    private FlowNetwork network(Block block, double weight, double capacity) {
+        FlowNetwork network =
+                new FlowNetwork(block.cohorts.length + block.pools.length, block.pools.length, group.scratch());
+        for (int cohort : block.cohorts) {
+            network.addNode(-(int) Math.ceil(capacityOfCohort[cohort] / capacity * UNITS));
+        }
+        for (int pool : block.pools) {
+            int node = network.addNode((int) (weightOfPool[pool] / weight * UNITS));
+            for (int cohort : pools.cohorts(pool)) {
+                int cohortNode = Arrays.binarySearch(block.cohorts, cohort);
+                if (cohortNode >= 0) {
+                    network.addArc(node, cohortNode, FlowNetwork.UNLIMITED, 0);
+                }
+            }
+        }
+        return network;
+    }
+
+    /** A pool goes with the crowded side if all its cohorts in the block do, so it always has one beside it. */
+    private Block side(Block block, Flow flow, boolean crowded) {
+        IntPredicate isCrowdedOrGone = cohort -> {
+            int node = Arrays.binarySearch(block.cohorts, cohort);
+            return node < 0 || flow.isOversupplied(node);
+        };
+        return new Block(
+                Arrays.stream(block.pools)
+                        .filter(pool -> Arrays.stream(pools.cohorts(pool)).allMatch(isCrowdedOrGone) == crowded)
+                        .toArray(),
+                Arrays.stream(block.cohorts)
+                        .filter(cohort -> isCrowdedOrGone.test(cohort) == crowded)
+                        .toArray());
+    }
+
+    /** A level must carry at least the pools that only its members read, whatever the rounding did. */
+    double provenPeak() {
+        double[] enclosed = new double[loads.size()];
+        double[] capacity = new double[loads.size()];
+        for (int pool = 0; pool < levelOfPool.length; pool++) {
+            int level = levelOfPool[pool];
+            if (Arrays.stream(pools.cohorts(pool)).allMatch(cohort -> levelOfCohort[cohort] == level)) {
+                enclosed[level] += weightOfPool[pool];
+            }
+        }
+        for (int cohort = 0; cohort < levelOfCohort.length; cohort++) {
+            capacity[levelOfCohort[cohort]] += capacityOfCohort[cohort];
+        }
+        return IntStream.range(0, enclosed.length)
+                .filter(level -> enclosed[level] > 0)
+                .mapToDouble(level -> enclosed[level] / capacity[level])
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.allot.core.weighted;
+
+import static dev.allot.core.group.Group.NOBODY;
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.Buckets;
+import dev.allot.core.Cancellation;
+import dev.allot.core.group.Racks;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Changes that keep every member good enough, and save moves or cross-rack reads. */
+final class Tidying {
+    /** How many items on either side of a weight are tried in exchange. */
+    private static final int NEIGHBOURS = 4;
+
+    private static final int LOCAL_CANDIDATES = 12;
+
+    private Tidying() {}
+
+    /** Members of one kind can trade all they have. Each lot goes to the member that owns most of it. */
+    static int[] matchedToOwners(Items items, int[] memberOf) {
+        int[][] kinds = items.membersByKind();
+        int[] kindOf = new int[items.memberCount()];
+        IntStream.range(0, kinds.length)
+                .forEach(kind -> Arrays.stream(kinds[kind]).forEach(member -> kindOf[member] = kind));
+        record Match(int holder, int owner) {}
+        Map<Match, Long> overlaps = IntStream.range(0, items.count)
+                .filter(item -> items.owner[item] != NOBODY && kindOf[items.owner[item]] == kindOf[memberOf[item]])
+                .mapToObj(item -> new Match(memberOf[item], items.owner[item]))
+                .collect(Collectors.groupingBy(match -> match, LinkedHashMap::new, Collectors.counting()));
+
+        Map<Integer, Integer> heirs = new HashMap<>();
+        BitSet taken = new BitSet();
+        overlaps.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .map(Map.Entry::getKey)
+                .forEachOrdered(match -> {
+                    if (!taken.get(match.owner) && heirs.putIfAbsent(match.holder, match.owner) == null) {
+                        taken.set(match.owner);
+                    }
+                });
+        for (int[] kind : kinds) {
+            Iterator<Integer> spare =
+                    Arrays.stream(kind).filter(member -> !taken.get(member)).iterator();
+            Arrays.stream(kind).forEach(holder -> heirs.computeIfAbsent(holder, unmatched -> spare.next()));
+        }
+        return Arrays.stream(memberOf)
+                .map(holder -> requireNonNull(heirs.get(holder)))
+                .toArray();
+    }
+
+    /** Gives moved items back to their owners, outright or for a loose item of about the same weight. */
+    static void undoNeedlessMoves(Layout layout, Ceilings ceilings) {
+        for (int before = Integer.MAX_VALUE, pass = 0; layout.moved() < before && pass < 8; pass++) {
+            before = layout.moved();
+            for (int item = layout.items.count - 1; item >= 0; item--) {
+                int owner = layout.items.owner[item];
+                if (layout.items.isMoved(item, layout.memberOf(item))
+                        && !ceilings.tryExchange(layout, item, owner, Steps.NONE)) {
+                    exchange(layout, ceilings, item, owner, layout::isLoose);
+                }
+            }
+        }
+    }
+
+    /** Brings items that change hands anyway to a member beside one of their replicas. */
+    static void preferLocalRacks(Layout layout, Ceilings ceilings) {
+        Items items = layout.items;
+        Racks racks = items.group.racks();
+        int[][] membersOfRack = Buckets.byKey(
+                racks.count(),
+                IntStream.range(0, items.memberCount()).map(racks::rackOf).toArray());
+        int[] turn = new int[racks.count()];
+        for (int index = items.count - 1; index >= 0; index--) {
+            int item = index;
+            int from = layout.memberOf(item);
+            if (!layout.isLoose(item) || !items.isRemote(item, from)) {
+                continue;
+            }
+            IntPredicate losesNothing = back -> layout.isLoose(back)
+                    && (!items.isRemote(back, from) || items.isRemote(back, layout.memberOf(back)));
+            for (int rack :
+                    racks.placement(racks.placementOf(items.partition[item])).racks()) {
+                int[] local = membersOfRack[rack];
+                for (int tries = Math.min(LOCAL_CANDIDATES, local.length);
+                        tries > 0 && layout.memberOf(item) == from;
+                        tries--) {
+                    int to = local[turn[rack]++ % local.length];
+                    if (items.mayHave(to, item) && !exchange(layout, ceilings, item, to, losesNothing)) {
+                        ceilings.tryExchange(layout, item, to, Steps.NONE);
+                    }
+                }
+            }
+        }
+    }
+
+    private static boolean exchange(Layout layout, Ceilings ceilings, int item, int to, IntPredicate mayGoBack) {
+        Cancellation.check();
+        for (boolean upwards : new boolean[] {false, true}) {
+            Integer back = item;
+            for (int tried = 0, skipped = 0; tried < NEIGHBOURS && skipped < 16 * NEIGHBOURS; ) {
+                back = upwards ? layout.held(to).higher(back) : layout.held(to).lower(back);
+                if (back == null) {
+                    break;
+                } else if (!mayGoBack.test(back)) {
+                    skipped++;
+                } else if (ceilings.tryExchange(layout, item, to, back)) {
+                    return true;
+                } else {
+                    tried++;
+                }
+            }
+        }
+        return false;
+    }
+}

@@ -23,6 +23,10 @@ spring:
   application.name: allot
   main.banner-mode: off
   jackson.default-property-inclusion: non_null
+  # After an upgrade a browser must not mix old and new modules of the page.
+  web.resources.cache:
+    cachecontrol.no-cache: true
+    use-last-modified: false
   # Both would read a body whole, before any limit.
   mvc.formcontent.filter.enabled: false
   servlet.multipart.enabled: false

@@ -10,6 +10,7 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Options;
+import dev.allot.core.group.Topics;
 import dev.allot.core.report.Metrics;
 import dev.allot.core.report.Warning;
 import dev.allot.core.report.Warnings;
@@ -108,6 +109,18 @@ public final class Rebalance {
                         Triggers.of(request, baseline, strategy.name()),
                         warnings),
                 nanos);
+    }
+
+    /** Scores the previous state as it stands: what members hold and still subscribe to. */
+    public Metrics currentMetrics() {
+        Assignment held = new Assignment(group);
+        Topics topics = group.topics();
+        for (int topic = 0; topic < topics.count(); topic++) {
+            for (int partition = topics.first(topic); partition < topics.end(topic); partition++) {
+                held.assign(partition, group.keeperOf(topic, partition));
+            }
+        }
+        return Metrics.of(group, cohorts, held, Protocol.COOPERATIVE, lowerBound);
     }
 
     /** The past that the group's next rebalance starts from. */

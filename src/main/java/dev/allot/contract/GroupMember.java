@@ -26,4 +26,16 @@ public record GroupMember(
         @Nullable Long generation,
         @Nullable List<String> strategies,
         @Nullable String rack,
-        @Nullable Double capacity) {}
+        @Nullable Double capacity) {
+
+    public GroupMember withId(String newId) {
+        return new GroupMember(
+                newId, topics, pattern, unsubscribed, instanceId, generation, strategies, rack, capacity);
+    }
+
+    /** With neither topics nor a pattern, it reads nothing. */
+    public GroupMember reading(@Nullable List<String> newTopics, @Nullable String newPattern) {
+        Boolean nothing = (newTopics == null && newPattern == null) ? true : null;
+        return new GroupMember(id, newTopics, newPattern, nothing, instanceId, generation, strategies, rack, capacity);
+    }
+}

@@ -7,6 +7,7 @@ import dev.allot.core.strategy.Strategy;
 import dev.allot.limits.Limits;
 import dev.allot.web.ProblemType;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -28,7 +29,7 @@ public final class ForeignStrategy implements Strategy {
     private final String name;
     private final Supplier<ConsumerPartitionAssignor> maker;
     private final Protocol protocol;
-    private final ClassLoader loader;
+    private final Class<?> type;
     private final Semaphore threads;
     private final Duration patience;
 
@@ -39,7 +40,7 @@ public final class ForeignStrategy implements Strategy {
         protocol = sample.supportedProtocols().contains(ConsumerPartitionAssignor.RebalanceProtocol.COOPERATIVE)
                 ? Protocol.COOPERATIVE
                 : Protocol.EAGER;
-        loader = sample.getClass().getClassLoader();
+        type = sample.getClass();
         threads = new Semaphore(limits.assignorThreads());
         patience = limits.admissionWait();
     }
@@ -62,6 +63,11 @@ public final class ForeignStrategy implements Strategy {
     @Override
     public Set<Input> uses() {
         return Set.of(Input.RACKS);
+    }
+
+    @Override
+    public Optional<String> kafkaAssignor() {
+        return Optional.of(type.getName());
     }
 
     @Override
@@ -100,7 +106,7 @@ public final class ForeignStrategy implements Strategy {
                     }
                 },
                 "allot-assignor-" + name);
-        thread.setContextClassLoader(loader);
+        thread.setContextClassLoader(type.getClassLoader());
         thread.setDaemon(true);
         thread.start();
     }

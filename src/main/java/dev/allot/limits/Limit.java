@@ -16,7 +16,9 @@ public enum Limit {
     SUBSCRIPTIONS("subscriptions", "topics in its distinct subscriptions, with patterns expanded"),
     RACKS("racks", "racks"),
     REPLICAS("replicas", "entries in its distinct lists of replica racks"),
-    NESTING("nesting", "levels of nesting");
+    NESTING("nesting", "levels of nesting"),
+    EVENTS("events", "events"),
+    WHAT_IF("what-if", "partitions, members and topics, summed over its strategies and rebalances");
 
     private final String setting;
     private final String what;
@@ -39,6 +41,8 @@ public enum Limit {
             case RACKS -> limits.racks();
             case REPLICAS -> limits.replicas();
             case NESTING -> limits.nesting();
+            case EVENTS -> limits.events();
+            case WHAT_IF -> limits.whatIf();
         };
     }
 

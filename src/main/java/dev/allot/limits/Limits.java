@@ -24,6 +24,8 @@ public record Limits(
         @DefaultValue("500000") @Positive int replicas,
         @DefaultValue("16") @Min(8) int nesting,
         @DefaultValue("2000") @Positive int patternSize,
+        @DefaultValue("10000") @Positive int events,
+        @DefaultValue("15000000") @Positive int whatIf,
         @DefaultValue("10s") Duration deadline,
         @Nullable DataSize memory,
         @DefaultValue("2s") Duration admissionWait,

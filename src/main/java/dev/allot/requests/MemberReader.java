@@ -76,13 +76,15 @@ public final class MemberReader {
                 pattern, first -> Patterns.fault(pattern, in.limits().patternSize())));
     }
 
-    public @Nullable String readStrategy() {
+    @Nullable
+    String readStrategy() {
         return in.text(name -> Names.fault(name)
                 .or(() -> catalog.find(name).isPresent() ? Optional.empty() : Optional.of(catalog.unknown(name))));
     }
 
     /** Null for an empty list. A name that picks the same as an earlier one adds nothing, and is dropped. */
-    public @Nullable List<String> readStrategies() {
+    @Nullable
+    List<String> readStrategies() {
         Map<Choice, String> names = new LinkedHashMap<>();
         if (in.isList()) {
             while (in.nextItem()) {

@@ -24,6 +24,7 @@ public final class RequestFields {
     private @Nullable String groupId;
     private boolean groupIdGiven;
     private @Nullable String strategy;
+    private @Nullable List<String> strategies;
     private List<Topic> topics = List.of();
     private List<GroupMember> members = List.of();
     private @Nullable Holdings previous;
@@ -43,6 +44,10 @@ public final class RequestFields {
         return memberReader;
     }
 
+    public @Nullable List<String> strategies() {
+        return strategies;
+    }
+
     public void read(String field) {
         switch (field) {
             case "groupId" -> {
@@ -50,6 +55,7 @@ public final class RequestFields {
                 groupId = in.text(Names::groupIdFault);
             }
             case "strategy" -> strategy = memberReader.readStrategy();
+            case "strategies" -> strategies = memberReader.readStrategies();
             case "topics" -> topics = new TopicsReader(in, racks).read();
             case "members" -> members = memberReader.readAll();
             case "previous" -> previous = new HoldingsReader(in).read();

@@ -9,11 +9,10 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Topics;
 
-/** Hands the partitions that nobody keeps to the members that the flow chose, one topic at a time. */
+/** Hands the partitions that nobody keeps to the members that are due them, one topic at a time. */
 final class Dealer {
     private final Topics topics;
-    private final Lots lots;
-    private final Market.Solution solution;
+
     private final Assignment assignment;
 
     /** By member: how many it has of the topic at hand. */
@@ -25,9 +24,7 @@ final class Dealer {
     private int topic;
     private int dealt;
 
-    Dealer(Group group, Lots lots, Market.Solution solution, Assignment assignment) {
-        this.lots = lots;
-        this.solution = solution;
+    Dealer(Group group, Assignment assignment) {
         this.assignment = assignment;
         topics = group.topics();
         counts = new Tally(group.memberCount());
@@ -56,8 +53,14 @@ final class Dealer {
         }
     }
 
+    void dealRest(Takers takers) {
+        for (int i = dealt; i < free.size(); i++) {
+            give(free.get(i), takers.next(topic, counts));
+        }
+    }
+
     /** Hubs choose last, when they can see what their members got directly. */
-    void dealRest() {
+    void dealRest(Lots lots, Market.Solution solution) {
         waiting.clear();
         waitingAt.clear();
         for (int i = dealt; i < free.size(); i++) {

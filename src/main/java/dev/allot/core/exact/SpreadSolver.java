@@ -106,14 +106,14 @@ public final class SpreadSolver {
             }
         }
         Assignment assignment = Keeper.keep(group, cohorts, lots, solution.kept);
-        Dealer dealer = new Dealer(group, lots, solution, assignment);
+        Dealer dealer = new Dealer(group, assignment);
         boolean withinOne = true;
         for (int pool = 0; pool < pools.count(); pool++) {
             dealer.open(pools.topics(pool)[0]);
             if (isPlain(pool) && floor(pool) > 0) {
                 fillFloors(pool, dealer);
             }
-            dealer.dealRest();
+            dealer.dealRest(lots, solution);
             if (dealer.counts().max() > floor(pool) + 1) {
                 makeStrict(pool, dealer.counts());
                 withinOne = false;

@@ -30,6 +30,9 @@ public final class StickySolver {
 
     public static Assignment solve(Group group, Cohorts cohorts) {
         Pools pools = Pools.of(group.topics(), cohorts);
+        if (EqualSubscriptions.holdIn(group, cohorts, pools)) {
+            return EqualSubscriptions.solve(group, cohorts, pools);
+        }
         return new StickySolver(
                         group,
                         cohorts,
@@ -57,11 +60,11 @@ public final class StickySolver {
     private Assignment solve() {
         Market.Solution solution = market().solve();
         Assignment assignment = Keeper.keep(group, cohorts, lots, solution.kept);
-        Dealer dealer = new Dealer(group, lots, solution, assignment);
+        Dealer dealer = new Dealer(group, assignment);
         for (int pool = 0; pool < pools.count(); pool++) {
             for (int topic : pools.topics(pool)) {
                 dealer.open(topic);
-                dealer.dealRest();
+                dealer.dealRest(lots, solution);
             }
         }
         return assignment;

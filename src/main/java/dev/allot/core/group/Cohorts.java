@@ -25,11 +25,12 @@ public final class Cohorts {
         List<int[]> subscriptions = new ArrayList<>();
         cohortOfMember = new int[group.memberCount()];
         for (int member = 0; member < cohortOfMember.length; member++) {
-            cohortOfMember[member] =
-                    indexes.computeIfAbsent(group.members().get(member).subscription(), subscription -> {
-                        subscriptions.add(subscription.topics());
-                        return subscriptions.size() - 1;
-                    });
+            Subscription subscription = group.members().get(member).subscription();
+            Integer known = indexes.putIfAbsent(subscription, subscriptions.size());
+            cohortOfMember[member] = known == null ? subscriptions.size() : known;
+            if (known == null) {
+                subscriptions.add(subscription.topics());
+            }
         }
         topicsOfCohort = subscriptions.toArray(int[][]::new);
         membersOfCohort = Buckets.byKey(count(), cohortOfMember);

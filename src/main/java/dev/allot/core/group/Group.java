@@ -85,6 +85,12 @@ public final class Group {
         return ownership;
     }
 
+    /** A partition's owner if that member still reads its topic, else {@link #NOBODY}. */
+    public int keeperOf(int topic, int partition) {
+        int owner = ownership.owner(partition);
+        return owner >= 0 && members.get(owner).subscription().includes(topic) ? owner : NOBODY;
+    }
+
     public Options options() {
         return options;
     }

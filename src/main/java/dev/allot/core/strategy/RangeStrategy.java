@@ -5,6 +5,7 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Topics;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Kafka's RangeAssignor: each topic on its own, in runs of consecutive partitions. */
@@ -27,6 +28,11 @@ public final class RangeStrategy implements Strategy {
     @Override
     public Set<Input> uses() {
         return Set.of(Input.RACKS);
+    }
+
+    @Override
+    public Optional<String> kafkaAssignor() {
+        return Optional.of(aliases().get(0));
     }
 
     @Override

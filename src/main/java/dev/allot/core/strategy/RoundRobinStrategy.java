@@ -5,6 +5,7 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Topics;
 import java.util.List;
+import java.util.Optional;
 
 /** Kafka's RoundRobinAssignor: all partitions in order, each to the next member that reads its topic. */
 public final class RoundRobinStrategy implements Strategy {
@@ -21,6 +22,11 @@ public final class RoundRobinStrategy implements Strategy {
     @Override
     public List<String> aliases() {
         return List.of("org.apache.kafka.clients.consumer.RoundRobinAssignor", "RoundRobinAssignor");
+    }
+
+    @Override
+    public Optional<String> kafkaAssignor() {
+        return Optional.of(aliases().get(0));
     }
 
     @Override

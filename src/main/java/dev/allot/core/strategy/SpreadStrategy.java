@@ -4,6 +4,7 @@ import dev.allot.core.exact.SpreadSolver;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
+import java.util.Optional;
 import java.util.Set;
 
 /** Every topic within one across its subscribers, then sticky's priorities: see {@link SpreadSolver}. */
@@ -26,6 +27,11 @@ public final class SpreadStrategy implements Strategy {
     @Override
     public Set<Input> uses() {
         return Set.of(Input.RACKS);
+    }
+
+    @Override
+    public Optional<String> kafkaAssignor() {
+        return Optional.of("dev.allot.plugin.SpreadConsumerAssignor");
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The most even loads, then the fewest cross-rack partitions, then the fewest moves: see {@link StickySolver}. */
@@ -65,6 +66,11 @@ public final class StickyStrategy implements Strategy {
     @Override
     public Set<Input> uses() {
         return Set.of(Input.RACKS);
+    }
+
+    @Override
+    public Optional<String> kafkaAssignor() {
+        return Optional.of("dev.allot.plugin.StickyConsumerAssignor");
     }
 
     @Override

@@ -67,10 +67,9 @@ public final class WeightedSolver {
             for (int partition = group.topics().first(topic);
                     partition < group.topics().end(topic);
                     partition++) {
-                int owner = group.ownership().owner(partition);
-                if (owner >= 0
+                if (group.ownership().owner(partition) >= 0
                         && cohorts.subscriberCount(topic) > 0
-                        && !group.members().get(owner).subscription().includes(topic)) {
+                        && group.keeperOf(topic, partition) == NOBODY) {
                     forced++;
                 }
             }

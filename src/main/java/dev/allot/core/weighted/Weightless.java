@@ -103,9 +103,7 @@ final class Weightless {
             for (int partition = group.topics().first(topic);
                     partition < group.topics().end(topic);
                     partition++) {
-                int owner = group.ownership().owner(partition);
-                keeper[partition] =
-                        owner >= 0 && group.members().get(owner).subscription().includes(topic) ? owner : NOBODY;
+                keeper[partition] = group.keeperOf(topic, partition);
             }
         }
         return keeper;

@@ -1,0 +1,46 @@
+package dev.allot.whatif;
+
+import dev.allot.contract.AssignmentResponse;
+import dev.allot.core.report.Metrics;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Several strategies' answers for one group.
+ *
+ * @param current The previous state as it stands, where there is one.
+ * @param results What `/assignments` would answer for each strategy.
+ * @param skipped The strategies that could not honour the options.
+ * @param recommendation The strategy to choose, and why.
+ */
+record ComparisonResponse(
+        @Nullable CurrentState current,
+        List<AssignmentResponse> results,
+        @Nullable List<SkippedStrategy> skipped,
+        Recommendation recommendation) {
+
+    /**
+     * The previous state, before any rebalance.
+     *
+     * @param metrics Over the partitions that a member holds and still subscribes to.
+     */
+    record CurrentState(Metrics metrics) {}
+
+    /**
+     * A strategy that was not run.
+     *
+     * @param strategy Its name.
+     * @param reason Why not.
+     */
+    record SkippedStrategy(String strategy, String reason) {}
+
+    /**
+     * The strategy that suits the group best.
+     *
+     * @param strategy Its name.
+     * @param reasons Sentences with this group's own figures, and what to know before switching.
+     * @param kafkaConfig The consumer setting that puts it to work in Kafka, where there is one.
+     */
+    record Recommendation(
+            String strategy, List<String> reasons, @Nullable String kafkaConfig) {}
+}

@@ -1,0 +1,195 @@
+package dev.allot.whatif;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.contract.GroupMember;
+import dev.allot.core.Cancellation;
+import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Topic;
+import dev.allot.limits.Limit;
+import dev.allot.limits.Limits;
+import dev.allot.web.Refusal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns events into the states of the group that follow from them. They are the same for every strategy. */
+final class Script {
+    record State(List<Topic> topics, List<GroupMember> members) {}
+
+    /**
+     * One event's consequences.
+     *
+     * @param absentee the member whose partitions go unread for {@code waitMs} before anything else happens
+     * @param rebalances the group at each rebalance
+     */
+    record Scene(Event event, @Nullable String absentee, long waitMs, List<State> rebalances) {}
+
+    private final long sessionTimeoutMs;
+    private final Limits limits;
+    private final LongConsumer onRebalance;
+    private final Map<String, Topic> topics = new LinkedHashMap<>();
+
+    /** By the id that events know them by, which a restart does not change. */
+    private final Map<String, GroupMember> members = new LinkedHashMap<>();
+
+    private final Set<String> everyId = new HashSet<>();
+    private String pointer = "";
+
+    /** Tells {@code onRebalance} each state's size before the state is built. */
+    Script(SimulationRequest request, Limits limits, LongConsumer onRebalance) {
+        this.limits = limits;
+        this.onRebalance = onRebalance;
+        sessionTimeoutMs = request.sessionTimeout();
+        request.topics().forEach(topic -> topics.put(topic.name(), topic));
+        request.members().forEach(member -> members.put(member.id(), member));
+        everyId.addAll(members.keySet());
+        everyId.addAll(requireNonNullElse(request.previous(), Holdings.EMPTY).holders());
+    }
+
+    /** The group as it is now. */
+    State state() {
+        List<Topic> list = List.copyOf(topics.values());
+        onRebalance.accept(Lineup.size(list, members.size()));
+        return new State(list, List.copyOf(members.values()));
+    }
+
+    List<Scene> play(List<Event> events) {
+        List<Scene> scenes = new ArrayList<>();
+        for (Event event : events) {
+            Cancellation.check();
+            pointer = "/events/" + scenes.size();
+            scenes.add(
+                    switch (EventType.named(event.type()).orElseThrow()) {
+                        case JOIN -> join(event, requireNonNull(event.member()));
+                        case LEAVE -> depart(event, 0);
+                        case CRASH -> depart(event, sessionTimeoutMs);
+                        case RESTART -> restart(event);
+                        case SUBSCRIBE, UNSUBSCRIBE -> subscribe(event);
+                        case RESIZE -> resize(event, requireNonNull(event.partitions()));
+                    });
+        }
+        return scenes;
+    }
+
+    private Scene oneRebalance(Event event) {
+        return new Scene(event, null, 0, List.of(state()));
+    }
+
+    private GroupMember subject(Event event) {
+        GroupMember member = members.get(event.id());
+        if (member == null) {
+            throw Refusal.invalid(
+                    pointer + "/id",
+                    "The group has no member '%s' at this point. Name one that it has, by the id that it first had."
+                            .formatted(event.id()));
+        }
+        return member;
+    }
+
+    private Scene join(Event event, GroupMember joiner) {
+        if (members.containsKey(joiner.id())
+                || members.values().stream().anyMatch(member -> member.id().equals(joiner.id()))) {
+            throw Refusal.invalid(
+                    pointer + "/member/id",
+                    "The group has a member '%s' at this point. Give the new one its own id.".formatted(joiner.id()));
+        }
+        if (joiner.instanceId() != null
+                && members.values().stream()
+                        .anyMatch(member -> Objects.equals(joiner.instanceId(), member.instanceId()))) {
+            throw Refusal.invalid(
+                    pointer + "/member/instanceId",
+                    "Another member has this instance id at this point. Give the new one its own, or use a restart event.");
+        }
+        Limit.MEMBERS.check(limits, members.size() + 1L);
+        members.put(joiner.id(), joiner);
+        everyId.add(joiner.id());
+        return oneRebalance(event);
+    }
+
+    private Scene depart(Event event, long waitMs) {
+        GroupMember leaver = subject(event);
+        members.remove(event.id());
+        return new Scene(event, leaver.id(), waitMs, List.of(state()));
+    }
+
+    private Scene restart(Event event) {
+        GroupMember member = subject(event);
+        String name = requireNonNull(event.id());
+        boolean isStatic = member.instanceId() != null;
+        long downMs = requireNonNullElse(event.downMs(), 0L);
+        if (isStatic && downMs < sessionTimeoutMs) {
+            return new Scene(event, member.id(), downMs, List.of());
+        }
+        members.remove(name);
+        State without = state();
+        members.put(name, isStatic ? member : member.withId(freshId(name)));
+        return new Scene(event, member.id(), isStatic ? sessionTimeoutMs : 0, List.of(without, state()));
+    }
+
+    private String freshId(String name) {
+        int restarts = 1;
+        while (!everyId.add(name + "~" + restarts)) {
+            restarts++;
+        }
+        return name + "~" + restarts;
+    }
+
+    private Scene subscribe(Event event) {
+        members.put(event.id(), subject(event).reading(event.topics(), event.pattern()));
+        return oneRebalance(event);
+    }
+
+    private Scene resize(Event event, int partitions) {
+        Topic topic = topics.get(event.topic());
+        if (topic == null) {
+            throw Refusal.invalid(
+                    pointer + "/topic",
+                    "There is no topic '%s'. Name one of those under 'topics'.".formatted(event.topic()));
+        }
+        if (partitions < topic.partitions()) {
+            throw Refusal.invalid(
+                    pointer + "/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
+        }
+        Limit.PARTITIONS.check(
+                limits, topics.values().stream().mapToLong(Topic::partitions).sum() - topic.partitions() + partitions);
+        // Counted once with the plain size first, so that the lists are built only if there is room.
+        topics.put(topic.name(), new Topic(topic.name(), partitions));
+        List<GroupMember> present = state().members;
+        topics.put(topic.name(), grown(topic, partitions));
+        return new Scene(event, null, 0, List.of(new State(List.copyOf(topics.values()), present)));
+    }
+
+    /** New partitions have unknown racks and the topic's mean weight. */
+    private static Topic grown(Topic topic, int partitions) {
+        int added = partitions - topic.partitions();
+        List<List<@Nullable String>> racks = topic.replicaRacks();
+        double[] weights = topic.weights();
+        double mean = weights == null ? 0 : Arrays.stream(weights).average().orElseThrow();
+        return new Topic(
+                topic.name(),
+                partitions,
+                racks == null
+                        ? null
+                        : Stream.concat(
+                                        racks.stream(),
+                                        Collections.nCopies(added, List.<@Nullable String>of()).stream())
+                                .toList(),
+                weights == null
+                        ? null
+                        : IntStream.range(0, partitions)
+                                .mapToDouble(number -> number < weights.length ? weights[number] : mean)
+                                .toArray());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.allot.whatif;
+
+import static dev.allot.web.ProblemType.BUSY;
+import static dev.allot.web.ProblemType.GENERATION_CONFLICT;
+import static dev.allot.web.ProblemType.HISTORY_UNAVAILABLE;
+import static dev.allot.web.ProblemType.INVALID_REQUEST;
+import static dev.allot.web.ProblemType.LIMIT_EXCEEDED;
+import static dev.allot.web.ProblemType.OUT_OF_TIME;
+import static dev.allot.web.ProblemType.UNSUPPORTED_MEDIA_TYPE;
+
+import dev.allot.assignments.Footprint;
+import dev.allot.history.History;
+import dev.allot.history.Past;
+import dev.allot.limits.Deadline;
+import dev.allot.limits.Share;
+import dev.allot.web.Refuses;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(consumes = MediaType.APPLICATION_JSON_VALUE, produces = MediaType.APPLICATION_JSON_VALUE)
+@Tag(name = "What if", description = "Find which strategy suits a group, and what a deploy will cost.")
+class WhatIfController {
+    private final Comparer comparer;
+    private final Simulator simulator;
+    private final History history;
+    private final Deadline deadline;
+
+    WhatIfController(Comparer comparer, Simulator simulator, History history, Deadline deadline) {
+        this.comparer = comparer;
+        this.simulator = simulator;
+        this.history = history;
+        this.deadline = deadline;
+    }
+
+    /**
+     * Compare strategies on one group. It scores the current assignment beside them, and recommends one.
+     *
+     * @param request The group.
+     * @return Each strategy's answer, and a recommendation.
+     */
+    @PostMapping("/comparisons")
+    @Refuses({
+        INVALID_REQUEST,
+        GENERATION_CONFLICT,
+        LIMIT_EXCEEDED,
+        UNSUPPORTED_MEDIA_TYPE,
+        BUSY,
+        OUT_OF_TIME,
+        HISTORY_UNAVAILABLE
+    })
+    ComparisonResponse compare(@RequestBody ComparisonRequest request, @RequestAttribute(Share.ATTRIBUTE) Share share) {
+        Footprint.reserve(request.group(), 0, share);
+        Past past = history.read(request.group(), share).orElse(null);
+        return deadline.run(() -> comparer.compare(request, past, share));
+    }
+
+    /**
+     * Play events through each strategy. Members join, leave, crash, restart or change their subscription, and topics
+     * grow.
+     *
+     * @param request The group and the events.
+     * @return Every rebalance, and the total cost for each strategy.
+     */
+    @PostMapping("/simulations")
+    @Refuses({INVALID_REQUEST, LIMIT_EXCEEDED, UNSUPPORTED_MEDIA_TYPE, BUSY, OUT_OF_TIME})
+    SimulationResponse simulate(
+            @RequestBody SimulationRequest request, @RequestAttribute(Share.ATTRIBUTE) Share share) {
+        return deadline.run(() -> simulator.simulate(request, share));
+    }
+}

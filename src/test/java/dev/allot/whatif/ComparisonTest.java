@@ -1,0 +1,156 @@
+package dev.allot.whatif;
+
+import static dev.allot.testing.Api.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.core.group.Group;
+import dev.allot.plugin.StickyConsumerAssignor;
+import dev.allot.testing.Api;
+import dev.allot.testing.RandomGroups;
+import dev.allot.testing.Requests;
+import dev.allot.testing.TestService;
+import dev.allot.testing.WeightedGroups;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class ComparisonTest {
+    private final Api api = TestService.shared();
+
+    private JsonNode compare(ObjectNode request) {
+        return api.post("/comparisons", request).ok();
+    }
+
+    private static String reasons(JsonNode comparison) {
+        return comparison
+                .at("/recommendation/reasons")
+                .valueStream()
+                .map(JsonNode::asString)
+                .collect(Collectors.joining("\n"));
+    }
+
+    @Test
+    void agreesWithAssignmentsAndRecommendsByTheRule() {
+        List<String> strategies = api.get("/strategies").ok().findValuesAsString("name");
+        for (int seed = 0; seed < 150; seed++) {
+            RandomGroups groups = new RandomGroups(seed).withRacks(seed % 2 == 0);
+            boolean weighted = seed % 3 == 0;
+            Group group = weighted ? WeightedGroups.small(seed) : groups.fresh();
+            ObjectNode request = Requests.of(group, null, groups.claims(group)).without("strategy");
+            JsonNode comparison = compare(request);
+
+            assertThat(comparison.get("results"))
+                    .containsExactlyElementsOf(strategies.stream()
+                            .map(name -> api.assign(request.deepCopy().put("strategy", name))
+                                    .ok())
+                            .toList());
+            ToDoubleFunction<JsonNode> imbalance =
+                    result -> result.at(weighted ? "/metrics/load/max" : "/metrics/balance/stdDev")
+                            .asDouble();
+            double bar = comparison
+                            .get("results")
+                            .valueStream()
+                            .mapToDouble(imbalance)
+                            .min()
+                            .orElseThrow()
+                    * (weighted ? 1.05 : 1);
+            List<JsonNode> balanced = comparison
+                    .get("results")
+                    .valueStream()
+                    .filter(result -> imbalance.applyAsDouble(result) <= bar)
+                    .toList();
+            int fewest = balanced.stream()
+                    .mapToInt(result -> result.at("/metrics/migration/paused").asInt())
+                    .min()
+                    .orElseThrow();
+            assertThat(balanced.stream()
+                            .filter(result ->
+                                    result.at("/metrics/migration/paused").asInt() == fewest)
+                            .map(result -> result.get("strategy")))
+                    .as("seed %d", seed)
+                    .contains(comparison.at("/recommendation/strategy"));
+        }
+    }
+
+    @Test
+    void explainsWithTheGroupsOwnFigures() {
+        JsonNode comparison = compare(json("""
+                {'topics': [{'name': 'x', 'partitions': 3}, {'name': 'y', 'partitions': 3}], 'members': [{'id': 'a'}, {'id': 'b'}],
+                 'previous': {'a': {'x': [0, 1], 'y': [0, 1]}, 'b': {'x': [2], 'y': [2]}}}"""));
+
+        assertThat(comparison.at("/current/metrics/balance/max").asInt()).isEqualTo(4);
+        assertThat(comparison.at("/recommendation/strategy").asString()).isEqualTo("cooperative-sticky");
+        assertThat(comparison.at("/recommendation/kafkaConfig").asString())
+                .isEqualTo("partition.assignment.strategy=" + StickyConsumerAssignor.class.getName());
+        assertThat(reasons(comparison))
+                .contains(
+                        "3 partitions each",
+                        "range gives 2 to 4",
+                        "moves 1 partition and pauses 1",
+                        "co-partitioning",
+                        "Kafka 2.4");
+    }
+
+    @Test
+    void saysWhenMembersOutnumberPartitions() {
+        JsonNode comparison = compare(
+                json(
+                        "{'strategies': ['range'], 'topics': [{'name': 'x', 'partitions': 1}], 'members': [{'id': 'a'}, {'id': 'b'}]}"));
+
+        assertThat(comparison.has("current")).isFalse();
+        assertThat(reasons(comparison))
+                .contains("more members than partitions, 2 for 1")
+                .doesNotContain("co-partitioning", "Kafka 2.4");
+    }
+
+    @Test
+    void namesTheBestStrategyThatKafkaCanRunWhereTheWinnerHasNoSetting() {
+        ObjectNode request = json(
+                "{'topics': [{'name': 't', 'partitions': 4, 'weights': [90, 10, 40, 40]}], 'members': [{'id': 'a'}, {'id': 'b'}]}");
+        JsonNode comparison = compare(request);
+
+        assertThat(comparison.at("/recommendation/strategy").asString()).isEqualTo("weighted");
+        assertThat(comparison.get("recommendation").has("kafkaConfig")).isFalse();
+        assertThat(reasons(comparison)).contains("peak load is 90", "The best strategy that has one is range");
+
+        JsonNode capped = compare(request.set("options", json("{'maxMoves': 1}")));
+        assertThat(capped.get("results").findValuesAsString("strategy")).containsExactly("weighted");
+        assertThat(capped.get("skipped")).hasSize(5);
+        request.putArray("strategies").add("range");
+        assertThat(api.post("/comparisons", request).pointers()).containsExactly("/options");
+    }
+
+    @Test
+    void readsHistoryButRecordsNothing() {
+        ObjectNode request =
+                json("{'groupId': 'compared', 'topics': [{'name': 't', 'partitions': 2}], 'members': [{'id': 'a'}]}");
+        api.assign(request).ok();
+
+        assertThat(compare(request).at("/current/metrics/migration/kept").asInt())
+                .isEqualTo(2);
+        assertThat(api.get("/groups/compared/generations").ok().get("items")).hasSize(1);
+        assertThat(api.post("/comparisons", request.put("strategy", "range")).pointers())
+                .containsExactly("/strategy");
+    }
+
+    @Test
+    void runsALoadedAssignorOnlyWhenAsked() {
+        try (TestService service = TestService.start(
+                "allot.assignors.theirs.class-name=org.apache.kafka.clients.consumer.RangeAssignor")) {
+            ObjectNode request = json("{'topics': [{'name': 't', 'partitions': 2}], 'members': [{'id': 'a'}]}");
+            assertThat(service.api().post("/comparisons", request).text())
+                    .contains("roundrobin")
+                    .doesNotContain("theirs");
+            request.putArray("strategies").add("theirs");
+            assertThat(service.api()
+                            .post("/comparisons", request)
+                            .ok()
+                            .at("/recommendation/kafkaConfig")
+                            .asString())
+                    .endsWith("RangeAssignor");
+        }
+    }
+}

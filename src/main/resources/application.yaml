@@ -46,6 +46,7 @@ management:
     prometheus.access: read-only
   # A replica without Redis still serves requests that need no history.
   health.redis.enabled: false
+  observations.long-task-timer.enabled: false
 
 springdoc:
   default-produces-media-type: application/json

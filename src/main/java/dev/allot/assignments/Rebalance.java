@@ -24,6 +24,7 @@ import dev.allot.strategies.Choice;
 import dev.allot.web.ProblemType;
 import dev.allot.web.Refusal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -58,9 +59,10 @@ public final class Rebalance {
         this.mostDeparted = mostDeparted;
         group = baseline.group();
         cohorts = new Cohorts(group);
-        lowerBound = group.hasWeights() || request.members().stream().anyMatch(member -> member.capacity() != null)
-                ? LowerBound.of(group, cohorts)
-                : null;
+        lowerBound =
+                group.topics().haveWeights() || request.members().stream().anyMatch(member -> member.capacity() != null)
+                        ? LowerBound.of(group, cohorts)
+                        : null;
         unknownTopics.ifPresent(groupWarnings::add);
         Warnings.unsubscribedTopics(group.topics(), cohorts).ifPresent(groupWarnings::add);
         groupWarnings.addAll(baseline.warnings());
@@ -93,7 +95,8 @@ public final class Rebalance {
         choice.warning().ifPresent(warnings::add);
         Warnings.ignoredInput(group, strategy).ifPresent(warnings::add);
         if (lowerBound != null && metrics.load() != null) {
-            Warnings.heavyPartition(group, lowerBound, metrics.load()).ifPresent(warnings::add);
+            Warnings.heavyPartition(group, assignment, lowerBound, metrics.load())
+                    .ifPresent(warnings::add);
         }
         return new Answer(
                 new AssignmentResponse(
@@ -120,7 +123,9 @@ public final class Rebalance {
                 held.assign(partition, group.keeperOf(topic, partition));
             }
         }
-        return Metrics.of(group, cohorts, held, Protocol.COOPERATIVE, lowerBound);
+        // With partitions unread, the loads would look better than those of any real assignment.
+        boolean complete = Arrays.stream(held.counts()).sum() == cohorts.partitionsRead(topics);
+        return Metrics.of(group, cohorts, held, Protocol.COOPERATIVE, complete ? lowerBound : null);
     }
 
     /** The past that the group's next rebalance starts from. */

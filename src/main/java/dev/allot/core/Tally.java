@@ -20,7 +20,9 @@ public final class Tally {
     public int raise(int index) {
         int mark = Math.max(marks[index], zero) + 1;
         marks[index] = mark;
-        highestMark = Math.max(highestMark, mark);
+        if (mark > highestMark) {
+            highestMark = mark;
+        }
         return mark - zero;
     }
 

@@ -56,10 +56,7 @@ final class ClassicRebalance {
             return assignment;
         }
         Cluster cluster = cluster();
-        int readable = IntStream.range(0, topics.count())
-                .filter(topic -> cohorts.subscriberCount(topic) > 0)
-                .map(topics::size)
-                .sum();
+        int readable = cohorts.partitionsRead(topics);
         IntUnaryOperator owner = group.ownership()::owner;
         for (int generation = 1; generation <= (protocol == Protocol.EAGER ? 1 : MOST_ROUNDS); generation++) {
             assignment = read(maker.get().assign(cluster, subscriptions(owner, generation)));

@@ -19,7 +19,7 @@ import org.springframework.stereotype.Service;
 @Service
 public class History {
     /** A stored byte becomes about this many when it is decoded. */
-    private static final int MEMORY_PER_BYTE = 8;
+    private static final int MEMORY_PER_BYTE = 6;
 
     /** Works out a group's next state. It runs again if another replica wrote first. */
     public interface Step {
@@ -75,6 +75,8 @@ public class History {
         long generation = generationOf(latest) + 1;
         Entry entry = StoredFormat.write(
                 generation, Instant.now().truncatedTo(ChronoUnit.MILLIS), asked, next.response(), next.departed());
+        // What this request could not load again is not stored, or its retry would be refused.
+        reserve(share, (long) entry.body().length + entry.departed().length + entry.summary().length);
         return switch (store.append(groupId, latest.map(Entry::token).orElse(HistoryStore.NO_TOKEN), entry)) {
             case WRITTEN -> Optional.of(next.response().recordedAs(generation));
             case STALE -> Optional.empty();

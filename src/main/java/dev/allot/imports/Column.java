@@ -22,8 +22,8 @@ enum Column {
     /** Where the last row has no line end, the shell's prompt and the next command follow it. */
     CLIENT_ID(0, 40, ".*"),
     PARTITIONS(1, 1, "\\d{1,9}"),
-    /** Up to Kafka 3.9: {@code orders(0,1), audit(2)}. It is the last column. */
-    ASSIGNMENT(1, Integer.MAX_VALUE, "(?:-|" + Shapes.NAME + "\\().*"),
+    /** Up to Kafka 3.9: {@code orders(0,1), audit(2)}. Some releases leave the names out. It is the last column. */
+    ASSIGNMENT(1, Integer.MAX_VALUE, "(?:-|(?:" + Shapes.NAME + ")?\\().*"),
     CURRENT_EPOCH(1, 1, Shapes.NUMBER),
     /** From Kafka 4.0: {@code orders:0,1;audit:2}. */
     CURRENT_ASSIGNMENT(1, 1, Shapes.ASSIGNED),

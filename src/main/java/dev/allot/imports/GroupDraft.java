@@ -151,8 +151,10 @@ final class GroupDraft {
                     "The group is rebalancing, so who holds what is incomplete. Import it again once it is stable."));
         }
         if (members.isEmpty()) {
-            warnings.add(new Warning(
-                    "no-members", "The group has no active members. Add some to the request to see an assignment."));
+            warnings.add(
+                    new Warning(
+                            "no-members",
+                            "No member is shown: the group is stopped, or in the middle of a rebalance. Add members to the request to see an assignment."));
         } else {
             Warning.about(
                             "assumed-subscriptions",

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.contract.Names;
 import dev.allot.web.Faults;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +24,11 @@ final class GroupRows {
     private final Faults faults;
     private final Map<String, GroupDraft> groups = new TreeMap<>();
 
-    /** For each group whose rows so far show no assignment: its first line. */
-    private final Map<String, Integer> unassignedSince = new LinkedHashMap<>();
+    private final Set<String> withOffsets = new HashSet<>();
+    private final Set<String> withAssignments = new HashSet<>();
+
+    /** For each group: the first line of a member whose partitions are counted but not named. */
+    private final Map<String, Integer> unnamedSince = new LinkedHashMap<>();
 
     GroupRows(Allowance allowance, Faults faults) {
         this.allowance = allowance;
@@ -42,10 +47,7 @@ final class GroupRows {
             return;
         }
         String key = requireNonNullElse(groupId, UNNAMED);
-        GroupDraft group = groups.computeIfAbsent(key, first -> {
-            unassignedSince.put(key, line);
-            return new GroupDraft(groupId, allowance);
-        });
+        GroupDraft group = groups.computeIfAbsent(key, first -> new GroupDraft(groupId, allowance));
         String member = memberId == null ? null : group.addMemberByGuess(memberId, row.guessedInstanceId());
         if (member != null
                 && header.has(Column.GROUP_INSTANCE_ID)
@@ -57,11 +59,15 @@ final class GroupRows {
         }
 
         if (header.has(Column.TOPIC)) {
-            unassignedSince.remove(key);
+            withOffsets.add(key);
             addOffsets(group, member, row, line);
-        } else if (header.has(Column.ASSIGNMENT) || header.has(Column.CURRENT_ASSIGNMENT)) {
-            unassignedSince.remove(key);
+        } else if (row.namesItsPartitions()) {
             addAssignment(group, member, row, line);
+            if (!Objects.equals(row.get(Column.PARTITIONS), "0")) {
+                withAssignments.add(key);
+            }
+        } else {
+            unnamedSince.putIfAbsent(key, line);
         }
     }
 
@@ -112,12 +118,13 @@ final class GroupRows {
 
     /** In the order of their ids. */
     Collection<GroupDraft> finish() {
-        unassignedSince
-                .values()
-                .forEach(
-                        line -> faults.addAtLine(
-                                line,
-                                "--members alone shows no partitions. Run kafka-consumer-groups.sh --describe --members --verbose."));
+        unnamedSince.forEach((key, line) -> {
+            if (!withOffsets.contains(key) && !withAssignments.contains(key)) {
+                faults.addAtLine(
+                        line,
+                        "This view does not name the members' partitions. Add the output of kafka-consumer-groups.sh --describe, or of --describe --members --verbose if that shows topics in your release.");
+            }
+        });
         return groups.values();
     }
 }

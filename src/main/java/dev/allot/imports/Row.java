@@ -50,10 +50,18 @@ record Row(Map<Column, String> cells) {
         if (prefix != null && (isClientId(prefix) || prefix.equals(get(Column.GROUP_INSTANCE_ID)))) {
             return 3;
         }
-        if (cells.getOrDefault(Column.CLIENT_ID, "").isEmpty() || (id == null && get(Column.HOST) != null)) {
+        // Without its client id, a classic member could be static or just cut short.
+        if ((cells.getOrDefault(Column.CLIENT_ID, "").isEmpty()
+                        && (id == null || !OTHER_ID.matcher(id).matches()))
+                || (id == null && get(Column.HOST) != null)) {
             return 0;
         }
         return id == null || prefix != null || OTHER_ID.matcher(id).matches() ? 2 : 1;
+    }
+
+    boolean namesItsPartitions() {
+        return cells.containsKey(Column.CURRENT_ASSIGNMENT)
+                || !cells.getOrDefault(Column.ASSIGNMENT, "(").startsWith("(");
     }
 
     /** The partition numbers by topic in a members view, or nothing if the cell is cut short or garbled. */

@@ -17,11 +17,19 @@ import org.jspecify.annotations.Nullable;
  * none of these but may be a damaged row is a fault, so that no row is dropped unseen.
  */
 final class ToolOutput {
-    /** Fences, prompts, and what loggers, the JVM and the tools themselves say. */
+    /** Prompts, and what loggers, the JVM and the tools themselves say. */
     private static final Pattern CHATTER = Pattern.compile(
-            "```|~~~|[$#%>❯➜]|PS |\\S*(?: \\S*)?[$#%>](?: |$)|\\[|\\d{4}-\\d\\d-\\d\\d|\\d\\d:\\d\\d:\\d\\d|at \\S+\\(|Caused by:|\\.\\.\\. \\d+ more"
+            "~~~|[$#%❯➜]|PS |\\S*(?: \\S*)?[$#%>](?: |$)|\\[|\\d{4}-\\d\\d-\\d\\d|\\d\\d:\\d\\d:\\d\\d|at \\S+\\(|Caused by:|\\.\\.\\. \\d+ more"
                     + "|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\\b|(?:Warning|Error|Note|SLF4J\\S*|log4j):|Consumer group '|Picked up |OpenJDK |Defaulted container "
                     + "|\\S*Exception\\b|.*kafka-(?:consumer-groups|topics)");
+
+    /** What not even a log line has: a header's title, a run of offsets, or a member's id before its host. */
+    private static final Pattern PART_OF_A_TABLE =
+            Pattern.compile("CONSUMER-ID|\\s\\d++(?:\\s++(?:-|\\d++)){3}(?:\\s|$)|" + Column.Shapes.UUID_ENDING
+                    + "\\s++(?:\\S++\\s++)?/\\d");
+
+    /** A quotation's marks, and code fences, which a chat leaves on the same line as the table. */
+    private static final Pattern MARKUP = Pattern.compile("^[\\s>]++|```");
 
     /** A member's id or host, or a run of offsets. */
     private static final Pattern SURELY_A_ROW =
@@ -71,6 +79,7 @@ final class ToolOutput {
         Cancellation.check();
         line++;
         String text = PADDING.matcher(raw.replace("\uFEFF", "")).replaceAll(" ");
+        text = MARKUP.matcher(text).replaceAll("");
         // Kafka 3.8 and 3.9 end without a line end, so the topics' output may go on from their last row.
         Matcher joined = TopicCounts.TOPIC.matcher(text);
         int cut = joined.find() ? joined.start() : 0;
@@ -121,8 +130,11 @@ final class ToolOutput {
 
     private void readOther(String text) {
         toolFailed |= text.startsWith("Error");
-        boolean opensLikeARow = firstWord(text).equals(rowOpening) && !inStateView;
-        if (!opensLikeARow && CHATTER.matcher(text).lookingAt()) {
+        boolean opensLikeARow = !inStateView
+                && (firstWord(text).equals(rowOpening) || (lastRowLine == line - 1 && rowOpening.startsWith(text)));
+        if (!opensLikeARow
+                && CHATTER.matcher(text).lookingAt()
+                && !PART_OF_A_TABLE.matcher(text).find()) {
             return;
         }
         if (header != null && (opensLikeARow || ROW_LIKE.matcher(text).find())) {

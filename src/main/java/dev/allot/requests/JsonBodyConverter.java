@@ -8,6 +8,7 @@ import dev.allot.limits.Limits;
 import dev.allot.web.Faults;
 import dev.allot.web.ProblemType;
 import dev.allot.web.Refusal;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -67,7 +68,7 @@ class JsonBodyConverter extends AbstractHttpMessageConverter<Object> {
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
             throw ProblemType.UNSUPPORTED_MEDIA_TYPE.refusal("Send the body uncompressed, without Content-Encoding.");
         }
-        byte[] body = message.getBody().readAllBytes();
+        byte[] body = readBody(message);
         return deadline.run(() -> {
             try (JsonParser parser = parsers.createParser(ObjectReadContext.empty(), body)) {
                 return read(
@@ -76,6 +77,17 @@ class JsonBodyConverter extends AbstractHttpMessageConverter<Object> {
                 throw Refusal.invalid("", "Send the body as UTF-8 text.");
             }
         });
+    }
+
+    /** A known length saves a copy. Spring has peeked at the body by now, so that length has passed the limits. */
+    private static byte[] readBody(HttpInputMessage message) throws IOException {
+        long length = message.getHeaders().getContentLength();
+        if (length < 0) {
+            return message.getBody().readAllBytes();
+        }
+        byte[] body = new byte[Math.toIntExact(length)];
+        new DataInputStream(message.getBody()).readFully(body);
+        return body;
     }
 
     private Object read(BodyReader<?> reader, JsonParser parser, JsonInput in) {

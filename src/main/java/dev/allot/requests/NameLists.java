@@ -4,6 +4,7 @@ import dev.allot.contract.Names;
 import dev.allot.limits.Limit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads lists of names, and shares equal lists and equal names. A list usually repeats the one before it, and is then
+ * Reads lists of names whose order means nothing, and shares equal lists and equal names. A list usually repeats the one before it, and is then
  * not even decoded.
  */
 final class NameLists {
@@ -67,6 +68,7 @@ final class NameLists {
         if (in.faults().count() > faults) {
             return null;
         }
+        list.sort(Comparator.nullsFirst(Comparator.<String>naturalOrder()));
         lastStart = start;
         lastEnd = in.offset() + 1;
         last = lists.computeIfAbsent(list, fresh -> {

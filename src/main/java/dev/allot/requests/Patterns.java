@@ -1,5 +1,6 @@
 package dev.allot.requests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
@@ -32,6 +33,9 @@ final class Patterns {
         if (pattern.isEmpty()) {
             return Optional.of("An empty pattern matches no topic. Write one, or leave it out.");
         }
+        if (!UTF_8.newEncoder().canEncode(pattern)) {
+            return Optional.of("Remove the half of a surrogate pair from this pattern.");
+        }
         if (pattern.length() > largest || expandedSize(pattern, largest) > largest) {
             return Optional.of(
                     "With its repeats written out, this pattern is longer than %d (allot.limits.pattern-size). Simplify it."
@@ -59,8 +63,9 @@ final class Patterns {
             if (token.group(2) != null) {
                 long copies = Math.max(1, Long.parseLong(requireNonNullElse(token.group(3), token.group(2))));
 
-                size += lastItem * copies;
-                lastItem *= copies + 1;
+                long added = lastItem * (copies - 1) + copies;
+                size += added;
+                lastItem += added;
                 continue;
             }
             if (INVISIBLE.matches(token.group())) {

@@ -43,12 +43,14 @@ final class TopicsReader {
                 new Fields().read().ifPresent(topics::add);
             }
         }
-        List<String> unweighted = topics.stream()
-                .filter(topic -> topic.weights() == null)
-                .map(Topic::name)
-                .sorted()
-                .toList();
-        if (!unweighted.isEmpty() && unweighted.size() < topics.size()) {
+        List<String> unweighted = weightCount == 0
+                ? List.of()
+                : topics.stream()
+                        .filter(topic -> topic.weights() == null)
+                        .map(Topic::name)
+                        .sorted()
+                        .toList();
+        if (!unweighted.isEmpty()) {
             in.fault("Give weights for every topic or for none: their unit is unknown. These have none: %s."
                     .formatted(Warning.list(unweighted.stream(), unweighted.size())));
         }

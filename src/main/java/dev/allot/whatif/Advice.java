@@ -40,7 +40,7 @@ final class Advice {
         Advice advice = new Advice(candidates);
         advice.balance(current);
         if (current != null) {
-            advice.disruption();
+            advice.disruption(current);
         }
         advice.topicSkew();
         advice.racks();
@@ -81,7 +81,11 @@ final class Advice {
         }
     }
 
-    private void disruption() {
+    private void disruption(Metrics current) {
+        int unread = best.metrics().balance().partitions() - current.balance().partitions();
+        if (unread > 0) {
+            reasons.add("It gives a reader to %s that no member reads now.".formatted(plural(unread, "partition")));
+        }
         Candidate worst = Collections.max(candidates, Comparator.comparingInt(Candidate::paused));
         reasons.add("It moves %s and pauses %s, the fewest of the strategies that balance as well%s."
                 .formatted(

@@ -28,9 +28,9 @@ class Comparer {
 
     ComparisonResponse compare(ComparisonRequest request, @Nullable Past past, Share share) {
         List<Choice> choices = lineup.of(request.strategies());
-        // Beside each assignment there may be a plan.
+
         lineup.admit(
-                choices.size() * Lineup.size(request.topics(), request.members().size()), 2, share);
+                choices.size() * Lineup.size(request.topics(), request.members().size()), share);
         Rebalance rebalance = assigner.prepare(request.group(), past, share);
 
         List<AssignmentResponse> results = new ArrayList<>();

@@ -17,6 +17,7 @@ import org.springframework.stereotype.Component;
 /** The strategies that one call runs, and the room for all their answers. */
 @Component
 class Lineup {
+    /** An assignment takes 8, and a plan, where there is one, as much again at most. */
     private static final int BYTES_PER_UNIT = 12;
 
     /** What any rebalance takes, however small its group, in units of one partition. */
@@ -50,9 +51,9 @@ class Lineup {
                 + members;
     }
 
-    /** Takes the sizes of all the call's rebalances, added up, and how many lists of partitions each answer has. */
-    void admit(long size, int copies, Share share) {
+    /** Takes the sizes of all the call's rebalances, added up. */
+    void admit(long size, Share share) {
         Limit.WHAT_IF.check(limits, size);
-        share.reserve(Share.Use.RESULTS, BYTES_PER_UNIT * size * copies);
+        share.reserve(Share.Use.RESULTS, BYTES_PER_UNIT * size);
     }
 }

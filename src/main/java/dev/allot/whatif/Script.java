@@ -9,7 +9,7 @@ import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topic;
 import dev.allot.limits.Limit;
 import dev.allot.limits.Limits;
-import dev.allot.web.Refusal;
+import dev.allot.web.Faults;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,7 +45,6 @@ final class Script {
     private final Map<String, GroupMember> members = new LinkedHashMap<>();
 
     private final Set<String> everyId = new HashSet<>();
-    private String pointer = "";
 
     /** Tells {@code onRebalance} each state's size before the state is built. */
     Script(SimulationRequest request, Limits limits, LongConsumer onRebalance) {
@@ -67,20 +66,39 @@ final class Script {
 
     List<Scene> play(List<Event> events) {
         List<Scene> scenes = new ArrayList<>();
-        for (Event event : events) {
+        Faults faults = new Faults();
+        for (int index = 0; index < events.size(); index++) {
             Cancellation.check();
-            pointer = "/events/" + scenes.size();
-            scenes.add(
-                    switch (EventType.named(event.type()).orElseThrow()) {
-                        case JOIN -> join(event, requireNonNull(event.member()));
-                        case LEAVE -> depart(event, 0);
-                        case CRASH -> depart(event, sessionTimeoutMs);
-                        case RESTART -> restart(event);
-                        case SUBSCRIBE, UNSUBSCRIBE -> subscribe(event);
-                        case RESIZE -> resize(event, requireNonNull(event.partitions()));
-                    });
+            Event event = events.get(index);
+            try {
+                scenes.add(play(event));
+            } catch (Senseless fault) {
+                faults.add("/events/" + index + fault.field, requireNonNull(fault.getMessage()));
+            }
         }
+        faults.refuseIfAny();
         return scenes;
+    }
+
+    private Scene play(Event event) {
+        return switch (EventType.named(event.type()).orElseThrow()) {
+            case JOIN -> join(event, requireNonNull(event.member()));
+            case LEAVE -> depart(event, 0);
+            case CRASH -> depart(event, sessionTimeoutMs);
+            case RESTART -> restart(event);
+            case SUBSCRIBE, UNSUBSCRIBE -> subscribe(event);
+            case RESIZE -> resize(event, requireNonNull(event.partitions()));
+        };
+    }
+
+    /** Thrown before an event changes anything, so the later ones can still be checked. */
+    private static final class Senseless extends RuntimeException {
+        final String field;
+
+        Senseless(String field, String detail) {
+            super(detail);
+            this.field = field;
+        }
     }
 
     private Scene oneRebalance(Event event) {
@@ -90,8 +108,8 @@ final class Script {
     private GroupMember subject(Event event) {
         GroupMember member = members.get(event.id());
         if (member == null) {
-            throw Refusal.invalid(
-                    pointer + "/id",
+            throw new Senseless(
+                    "/id",
                     "The group has no member '%s' at this point. Name one that it has, by the id that it first had."
                             .formatted(event.id()));
         }
@@ -101,15 +119,15 @@ final class Script {
     private Scene join(Event event, GroupMember joiner) {
         if (members.containsKey(joiner.id())
                 || members.values().stream().anyMatch(member -> member.id().equals(joiner.id()))) {
-            throw Refusal.invalid(
-                    pointer + "/member/id",
+            throw new Senseless(
+                    "/member/id",
                     "The group has a member '%s' at this point. Give the new one its own id.".formatted(joiner.id()));
         }
         if (joiner.instanceId() != null
                 && members.values().stream()
                         .anyMatch(member -> Objects.equals(joiner.instanceId(), member.instanceId()))) {
-            throw Refusal.invalid(
-                    pointer + "/member/instanceId",
+            throw new Senseless(
+                    "/member/instanceId",
                     "Another member has this instance id at this point. Give the new one its own, or use a restart event.");
         }
         Limit.MEMBERS.check(limits, members.size() + 1L);
@@ -154,13 +172,11 @@ final class Script {
     private Scene resize(Event event, int partitions) {
         Topic topic = topics.get(event.topic());
         if (topic == null) {
-            throw Refusal.invalid(
-                    pointer + "/topic",
-                    "There is no topic '%s'. Name one of those under 'topics'.".formatted(event.topic()));
+            throw new Senseless(
+                    "/topic", "There is no topic '%s'. Name one of those under 'topics'.".formatted(event.topic()));
         }
         if (partitions < topic.partitions()) {
-            throw Refusal.invalid(
-                    pointer + "/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
+            throw new Senseless("/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
         }
         Limit.PARTITIONS.check(
                 limits, topics.values().stream().mapToLong(Topic::partitions).sum() - topic.partitions() + partitions);

@@ -44,8 +44,7 @@ class Simulator {
     SimulationResponse simulate(SimulationRequest request, Share share) {
         List<Choice> choices = lineup.of(request.strategies());
         AtomicLong size = new AtomicLong();
-        Script script =
-                new Script(request, limits, more -> lineup.admit(size.addAndGet(more * choices.size()), 1, share));
+        Script script = new Script(request, limits, more -> lineup.admit(size.addAndGet(more * choices.size()), share));
         State start = script.state();
         List<Scene> scenes = script.play(requireNonNullElse(request.events(), List.of()));
         return new SimulationResponse(choices.stream()

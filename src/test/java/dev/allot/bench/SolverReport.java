@@ -30,23 +30,30 @@ final class SolverReport {
                     "times sticky");
             List<Double> leads = new ArrayList<>();
             for (Shape shape : Shape.UNWEIGHTED) {
-                double sticky = millis(shape, churn, "sticky");
+                // Short benchmarks on a shared machine are noisy, so these two take turns and each keeps its best.
+                double sticky = Double.POSITIVE_INFINITY;
+                double uniform = Double.POSITIVE_INFINITY;
+                for (int round = 0; round < 2; round++) {
+                    sticky = Math.min(sticky, millis(shape, churn, "sticky"));
+                    if (!shape.hasRacks()) {
+                        uniform = Math.min(uniform, millis(shape, churn, "uniform"));
+                    }
+                }
                 double spread = millis(shape, churn, "spread");
                 Optional<Measured> kafka = measure(shape, churn, "kafka-sticky", 1);
                 double kafkaMillis =
                         kafka.map(Measured::millis).orElse((double) SolverBenchmark.KAFKA_LIMIT.toMillis());
                 String over = kafka.isPresent() ? "" : "over ";
-                Optional<Double> uniform = shape.hasRacks()
-                        ? Optional.empty()
-                        : measure(shape, churn, "uniform", 1).map(Measured::millis);
-                uniform.filter(millis -> shape != Shape.EVERYDAY).ifPresent(millis -> leads.add(millis / sticky));
+                if (!shape.hasRacks() && shape != Shape.EVERYDAY) {
+                    leads.add(uniform / sticky);
+                }
                 Table.row(
                         shape.label,
                         sticky,
                         over + Table.figure(kafkaMillis),
                         over + Table.figure(kafkaMillis / sticky),
-                        uniform.map(Table::figure).orElse("ignores racks"),
-                        uniform.map(millis -> Table.figure(millis / sticky)).orElse(""),
+                        shape.hasRacks() ? "ignores racks" : uniform,
+                        shape.hasRacks() ? "" : uniform / sticky,
                         spread,
                         spread / sticky);
             }

@@ -103,6 +103,8 @@ class ToolOutputTest {
                 text -> text.replace("\n", "\r\n"),
                 text -> "\uFEFF" + text.stripLeading(),
                 text -> text.indent(4),
+                text -> text.replaceAll("(?m)^", "> "),
+                text -> "```" + text.strip() + "```",
                 text -> text.replaceAll("[ \t]+", " "),
                 text -> text.replaceAll(" +", "\t"),
                 text -> text.replace(' ', '\u00A0'),
@@ -152,6 +154,9 @@ class ToolOutputTest {
                 // 4.x while protocols are mixed.
                 "GROUP CONSUMER-ID HOST CLIENT-ID #PARTITIONS CURRENT-EPOCH CURRENT-ASSIGNMENT TARGET-EPOCH TARGET-ASSIGNMENT UPGRADED\n"
                         + "g $A /10.0.0.1 app 3 4 t:0,1;u:0 5 t:0 false\ng $POD /10.0.0.2 app 0 5 - 5 t:1;u:0 true",
+                // Some releases print the assignment without its topics.
+                MEMBERS_HEADER + "g $A /10.0.0.1 app 3 (0,1), (0)\ng $POD pod /10.0.0.2 app 0 -\n" + OFFSETS_HEADER
+                        + "g t 0 1 1 0 $A /10.0.0.1 app\ng t 1 1 1 0 $A /10.0.0.1 app\ng u 0 1 1 0 $A /10.0.0.1 app",
                 // --members alone adds the idle members to the offsets view.
                 OFFSETS_HEADER
                         + "g t 0 1 1 0 $A /10.0.0.1 app\ng t 1 1 1 0 $A /10.0.0.1 app\ng u 0 1 1 0 $A /10.0.0.1 app\n"
@@ -207,6 +212,8 @@ class ToolOutputTest {
                 "g t",
                 "...",
                 "h t 1 1 1 0",
+                "$Default t 1 1 1 0 $A",
+                "2030-01-01 h t 1 1 1 0",
                 "g t 0 1 1 0 $POD /10.0.0.1 app",
                 "g t 0 1 9 8 $A /10.0.0.1 app",
                 "pp\ng t 1 1 1 0 - - -",
@@ -240,6 +247,16 @@ class ToolOutputTest {
                         .get("detail")
                         .asString())
                 .contains("header");
+        assertThat(send(MEMBERS_HEADER + "g " + A + " /10.0.0.1 app 2 (0,1)")
+                        .problem(400)
+                        .get("detail")
+                        .asString())
+                .contains("Line 2", "does not name");
+        assertThat(send(sample("offsets-classic") + "bill")
+                        .problem(400)
+                        .get("detail")
+                        .asString())
+                .contains("Line 12");
         send(OFFSETS_HEADER + "g t 999999999 1 1 0 - - -").problem(413);
     }
 

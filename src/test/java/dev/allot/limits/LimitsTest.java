@@ -60,7 +60,7 @@ class LimitsTest {
             subscriptions | 'members': [{'id': 'a', 'topics': ['a', 'b', 'c']}, {'id': 'b', 'topics': ['a', 'b']}]
             subscriptions | 'topics': [{'name': 'a', 'partitions': 1}, {'name': 'b', 'partitions': 1}, {'name': 'c', 'partitions': 1}], 'members': [{'id': 'a'}, {'id': 'b', 'pattern': 'a.*(?:)?'}, {'id': 'c', 'pattern': 'b'}]
             racks         | 'members': [{'id': 'a', 'rack': 'x'}, {'id': 'b', 'rack': 'y'}, {'id': 'c', 'rack': 'z'}]
-            replicas      | 'topics': [{'name': 'a', 'partitions': 3, 'replicaRacks': [['x', 'y'], ['y', 'x'], ['x']]}]
+            replicas      | 'topics': [{'name': 'a', 'partitions': 3, 'replicaRacks': [['x', 'y'], ['y', null], ['x']]}]
             nesting       | 'unknown': [[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]
             """)
     void namesTheLimit(String limit, String fields) {
@@ -69,6 +69,14 @@ class LimitsTest {
                         .get("limit")
                         .asString())
                 .isEqualTo("allot.limits." + limit);
+    }
+
+    @Test
+    void aListInAnotherOrderCountsAsTheSame() {
+        api.assign(
+                        json(
+                                "{'topics': [], 'members': [{'id': 'a', 'topics': ['x', 'y', 'z']}, {'id': 'b', 'topics': ['z', 'x', 'y']}]}"))
+                .ok();
     }
 
     @Test

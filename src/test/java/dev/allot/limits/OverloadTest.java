@@ -104,6 +104,15 @@ class OverloadTest {
     }
 
     @Test
+    void aGenerationThatCouldNotBeLoadedAgainIsNotRecorded() {
+        try (TestService service = TestService.start("allot.limits.memory=10MB")) {
+            service.api().assign(request("range", 160_000)).ok();
+            service.api().assign(request("range", 160_000).put("groupId", "g")).problem(413);
+            service.api().get("/groups/g").problem(404);
+        }
+    }
+
+    @Test
     void fullHistoryRefusesNewGroupsButServesOldOnes() {
         try (TestService service = TestService.start("allot.history.budget=8KB")) {
             Api api = service.api();

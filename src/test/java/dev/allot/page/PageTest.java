@@ -73,7 +73,7 @@ class PageTest {
 
         browser.find("#add-member input").sendKeys("zebra", Keys.ENTER);
         browser.expectText("#compare [aria-label=range] .member .name", "zebra");
-        assertThat(browser.texts("#compare [aria-label=range] .chip.moved")).containsExactly("A5");
+        assertThat(browser.texts("#compare [aria-label=range] .chip.moved")).containsExactly("A3", "A4", "A5");
         browser.find("[aria-label='Partitions of orders']").sendKeys(Keys.ARROW_UP);
         browser.expectText("#compare [aria-label=range] .chip.taken", "A6");
         browser.find("#members li:last-child summary").click();

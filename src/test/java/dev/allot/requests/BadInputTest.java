@@ -44,6 +44,7 @@ class BadInputTest {
             /members/0/topics/1            | 'topics': [], 'members': [{'id': 'a', 'topics': ['t', null]}]
             /members/0/unsubscribed        | 'topics': [], 'members': [{'id': 'a', 'topics': ['t'], 'unsubscribed': true}]
             /members/0/pattern             | 'topics': [], 'members': [{'id': 'a', 'pattern': '*.log'}]
+            /members/0/pattern             | 'topics': [], 'members': [{'id': 'a', 'pattern': 't\\ud800'}]
             /members/0/strategies/1        | 'topics': [], 'members': [{'id': 'a', 'strategies': ['range', 'best']}]
             /members/0/capacity            | 'topics': [], 'members': [{'id': 'a', 'capacity': 0}]
             /previous/a~1b/t/1             | 'topics': [], 'members': [], 'previous': {'a/b': {'t': [0, -1]}}

@@ -20,11 +20,12 @@ class PatternsTest {
                 "log\\..*",
                 "(?i)orders-(eu|us)-\\d{1,3}",
                 "[a-z]{1,255}",
-                "[{1000}]{1000}",
+                "[{1000}]{900}",
                 "\\Q(a{1000}){1000}\\E",
                 "\\p{Greek}+",
                 "[[:alpha:](]{9}",
-                "größe.*"
+                "größe.*",
+                "(((((((((((t){1}){1}){1}){1}){1}){1}){1}){1}){1}){1}){1}"
             })
     void accepts(String pattern) {
         assertThat(Patterns.fault(pattern, LARGEST)).isEmpty();

@@ -95,6 +95,16 @@ class ComparisonTest {
     }
 
     @Test
+    void unreadPartitionsDoNotMakeTheCurrentStateLookLight() {
+        JsonNode comparison = compare(
+                json(
+                        "{'topics': [{'name': 't', 'partitions': 2, 'weights': [1, 9]}], 'members': [{'id': 'a'}], 'previous': {'a': {'t': [0]}}}"));
+
+        assertThat(comparison.at("/current/metrics").has("load")).isFalse();
+        assertThat(reasons(comparison)).contains("1 partition that no member reads now");
+    }
+
+    @Test
     void saysWhenMembersOutnumberPartitions() {
         JsonNode comparison = compare(
                 json(

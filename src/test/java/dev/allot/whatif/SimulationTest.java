@@ -207,6 +207,15 @@ class SimulationTest {
     }
 
     @Test
+    void listsEveryEventThatMakesNoSense() {
+        assertThat(api.post(
+                                "/simulations",
+                                fourMembers(true, "{'type': 'leave', 'id': 'x'}, {'type': 'crash', 'id': 'y'}"))
+                        .pointers())
+                .containsExactly("/events/0/id", "/events/1/id");
+    }
+
+    @Test
     void limitsEventsTimesStrategiesTimesSize() {
         String restart = ", {'type': 'restart', 'id': 'c1'}";
         Function<String, String> limitOf = events -> api.post("/simulations", fourMembers(false, events))

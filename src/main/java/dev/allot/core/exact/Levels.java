@@ -188,6 +188,6 @@ final class Levels {
         for (int member = 0; member < quotaOfMember.length; member++) {
             quotaOfMember[member] = quotas.get(levelOfCohort[cohorts.of(member)]);
         }
-        return new Quotas(levelOfPool, levelOfCohort, quotaOfMember, spares.toArray());
+        return new Quotas(levelOfPool, levelOfCohort, quotaOfMember, spares.toArray(), new int[0]);
     }
 }

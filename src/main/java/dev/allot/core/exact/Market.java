@@ -84,7 +84,7 @@ final class Market {
         for (int lot = 0; lot < lots.count(); lot++) {
             returnable += lots.formerOwner(lot) == NOBODY ? 0 : lots.size(lot);
         }
-        long lesser = returnable + 1L;
+        long lesser = returnable + Arrays.stream(quotas.reluctance()).sum() + 1L;
         long greater = lesser * (group.topics().partitionCount() + 1L);
         moveCost = priority == Priority.MOVES ? greater : lesser;
         crossRackCost = priority == Priority.MOVES ? lesser : greater;
@@ -111,7 +111,11 @@ final class Market {
         for (int member = 0; member < group.memberCount(); member++) {
             int level = quotas.levelOfCohort()[cohorts.of(member)];
             if (quotas.spareOfLevel()[level] > 0) {
-                network.addArc(member, firstLevelNode + level, 1, 0);
+                network.addArc(
+                        member,
+                        firstLevelNode + level,
+                        1,
+                        quotas.reluctance().length == 0 ? 0 : quotas.reluctance()[member]);
             }
         }
     }

@@ -30,16 +30,17 @@ public final class StickySolver {
 
     public static Assignment solve(Group group, Cohorts cohorts) {
         Pools pools = Pools.of(group.topics(), cohorts);
-        if (EqualSubscriptions.holdIn(group, cohorts, pools)) {
-            return EqualSubscriptions.solve(group, cohorts, pools);
-        }
-        return new StickySolver(
-                        group,
-                        cohorts,
-                        pools,
-                        Levels.unconstrained(pools, cohorts, group.scratch()),
-                        Market.Priority.RACKS)
-                .solve();
+        return Smoother.smooth(
+                group,
+                EqualSubscriptions.holdIn(group, cohorts, pools)
+                        ? EqualSubscriptions.solve(group, cohorts, pools)
+                        : new StickySolver(
+                                        group,
+                                        cohorts,
+                                        pools,
+                                        Levels.unconstrained(pools, cohorts, group.scratch()),
+                                        Market.Priority.RACKS)
+                                .solve());
     }
 
     /** Meets other quotas than the most even ones, and puts few moves before local racks. */

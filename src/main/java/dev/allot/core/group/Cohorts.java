@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Who reads what. Members with the same subscription form a <i>cohort</i>, so that work can follow the number of
@@ -70,6 +71,14 @@ public final class Cohorts {
 
     public int subscriberCount(int topic) {
         return subscriberCounts[topic];
+    }
+
+    /** How many partitions have a subscriber. */
+    public int partitionsRead(Topics topics) {
+        return IntStream.range(0, topics.count())
+                .filter(topic -> subscriberCount(topic) > 0)
+                .map(topics::size)
+                .sum();
     }
 
     /** All of a topic's subscribers, in the group's order. */

@@ -1,6 +1,7 @@
 package dev.allot.core.group;
 
 import dev.allot.core.flow.Scratch;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -38,13 +39,20 @@ public final class Group {
 
     /** A group in which nobody holds anything yet. */
     public static Group of(Topics topics, Collection<Member> members) {
-        List<Member> sorted = members.stream().sorted(Member.ORDER).toList();
+        List<Member> sorted = new ArrayList<>(members);
+        sorted.sort(Member.ORDER);
         Map<String, Integer> indexById = new HashMap<>();
         for (int member = 0; member < sorted.size(); member++) {
             indexById.put(sorted.get(member).id(), member);
         }
         return new Group(
-                topics, sorted, indexById, new Racks(topics, sorted), Ownership.NONE, Options.NONE, Scratch.UNLIMITED);
+                topics,
+                List.copyOf(sorted),
+                indexById,
+                new Racks(topics, sorted),
+                Ownership.NONE,
+                Options.NONE,
+                Scratch.UNLIMITED);
     }
 
     public Group with(Ownership ownership) {
@@ -98,10 +106,6 @@ public final class Group {
     /** To be told before taking memory that is not simply in proportion to the group. */
     public Scratch scratch() {
         return scratch;
-    }
-
-    public boolean hasWeights() {
-        return topics.all().stream().anyMatch(topic -> topic.weights() != null);
     }
 
     public boolean hasCapacities() {

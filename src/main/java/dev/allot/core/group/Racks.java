@@ -45,9 +45,9 @@ public final class Racks {
     private final int[] placementOfPartition;
 
     Racks(Topics topics, List<Member> members) {
-        rackOfMember =
-                members.stream().map(Member::rack).mapToInt(this::register).toArray();
-        boolean used = !indexByName.isEmpty() && topics.all().stream().anyMatch(topic -> topic.replicaRacks() != null);
+        rackOfMember = new int[members.size()];
+        Arrays.setAll(rackOfMember, member -> register(members.get(member).rack()));
+        boolean used = !indexByName.isEmpty() && topics.haveRacks();
         placementOfPartition = used ? place(topics) : new int[0];
     }
 

@@ -14,6 +14,8 @@ public final class Topics {
     public static final int UNKNOWN = -1;
 
     private final List<Topic> sorted;
+    private boolean hasWeights;
+    private boolean hasRacks;
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> indexByName = new HashMap<>();
 
@@ -26,6 +28,8 @@ public final class Topics {
         firstPartition = new int[sorted.size() + 1];
         for (int topic = 0; topic < sorted.size(); topic++) {
             names.add(sorted.get(topic).name());
+            hasWeights |= sorted.get(topic).weights() != null;
+            hasRacks |= sorted.get(topic).replicaRacks() != null;
             indexByName.put(sorted.get(topic).name(), topic);
             firstPartition[topic + 1] =
                     Math.addExact(firstPartition[topic], sorted.get(topic).partitions());
@@ -51,6 +55,14 @@ public final class Topics {
     /** The index of the topic with this name, or {@link #UNKNOWN}. */
     public int indexOf(String name) {
         return indexByName.getOrDefault(name, UNKNOWN);
+    }
+
+    public boolean haveWeights() {
+        return hasWeights;
+    }
+
+    public boolean haveRacks() {
+        return hasRacks;
     }
 
     public int partitionCount() {

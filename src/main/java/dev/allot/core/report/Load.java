@@ -20,7 +20,21 @@ import java.util.stream.IntStream;
  */
 public record Load(double max, double mean, double lowerBound) {
 
-    public static Load of(Group group, Assignment assignment, LowerBound bound) {
+    static Load of(Group group, Assignment assignment, LowerBound bound) {
+        double[] weights = weights(group, assignment);
+        double max = IntStream.range(0, weights.length)
+                .mapToDouble(
+                        member -> weights[member] / group.members().get(member).capacity())
+                .max()
+                .orElse(0);
+        double capacity = group.members().stream().mapToDouble(Member::capacity).sum();
+        // The two sum in different orders, so a perfect balance may round to just below its bound.
+        double lowerBound = bound.value() > max && bound.value() < max * (1 + 1e-9) ? max : bound.value();
+        return new Load(max, max == 0 ? 0 : Arrays.stream(weights).sum() / capacity, lowerBound);
+    }
+
+    /** By member. */
+    static double[] weights(Group group, Assignment assignment) {
         Topics topics = group.topics();
         double[] weights = new double[group.memberCount()];
         for (int topic = 0; topic < topics.count(); topic++) {
@@ -31,14 +45,6 @@ public record Load(double max, double mean, double lowerBound) {
                 }
             }
         }
-        double max = IntStream.range(0, weights.length)
-                .mapToDouble(
-                        member -> weights[member] / group.members().get(member).capacity())
-                .max()
-                .orElse(0);
-        double capacity = group.members().stream().mapToDouble(Member::capacity).sum();
-        // The two sum in different orders, so a perfect balance may round to just below its bound.
-        double lowerBound = bound.value() > max && bound.value() < max * (1 + 1e-9) ? max : bound.value();
-        return new Load(max, max == 0 ? 0 : Arrays.stream(weights).sum() / capacity, lowerBound);
+        return weights;
     }
 }

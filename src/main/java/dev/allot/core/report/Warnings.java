@@ -1,9 +1,11 @@
 package dev.allot.core.report;
 
+import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Claims;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Options;
 import dev.allot.core.group.Topics;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.core.weighted.LowerBound;
@@ -73,11 +75,12 @@ public final class Warnings {
 
     public static Optional<Warning> ignoredInput(Group group, Strategy strategy) {
         List<String> ignored = new ArrayList<>();
-        if (!strategy.uses().contains(Strategy.Input.RACKS) && hasRacks(group)) {
+        if (!strategy.uses().contains(Strategy.Input.RACKS)
+                && (group.racks().count() > 0 || group.topics().haveRacks())) {
             ignored.add("racks");
         }
         if (!strategy.uses().contains(Strategy.Input.WEIGHTS)) {
-            if (group.hasWeights()) {
+            if (group.topics().haveWeights()) {
                 ignored.add("weights");
             }
             if (group.hasCapacities()) {
@@ -87,21 +90,22 @@ public final class Warnings {
         return Warning.about("ignored-input", "Input that " + strategy.name() + " does not use", ignored);
     }
 
-    public static Optional<Warning> heavyPartition(Group group, LowerBound bound, Load load) {
-        boolean setsThePeak = group.hasWeights()
-                && bound.byOnePartition() > bound.bySubscriptions()
-                && load.max() <= bound.byOnePartition() * (1 + group.options().toleranceOrDefault());
-        return setsThePeak
-                ? Optional.of(new Warning(
+    /** The partition's holder must be the peak, and carry next to nothing else. */
+    public static Optional<Warning> heavyPartition(Group group, Assignment assignment, LowerBound bound, Load load) {
+        if (!group.topics().haveWeights()
+                || bound.byOnePartition() <= bound.bySubscriptions()
+                || load.max() > bound.byOnePartition() * (1 + Options.NONE.toleranceOrDefault())) {
+            return Optional.empty();
+        }
+        int holder = assignment.memberOf(bound.partition());
+        return Load.weights(group, assignment)[holder]
+                                / group.members().get(holder).capacity()
+                        < load.max()
+                ? Optional.empty()
+                : Optional.of(new Warning(
                         "heavy-partition",
-                        "The partition %s alone sets the peak load, even on its fastest subscriber. More consumers cannot lower it; splitting its traffic can."
-                                .formatted(name(group.topics(), bound.partition()))))
-                : Optional.empty();
-    }
-
-    private static boolean hasRacks(Group group) {
-        return group.racks().count() > 0
-                || group.topics().all().stream().anyMatch(topic -> topic.replicaRacks() != null);
+                        "The partition %s alone sets the peak load. More consumers cannot help; splitting its traffic can."
+                                .formatted(name(group.topics(), bound.partition()))));
     }
 
     private static String name(Topics topics, int partition) {

@@ -1,11 +1,19 @@
 package dev.allot.core.weighted;
 
-/** The loads that are good enough: what the {@link Ideal} needs, and a share more. */
-record Ceilings(Ideal ideal, double tolerance) implements ExactSearch.Limit {
+/**
+ * The loads that are good enough: what the {@link Ideal} needs, and a share more. A share of a giant could swallow all
+ * other work, so its holder gets at most one ordinary member's load on top.
+ *
+ * @param highest the share is cut off here, so that saving a move never raises the peak
+ */
+record Ceilings(Ideal ideal, double tolerance, double highest) implements ExactSearch.Limit {
 
     @Override
     public double of(int member, int heaviestItem) {
-        return (1 + tolerance) * ideal.need(member, heaviestItem);
+        double ordinary = ideal.needOf(member);
+        double giant = ideal.needFor(heaviestItem);
+        double tolerated = Math.max((1 + tolerance) * ordinary, giant + Math.min(tolerance * giant, ordinary));
+        return Math.max(Math.max(ordinary, giant), Math.min(tolerated, highest));
     }
 
     double of(Layout layout, int member) {

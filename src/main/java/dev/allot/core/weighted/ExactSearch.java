@@ -11,6 +11,9 @@ import java.util.stream.IntStream;
 final class ExactSearch {
     static final int MOST_ITEMS = 24;
 
+    /** A cross-rack item costs 1, so a move outweighs them all. */
+    private static final int MOVE_COST = MOST_ITEMS + 1;
+
     private static final long STEPS = 1_500_000;
 
     /** The most load that a member may carry, given the heaviest item that it has. */
@@ -34,7 +37,7 @@ final class ExactSearch {
 
     private Limit limit = (member, item) -> Double.POSITIVE_INFINITY;
     private double peakBelow = Double.POSITIVE_INFINITY;
-    private long mostMoves = Long.MAX_VALUE;
+    private long mostCost = Long.MAX_VALUE;
     private Runnable onFound = () -> {};
 
     private ExactSearch(Layout layout, int[] members) {
@@ -59,7 +62,7 @@ final class ExactSearch {
     /** Returns whether the peak is now proven the lowest that so many moves allow. */
     static boolean lowestPeak(Layout layout, int[] members, long mostMoves) {
         ExactSearch search = new ExactSearch(layout, members);
-        search.mostMoves = mostMoves;
+        search.mostCost = mostMoves == Long.MAX_VALUE ? mostMoves : (mostMoves + 1) * MOVE_COST - 1;
         search.onFound = () -> search.peakBelow =
                 Arrays.stream(members).mapToDouble(layout::load).max().orElseThrow();
         search.onFound.run();
@@ -67,19 +70,22 @@ final class ExactSearch {
         return search.effort.remains();
     }
 
-    /** Looks for a layout within the limits that has fewer moves than the present one. */
-    static void fewestMoves(Layout layout, Limit limit) {
+    /** Looks for a layout within the limits that has fewer moves, or as many and fewer cross-rack items. */
+    static void cheapest(Layout layout, Limit limit) {
         ExactSearch search = new ExactSearch(
                 layout, IntStream.range(0, layout.items.memberCount()).toArray());
         search.limit = limit;
-        search.onFound = () -> search.mostMoves = layout.moved() - 1L;
+        search.onFound = () -> search.mostCost = Arrays.stream(search.order)
+                        .mapToLong(item -> search.cost(item, layout.memberOf(item)))
+                        .sum()
+                - 1;
         search.onFound.run();
         search.place(0, 0);
     }
 
-    private void place(int depth, int moves) {
+    private void place(int depth, int cost) {
         effort.spend(members.length);
-        if (moves > mostMoves || !effort.remains() || !isPromising(depth)) {
+        if (cost > mostCost || !effort.remains() || !isPromising(depth)) {
             return;
         }
         if (depth == order.length) {
@@ -103,14 +109,18 @@ final class ExactSearch {
                     && !hasEarlierTwin(place)) {
                 chosen[depth] = place;
                 weights[place] += items.weight[item];
-                place(depth + 1, items.isMoved(item, member) ? moves + 1 : moves);
+                place(depth + 1, cost + cost(item, member));
                 weights[place] -= items.weight[item];
             }
         }
     }
 
+    private int cost(int item, int member) {
+        return (items.isMoved(item, member) ? MOVE_COST : 0) + (items.isRemote(item, member) ? 1 : 0);
+    }
+
     private boolean countsMoves() {
-        return mostMoves != Long.MAX_VALUE;
+        return mostCost != Long.MAX_VALUE;
     }
 
     /** Whether nobody is at the peak to beat, and the gaps that can take the lightest item could hold all that is left. */

@@ -137,7 +137,7 @@ final class Ideal {
         }
     }
 
-    /** One that a faster member could have is none: noise could tip that choice, and the ceilings with it. */
+    /** One that would be lighter on a faster member is none: noise could tip that choice, and the ceilings with it. */
     private boolean isGiant(int item) {
         int holder = layout.memberOf(item);
         double capacity = items.capacity[holder];
@@ -147,7 +147,18 @@ final class Ideal {
         return capacity == fastest
                 || Arrays.stream(items.pools.cohorts(items.pool[item]))
                         .flatMap(cohort -> Arrays.stream(items.cohorts.members(cohort)))
-                        .allMatch(member -> settled.get(member) || items.capacity[member] <= capacity);
+                        .allMatch(member ->
+                                settled.get(member) || items.capacity[member] <= capacity || isFullFor(member, item));
+    }
+
+    /** Whether the member's heaviest item is at least as heavy, and the two together would be no relief. */
+    private boolean isFullFor(int member, int item) {
+        long heaviest = layout.held(member).isEmpty()
+                ? 0
+                : items.weight[layout.held(member).last()];
+        return heaviest >= items.weight[item]
+                && (heaviest + items.weight[item]) / items.capacity[member]
+                        >= items.weight[item] / items.capacity[layout.memberOf(item)];
     }
 
     /** The members left that could take one of a member's items, those that could take one of theirs, and so on. */
@@ -189,8 +200,13 @@ final class Ideal {
         return layout.peak();
     }
 
-    /** The load that a member may need to carry, given its heaviest item. */
-    double need(int member, int heaviestItem) {
-        return Math.max(needOfCohort[items.cohorts.of(member)], needOfGiant.getOrDefault(heaviestItem, 0.0));
+    /** The load that a member may need to carry while it has no giant. */
+    double needOf(int member) {
+        return needOfCohort[items.cohorts.of(member)];
+    }
+
+    /** The load that an item's holder may need to carry because of it: 0 unless it is a giant. */
+    double needFor(int item) {
+        return needOfGiant.getOrDefault(item, 0.0);
     }
 }

@@ -88,6 +88,17 @@ final class Tidying {
             }
             IntPredicate losesNothing = back -> layout.isLoose(back)
                     && (!items.isRemote(back, from) || items.isRemote(back, layout.memberOf(back)));
+            int owner = items.owner[item];
+            if (owner != NOBODY) {
+                // Its owner may as well give up one that is local here.
+                exchange(
+                        layout,
+                        ceilings,
+                        item,
+                        owner,
+                        back -> !items.isRemote(back, from)
+                                && (!items.isRemote(item, owner) || items.isRemote(back, owner)));
+            }
             for (int rack :
                     racks.placement(racks.placementOf(items.partition[item])).racks()) {
                 int[] local = membersOfRack[rack];

@@ -19,10 +19,11 @@ import java.util.stream.IntStream;
  * {@link Weightless}, with the moves that remain.
  */
 public final class WeightedSolver {
-    private static final int BYTES_PER_PARTITION = 240;
+    private static final int BYTES_PER_PARTITION = 180;
 
     private final Items items;
     private final Ideal ideal;
+    private final Layout layout;
     private final Ceilings ceilings;
 
     /** For moves that only save cross-rack reads. They may not use up the room that keeps noise from causing churn. */
@@ -31,8 +32,10 @@ public final class WeightedSolver {
     private WeightedSolver(Items items, double tolerance) {
         this.items = items;
         ideal = new Ideal(items);
-        ceilings = new Ceilings(ideal, tolerance);
-        strict = new Ceilings(ideal, tolerance / 4);
+        boolean fresh = Arrays.stream(items.owner).allMatch(owner -> owner == NOBODY);
+        layout = new Layout(items, fresh ? ideal.layout() : Greedy.complete(items, items.owner));
+        ceilings = new Ceilings(ideal, tolerance, fresh ? Double.POSITIVE_INFINITY : layout.peak());
+        strict = new Ceilings(ideal, tolerance / 4, ceilings.highest());
     }
 
     public static Assignment solve(Group group) {
@@ -43,15 +46,17 @@ public final class WeightedSolver {
 
         Assignment assignment = new Assignment(group);
         Items items = new Items(group, cohorts, Pools.of(group.topics(), cohorts));
+        double[] loads = new double[group.memberCount()];
         if (items.count > 0) {
             Layout layout = new WeightedSolver(items, tolerance).arrange(movesLeft);
             for (int item = 0; item < items.count; item++) {
                 assignment.assign(items.partition[item], layout.memberOf(item));
             }
             movesLeft -= layout.moved();
+            Arrays.setAll(loads, layout::load);
         }
-        if (group.hasWeights() && items.count < group.topics().partitionCount()) {
-            new Weightless(group, cohorts).assign(assignment, tolerance, movesLeft);
+        if (group.topics().haveWeights() && items.count < group.topics().partitionCount()) {
+            new Weightless(group, cohorts).assign(assignment, loads, tolerance, movesLeft);
         }
         return assignment;
     }
@@ -81,45 +86,44 @@ public final class WeightedSolver {
     }
 
     private Layout arrange(long mostMoves) {
-        boolean fresh = Arrays.stream(items.owner).allMatch(owner -> owner == NOBODY);
-        Layout layout = new Layout(items, fresh ? ideal.layout() : Greedy.complete(items, items.owner));
         new Descent(layout, ceilings, layout::isLoose).toCeilings();
-        preferLocalRacks(layout);
+        preferLocalRacks();
         int[] withoutMoves = layout.snapshot();
 
         double[] loadsBefore = layout.loads();
         boolean peakWasGood = layout.peak() <= ceilings.peak();
 
-        reachCeilings(layout);
-        if (layout.moved() > 0 && peakWasGood && !gainsOver(loadsBefore, layout.loads())) {
+        reachCeilings();
+        if (layout.moved() > 0 && peakWasGood && !differ(loadsBefore, layout.loads())) {
             layout.moveAll(withoutMoves);
         } else if (layout.moved() > mostMoves) {
             layout.moveAll(withoutMoves);
-            spend(layout, mostMoves);
+            spend(mostMoves);
         }
         return layout;
     }
 
-    /** Whether some load, taken in order of size, fell by more than the tolerance. */
-    private boolean gainsOver(double[] before, double[] after) {
+    /** Whether the loads, taken in order of size, are anywhere further apart than the tolerance. */
+    private boolean differ(double[] before, double[] after) {
         return IntStream.range(0, before.length)
-                .anyMatch(rank -> before[rank] > (1 + ceilings.tolerance()) * after[rank]);
+                .anyMatch(rank -> Math.max(before[rank], after[rank])
+                        > (1 + ceilings.tolerance()) * Math.min(before[rank], after[rank]));
     }
 
-    private void reachCeilings(Layout layout) {
+    private void reachCeilings() {
         new Descent(layout, ceilings, item -> true).toCeilings();
-        fallBackOnIdeal(layout);
+        fallBackOnIdeal();
         Tidying.undoNeedlessMoves(layout, ceilings);
         if (layout.moved() > 0 && isSmall()) {
-            ExactSearch.fewestMoves(layout, ceilings);
+            ExactSearch.cheapest(layout, ceilings);
         }
-        preferLocalRacks(layout);
+        preferLocalRacks();
         // Tidying may have opened a step, which the next call would otherwise take.
         new Descent(layout, ceilings, item -> true).toCeilings();
     }
 
     /** For the teams in which steps were not enough. */
-    private void fallBackOnIdeal(Layout layout) {
+    private void fallBackOnIdeal() {
         BitSet stuck = new BitSet();
         layout.members().stream()
                 .filter(member -> !ceilings.admit(layout, member))
@@ -133,7 +137,7 @@ public final class WeightedSolver {
     }
 
     /** The ceilings are out of reach, so each move goes where it helps most. */
-    private void spend(Layout layout, long mostMoves) {
+    private void spend(long mostMoves) {
         new Descent(layout, ceilings, item -> true).within(mostMoves);
         if (isSmall() && layout.peak() > ceilings.peak()) {
             ExactSearch.lowestPeak(
@@ -141,9 +145,12 @@ public final class WeightedSolver {
         }
     }
 
-    private void preferLocalRacks(Layout layout) {
+    private void preferLocalRacks() {
         if (items.group.racks().matter()) {
             Tidying.preferLocalRacks(layout, strict);
+            if (isSmall()) {
+                ExactSearch.cheapest(layout, strict);
+            }
         }
     }
 

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * for {@link StickySolver}, in which each member's quota is its {@link Shares share}, rounded either way.
  */
 final class Weightless {
+    /** What does not divide evenly goes to the lightest members, told apart this finely. */
+    private static final int LOAD_BANDS = 8;
+
     private final Group group;
     private final Cohorts cohorts;
     private final Pools pools;
@@ -67,7 +70,8 @@ final class Weightless {
                 IntStream.range(0, pools.count()).mapToDouble(pools::size).toArray());
     }
 
-    void assign(Assignment assignment, double tolerance, long mostMoves) {
+    /** The loads are those that the other partitions put on the members. */
+    void assign(Assignment assignment, double[] loads, double tolerance, long mostMoves) {
         int[] keeper = keepers();
         int[] counts = new int[group.memberCount()];
         Arrays.stream(keeper).filter(member -> member != NOBODY).forEach(member -> counts[member]++);
@@ -77,7 +81,7 @@ final class Weightless {
                                 Math.abs(counts[member] - share(member)) <= Math.max(0.999, tolerance * share(member)));
         IntUnaryOperator target = goodEnough
                 ? partition -> keeper[partition]
-                : StickySolver.solve(group, cohorts, pools, quotas())::memberOf;
+                : StickySolver.solve(group, cohorts, pools, quotas(loads))::memberOf;
 
         // Any of the moves brings the state that much nearer to the target, so capped calls converge.
         record Move(int partition, double giversLoad) {}
@@ -119,7 +123,7 @@ final class Weightless {
         return (int) Math.max(0, share * (1 + 1e-12));
     }
 
-    private Quotas quotas() {
+    private Quotas quotas(double[] loads) {
         int[] quotaOfMember = new int[group.memberCount()];
         int[] spares = new int[shares.loads.size()];
         for (int pool = 0; pool < pools.count(); pool++) {
@@ -129,6 +133,11 @@ final class Weightless {
             quotaOfMember[member] = quota(share(member));
             spares[shares.levelOfCohort[cohorts.of(member)]] -= quotaOfMember[member];
         }
-        return new Quotas(shares.levelOfPool, shares.levelOfCohort, quotaOfMember, spares);
+        double[] distinct = Arrays.stream(loads).distinct().sorted().toArray();
+        int[] reluctance = Arrays.stream(loads)
+                .mapToInt(load ->
+                        (int) Math.ceil((double) LOAD_BANDS * Arrays.binarySearch(distinct, load) / distinct.length))
+                .toArray();
+        return new Quotas(shares.levelOfPool, shares.levelOfCohort, quotaOfMember, spares, reluctance);
     }
 }

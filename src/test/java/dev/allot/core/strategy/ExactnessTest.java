@@ -98,6 +98,22 @@ class ExactnessTest {
         assertThat(Score.of(group, strategy(spread).assign(group))).isEqualTo(new Score(length, 0, length - 1, 0));
     }
 
+    /** Sharing topics is sticky's one heuristic. Where spread scores the same, a skew of one was within reach. */
+    @Test
+    void stickyMostlySharesTopicsAsWellAsItsPrioritiesAllow() {
+        int reachable = 0;
+        int reached = 0;
+        for (int seed = 0; seed < GROUPS; seed++) {
+            Group group = new RandomGroups(seed).upTo(20, 8, 24).afterChurn(strategy(false)::assign);
+            Assignment sticky = strategy(false).assign(group);
+            if (Score.of(group, sticky).equals(Score.of(group, strategy(true).assign(group)))) {
+                reachable++;
+                reached += Score.topicSkew(group, sticky) <= 1 ? 1 : 0;
+            }
+        }
+        assertThat(reached).isGreaterThan(reachable * 92 / 100);
+    }
+
     @Test
     void worksWithARackForEveryMember() {
         int count = 2000;

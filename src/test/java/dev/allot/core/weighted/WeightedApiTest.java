@@ -48,6 +48,11 @@ class WeightedApiTest {
         assertThat(answer.at("/metrics/load/lowerBound").asDouble()).isEqualTo(45);
         assertThat(answer.at("/warnings/0/code").asString()).isEqualTo("heavy-partition");
         assertThat(answer.at("/warnings/0/message").asString()).contains("t-1");
+        assertThat(api.assign(json("""
+ {'strategy': 'weighted', 'topics': [{'name': 't', 'partitions': 4, 'weights': [100, 52, 52, 52]}],
+  'members': [{'id': 'a'}, {'id': 'b'}, {'id': 'c'}]}""")).ok().get("warnings"))
+                .as("a fourth member would help")
+                .isEmpty();
     }
 
     @Test

@@ -171,6 +171,56 @@ class WeightedTest {
     }
 
     @Test
+    void aHugePartitionsHolderIsNoDumpForTheRest() {
+        Group busyNeighbour =
+                ownedBy(oneTopic(new double[] {1000, 10, 10, 10, 10}, 1, 1, 1), partition -> Math.min(partition, 1));
+        Group heaped = ownedBy(oneTopic(weights(41, i -> i == 0 ? 100_000 : 10), 1, 1, 1, 1, 1), partition -> 0);
+        Group nearlyAlone =
+                ownedBy(oneTopic(new double[] {1000, 10, 100, 100}, 1, 1, 1), partition -> Math.max(0, partition - 1));
+
+        assertThat(loads(busyNeighbour, solve(busyNeighbour))).containsExactly(1000, 20, 20);
+        assertThat(solve(heaped).counts()).doesNotContain(0);
+        assertThat(moved(nearlyAlone, solve(nearlyAlone))).isZero();
+    }
+
+    @Test
+    void aHugePartitionOnASlowMemberExcusesNothingEither() {
+        Group group = ownedBy(
+                oneTopic(new double[] {1000, 900, 200, 200, 200, 200}, 2, 1, 1, 1, 1, 1),
+                partition -> Math.min(partition, 2));
+
+        assertThat(loads(group, solve(group))).containsExactly(500, 900, 200, 200, 200, 200);
+    }
+
+    @Test
+    void spareWeightlessPartitionsGoToTheLightestMembers() {
+        assertThat(solve(oneTopic(new double[] {9, 8, 7, 0, 0, 0}, 1, 1, 1, 1, 1, 1))
+                        .counts())
+                .containsOnly(1);
+    }
+
+    @Test
+    void takesTheLocalOneOfEqualChoices() {
+        for (double[] weights : List.of(new double[] {6, 4, 5, 5}, weights(40, i -> 10))) {
+            Topics topics = new Topics(List.of(new Topic(
+                    "t",
+                    weights.length,
+                    IntStream.range(0, weights.length)
+                            .mapToObj(i -> List.of(i % 4 < 2 ? "b" : "a"))
+                            .toList(),
+                    weights)));
+            Group group = Group.of(
+                    topics,
+                    Stream.of("a", "b")
+                            .map(rack -> new Member(rack, null, topics.named(List.of("t")), -1, rack, 1))
+                            .toList());
+            for (Group start : List.of(group, ownedBy(group, partition -> 0))) {
+                assertThat(Score.of(start, solve(start.with(BEST))).crossRack()).isZero();
+            }
+        }
+    }
+
+    @Test
     void aCrowdedTeamExcusesNoImbalanceInAnother() {
         Topics topics = new Topics(List.of(
                 new Topic("busy", 30, null, weights(30, i -> 100)), new Topic("quiet", 30, null, weights(30, i -> 1))));

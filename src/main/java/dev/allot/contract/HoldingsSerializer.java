@@ -1,34 +1,104 @@
 package dev.allot.contract;
 
 import dev.allot.core.group.Holdings;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Arrays;
 import org.springframework.boot.jackson.JacksonComponent;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.io.SerializedString;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.io.NumberOutput;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 
-/** Writes partitions straight from their arrays, and escapes each topic's name only once. */
+/**
+ * Writes partitions from their arrays straight to the response's stream. They are most of any large answer, and the
+ * generator's bookkeeping for each name, list and number took longer than solving the group.
+ */
 @JacksonComponent
 public class HoldingsSerializer extends ValueSerializer<Holdings> {
     @Override
     public void serialize(Holdings holdings, JsonGenerator json, SerializationContext context) {
-        SerializedString[] names = new SerializedString[holdings.topicNames().size()];
-        Arrays.setAll(names, topic -> new SerializedString(holdings.topicNames().get(topic)));
-        json.writeStartObject();
-        for (int holder = 0; holder < holdings.holders().size(); holder++) {
-            json.writeName(holdings.holders().get(holder));
-            json.writeStartObject();
-            for (int entry = holdings.first(holder); entry < holdings.end(holder); ) {
-                json.writeName(names[holdings.topic(entry)]);
-                json.writeStartArray();
-                for (int end = holdings.endOfTopic(holder, entry); entry < end; entry++) {
-                    json.writeNumber(holdings.number(entry));
-                }
-                json.writeEndArray();
-            }
-            json.writeEndObject();
+        // The generator writes what precedes a value, and then counts the value as written.
+        json.writeRawValue("");
+        json.flush();
+        try {
+            new Output((OutputStream) json.streamWriteOutputTarget(), holdings).writeAll();
+        } catch (IOException e) {
+            throw JacksonIOException.construct(e);
         }
-        json.writeEndObject();
+    }
+
+    private static final class Output {
+        private static final int LONGEST_NUMBER = 10;
+
+        private final OutputStream stream;
+        private final Holdings holdings;
+
+        /** By topic: its name, escaped. */
+        private final byte[][] topics;
+
+        private final byte[] buffer = new byte[4096];
+        private int size;
+
+        Output(OutputStream stream, Holdings holdings) {
+            this.stream = stream;
+            this.holdings = holdings;
+            topics = new byte[holdings.topicNames().size()][];
+            Arrays.setAll(topics, topic -> escape(holdings.topicNames().get(topic)));
+        }
+
+        private static byte[] escape(String name) {
+            return JsonStringEncoder.getInstance().quoteAsUTF8(name);
+        }
+
+        void writeAll() throws IOException {
+            put('{');
+            for (int holder = 0; holder < holdings.holders().size(); holder++) {
+                key(holder > 0, escape(holdings.holders().get(holder)), '{');
+                writeHolder(holder);
+                put('}');
+            }
+            put('}');
+            stream.write(buffer, 0, size);
+        }
+
+        private void writeHolder(int holder) throws IOException {
+            for (int first = holdings.first(holder), entry = first; entry < holdings.end(holder); ) {
+                key(entry > first, topics[holdings.topic(entry)], '[');
+                for (int end = holdings.endOfTopic(holder, entry); entry < end; entry++) {
+                    makeRoom(LONGEST_NUMBER);
+                    size = NumberOutput.outputInt(holdings.number(entry), buffer, size);
+                    put(entry + 1 < end ? ',' : ']');
+                }
+            }
+        }
+
+        /** A name of 255 characters takes about a quarter of the buffer at most. */
+        private void key(boolean afterAnother, byte[] name, char opening) throws IOException {
+            makeRoom(name.length + 5);
+            if (afterAnother) {
+                buffer[size++] = ',';
+            }
+            buffer[size++] = '"';
+            System.arraycopy(name, 0, buffer, size, name.length);
+            size += name.length;
+            buffer[size++] = '"';
+            buffer[size++] = ':';
+            buffer[size++] = (byte) opening;
+        }
+
+        private void put(char character) throws IOException {
+            makeRoom(1);
+            buffer[size++] = (byte) character;
+        }
+
+        private void makeRoom(int bytes) throws IOException {
+            if (size + bytes > buffer.length) {
+                stream.write(buffer, 0, size);
+                size = 0;
+            }
+        }
     }
 }

@@ -44,6 +44,9 @@ final class ToolOutput {
     /** Non-breaking spaces and their like, which a wiki leaves. */
     private static final Pattern PADDING = Pattern.compile("[\\h&&[^\\t ]]");
 
+    /** Enough for a member with 200,000 partitions. */
+    private static final int LONGEST_LINE = 4_000_000;
+
     private final Faults faults = new Faults();
     private final GroupRows rows;
     private final TopicCounts topics;
@@ -78,6 +81,12 @@ final class ToolOutput {
     private void readLine(String raw) {
         Cancellation.check();
         line++;
+        if (raw.length() > LONGEST_LINE) {
+            faults.addAtLine(
+                    line,
+                    "This line is longer than any that Kafka's tools print. Check that the text has its line ends.");
+            return;
+        }
         String text = PADDING.matcher(raw.replace("\uFEFF", "")).replaceAll(" ");
         text = MARKUP.matcher(text).replaceAll("");
         // Kafka 3.8 and 3.9 end without a line end, so the topics' output may go on from their last row.

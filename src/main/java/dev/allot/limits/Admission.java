@@ -24,6 +24,9 @@ public class Admission {
     private long used;
     private int waiting;
 
+    /** What the waiting requests hold already. */
+    private long heldWhileWaiting;
+
     public Admission(Limits limits, MeterRegistry meters) {
         budget = limits.memoryBytes();
         budgetForLarge = budget - budget / 10;
@@ -49,14 +52,17 @@ public class Admission {
         if (to < from) {
             notifyAll();
         } else {
-            awaitRoom(to - from, to > budget / 20 ? budgetForLarge : budget);
+            awaitRoom(from, to - from, to > budget / 20 ? budgetForLarge : budget);
         }
         used += to - from;
     }
 
-    private void awaitRoom(long more, long ceiling) {
-        long giveUpAt = System.nanoTime() + (waiting < MOST_WAITING ? patience.toNanos() : 0);
+    private void awaitRoom(long held, long more, long ceiling) {
+        // Two that each wait for what the other holds would both time out, so the later one gives way at once.
+        boolean mayWait = waiting < MOST_WAITING && (held == 0 || heldWhileWaiting + held + more <= ceiling);
+        long giveUpAt = System.nanoTime() + (mayWait ? patience.toNanos() : 0);
         waiting++;
+        heldWhileWaiting += held;
         try {
             while (used + more > ceiling) {
                 long left = giveUpAt - System.nanoTime();
@@ -71,6 +77,7 @@ public class Admission {
             throw new CancellationException();
         } finally {
             waiting--;
+            heldWhileWaiting -= held;
         }
     }
 }

@@ -135,6 +135,18 @@ class AnswerTest {
     }
 
     @Test
+    void namesComeBackAsTheyWereGiven() {
+        for (String name : List.of("say \"hi\" \\ there", "🧩".repeat(255), "\"".repeat(255))) {
+            ObjectNode request = json("{}");
+            request.putArray("topics").addObject().put("name", name).put("partitions", 3000);
+            request.putArray("members").addObject().put("id", name);
+
+            assertThat(api.assign(request).ok().get("assignment").get(name).get(name))
+                    .hasSize(3000);
+        }
+    }
+
+    @Test
     void neverDependsOnTheOrderOfTheRequest() {
         List<String> strategies = api.get("/strategies").ok().findValuesAsString("name");
         for (int seed = 0; seed < 600; seed++) {

@@ -257,6 +257,11 @@ class ToolOutputTest {
                         .get("detail")
                         .asString())
                 .contains("Line 12");
+        assertThat(send(OFFSETS_HEADER + "0,".repeat(2_000_001))
+                        .problem(400)
+                        .get("detail")
+                        .asString())
+                .contains("Line 2", "longer");
         send(OFFSETS_HEADER + "g t 999999999 1 1 0 - - -").problem(413);
     }
 

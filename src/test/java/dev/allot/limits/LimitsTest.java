@@ -37,7 +37,7 @@ class LimitsTest {
                         "subscriptions=4",
                         "racks=2",
                         "replicas=4",
-                        "upload-grace=1s")
+                        "upload-grace=2s")
                 .map(limit -> "allot.limits." + limit)
                 .toArray(String[]::new));
         api = service.api();
@@ -126,6 +126,7 @@ class LimitsTest {
 
     @Test
     void aStalledUploadLosesItsShare() throws IOException {
+        await().until(() -> api.metric("allot_admission_reserved_bytes") == 0);
         try (Socket socket = open("/assignments", "application/json", 1 << 20, "")) {
             socket.getOutputStream().write("{\"topics\": ".getBytes(UTF_8));
             await().pollInterval(Duration.ofMillis(10)).until(() -> api.metric("allot_admission_reserved_bytes") > 0);

@@ -39,12 +39,13 @@ public class HoldingsSerializer extends ValueSerializer<Holdings> {
         /** By topic: its name, escaped. */
         private final byte[][] topics;
 
-        private final byte[] buffer = new byte[4096];
+        private final byte[] buffer;
         private int size;
 
         Output(OutputStream stream, Holdings holdings) {
             this.stream = stream;
             this.holdings = holdings;
+            buffer = new byte[holdings.size() < 1000 ? 1536 : 8192];
             topics = new byte[holdings.topicNames().size()][];
             Arrays.setAll(topics, topic -> escape(holdings.topicNames().get(topic)));
         }
@@ -75,7 +76,7 @@ public class HoldingsSerializer extends ValueSerializer<Holdings> {
             }
         }
 
-        /** A name of 255 characters takes about a quarter of the buffer at most. */
+        /** A name takes at most 1,020 bytes, so it fits the buffer. */
         private void key(boolean afterAnother, byte[] name, char opening) throws IOException {
             makeRoom(name.length + 5);
             if (afterAnother) {

@@ -55,9 +55,12 @@ final class HttpReport {
         byte[] response = api.assign(new String(request, UTF_8)).text().getBytes(UTF_8);
         double[] millis = medianMillis(
                 run -> post(api, "{", request),
-                run -> assertThat(tokens(request) + tokens(response)).isPositive(),
-                run -> post(
-                        api, "{\"groupId\":\"%s\",\"expectedGeneration\":%d,".formatted(shape.label, run), request));
+                run -> assertThat(tokens(request) + tokens(response)).isPositive());
+        // Apart, so that the others do not pay for collecting its garbage.
+        String groupId = shape.label;
+        double[] recorded = medianMillis(
+                run -> post(api, "{\"groupId\":\"%s\",\"expectedGeneration\":%d,".formatted(groupId, run), request));
+        api.delete("/groups/" + groupId);
         Table.row(
                 shape.label,
                 request.length / 1e6,
@@ -65,7 +68,7 @@ final class HttpReport {
                 millis[0],
                 millis[1],
                 millis[0] / millis[1],
-                millis[2]);
+                recorded[0]);
     }
 
     /** Over a plain socket, so that the client takes little of the machine. The opening replaces the body's brace. */
@@ -79,7 +82,10 @@ final class HttpReport {
             out.write(body, 1, body.length - 1);
             assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
                     .isEqualTo("HTTP/1.1 200");
-            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+            byte[] discarded = new byte[1 << 17];
+            for (int count = 0; count >= 0; ) {
+                count = socket.getInputStream().read(discarded);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -14,6 +14,7 @@ import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,6 +49,12 @@ class OpenApiSetup {
     OpenApiCustomizer problemSchemas() {
         return document ->
                 ModelConverters.getInstance(true).readAll(Problem.class).forEach(document.getComponents()::addSchemas);
+    }
+
+    /** By name, which puts Assignments first. */
+    @Bean
+    OpenApiCustomizer sortedTags() {
+        return document -> document.getTags().sort(Comparator.comparing(tag -> tag.getName()));
     }
 
     @Bean

@@ -37,7 +37,8 @@ final class LoadScript {
             System.out.println("Mutations, by status: " + Mutations.send(jar.api(), 20_000));
         }
         failover();
-        try (Server jar = Server.jar()) {
+        // The heap grows until history is full. A small budget leaves most of the soak for the time after that.
+        try (Server jar = Server.jar("allot.history.budget=48MB")) {
             soak(jar);
         }
     }
@@ -134,7 +135,7 @@ final class LoadScript {
         }
         System.out.printf("Soak, by status: %s. Live heap every 30 seconds, in MiB: %s.%n", statuses, heaps);
         assertThat(statuses.keySet()).isSubsetOf(200, 507);
-        assertThat(heaps.get(9)).isLessThanOrEqualTo(heaps.get(6) * 105 / 100);
+        assertThat(heaps.get(9)).isLessThanOrEqualTo(heaps.get(4) * 105 / 100);
     }
 
     private static long liveHeapMib(Server jar) throws IOException {

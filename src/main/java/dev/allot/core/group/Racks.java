@@ -104,10 +104,6 @@ public final class Racks {
         return matter() ? rackOfMember[member] : NO_RACK;
     }
 
-    public int placementCount() {
-        return placements.size();
-    }
-
     public int placementOf(int partition) {
         return matter() ? placementOfPartition[partition] : UNPLACED;
     }

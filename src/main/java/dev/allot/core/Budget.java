@@ -2,7 +2,7 @@ package dev.allot.core;
 
 import java.util.function.Supplier;
 
-/** What one request may spend, in time and in memory. Either method may throw to end the work. */
+/** What one request may spend, in time and in memory. Each method may throw to end the work. */
 public interface Budget {
     Budget UNLIMITED = new Budget() {
         @Override
@@ -28,6 +28,12 @@ public interface Budget {
     /** Replaces what is reserved for a use. Call it before allocating. It may wait for room. */
     void reserve(Use use, long bytes);
 
-    /** Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices. So it must do no I/O. */
+    /** Says that the work ahead may take far longer than its size suggests. It may wait for a processor. */
+    default void expectSearch() {}
+
+    /**
+     * Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices. The
+     * work may be started again, so it must do no I/O and change nothing.
+     */
     <T> T inTime(Supplier<T> work);
 }

@@ -27,7 +27,6 @@ public final class HostedStrategy implements Strategy {
     private static final int BYTES_PER_SUBSCRIPTION_ENTRY = 64;
 
     private final String name;
-
     private final Protocol protocol;
     private final Class<?> type;
     private final Semaphore threads;
@@ -36,7 +35,6 @@ public final class HostedStrategy implements Strategy {
 
     HostedStrategy(String name, Supplier<ConsumerPartitionAssignor> maker, Limits limits) {
         this.name = name;
-
         ConsumerPartitionAssignor sample = maker.get();
         protocol = sample.supportedProtocols().contains(ConsumerPartitionAssignor.RebalanceProtocol.COOPERATIVE)
                 ? Protocol.COOPERATIVE
@@ -92,6 +90,7 @@ public final class HostedStrategy implements Strategy {
                         Budget.Use.SOLVER,
                         (long) BYTES_PER_PARTITION * group.topics().partitionCount()
                                 + BYTES_PER_SUBSCRIPTION_ENTRY * entries);
+        group.budget().expectSearch();
         FutureTask<Assignment> task =
                 new FutureTask<>(() -> new ClassicRebalance(group, consumers.get(), protocol).settle());
         try {

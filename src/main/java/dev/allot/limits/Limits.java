@@ -41,6 +41,8 @@ public record Limits(
     }
 
     int computationsAtOnce() {
-        return computations != null ? computations : 2 * Runtime.getRuntime().availableProcessors();
+        return computations != null
+                ? computations
+                : Math.max(2, Runtime.getRuntime().availableProcessors());
     }
 }

@@ -1,9 +1,12 @@
 package dev.allot.limits;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import java.time.Duration;
-import java.util.List;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,45 +14,31 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares the processors among computations, so that few threads are busy at once and probes always find time.
+ * Shares the processors among computations. Few threads may be busy at once: the server accepts and dispatches requests
+ * on one thread each, and probes wait when those get too small a share.
  *
- * <p>A computation runs in a lane by its size, for which its estimated memory stands, so a small one never queues behind
- * a large one. One that looked small but runs on leaves its lane for the overflow, and is stopped if that stays full.
+ * <p>A computation runs in its {@link Lane}. One that looked quick but runs on moves to the open-ended lane. If that is
+ * full and others are held up, it is stopped, to start again there.
  */
 final class Processors implements AutoCloseable {
-    private static final long TINY_BYTES = 128 << 10;
-
-    /** Long enough for a queue of brisk work to move up, and for a caller that retries at once to cost little. */
-    private static final Duration BRIEF_WAIT = Duration.ofMillis(500);
+    /** Large requests hold memory while they wait. This is long enough for a caller that retries at once to cost little. */
+    private static final Duration BRIEF_WAIT = Duration.ofSeconds(1);
 
     /** Time in a lane is counted in ticks, which stand still while the whole process does. */
     private static final long TICK_MILLIS = 50;
 
-    private static final int TICKS_UNTIL_OVERFLOW = 2;
-    private static final int TICKS_UNTIL_SHED = 6;
+    private static final int TICKS_UNTIL_MOVED = 2;
+    private static final int TICKS_UNTIL_STOPPED = 6;
 
     /** Whoever has one of the seats waits as long as a computation may take, and anybody else for the patience. */
-    private record Lane(long mostBytes, Semaphore turns, Semaphore seats, Duration patience) {
-        Lane(long mostBytes, int width, Duration patience) {
-            // For brief work a fair queue would leave turns idle, while the next in line waits to be scheduled.
-            this(
-                    mostBytes,
-                    new Semaphore(width, mostBytes == Long.MAX_VALUE),
-                    new Semaphore(Math.max(16, 4 * width)),
-                    patience);
-        }
+    private record Queue(Semaphore turns, Semaphore seats, Duration patience) {}
 
-        boolean isForLarge() {
-            return mostBytes == Long.MAX_VALUE;
-        }
-    }
-
-    private final List<Lane> lanes;
-    private final Semaphore overflow;
+    private final Map<Lane, Queue> queues = new EnumMap<>(Lane.class);
     private final Duration deadline;
     private final Set<Turn> running = ConcurrentHashMap.newKeySet();
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -62,11 +51,16 @@ final class Processors implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // It ticks until the close.
     Processors(Limits limits) {
         int width = limits.computationsAtOnce();
-        lanes = List.of(
-                new Lane(TINY_BYTES, width, limits.admissionWait()),
-                new Lane(RequestBudget.FREE_BYTES, width, limits.admissionWait()),
-                new Lane(Long.MAX_VALUE, width, BRIEF_WAIT));
-        overflow = new Semaphore(Math.max(8, 2 * width));
+        for (Lane lane : Lane.values()) {
+            boolean large = lane == Lane.LARGE;
+            // For brief work a fair queue would leave turns idle, while the next in line waits to be scheduled.
+            queues.put(
+                    lane,
+                    new Queue(
+                            new Semaphore(width, large),
+                            new Semaphore(Math.max(16, 4 * width)),
+                            large ? BRIEF_WAIT : limits.admissionWait()));
+        }
         deadline = limits.deadline();
         clock.scheduleWithFixedDelay(
                 () -> running.forEach(Turn::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
@@ -77,9 +71,41 @@ final class Processors implements AutoCloseable {
         clock.shutdownNow();
     }
 
-    private static Refusal busy() {
-        return Reason.BUSY.refusal(
-                "Other requests keep the processors busy (allot.limits.computations). Try again shortly.");
+    Refusal outOfTime() {
+        return Reason.OUT_OF_TIME.refusal("The work took more than %d ms, and was stopped (allot.limits.deadline)."
+                .formatted(deadline.toMillis()));
+    }
+
+    private Queue queueOf(Lane lane) {
+        return requireNonNull(queues.get(lane));
+    }
+
+    /** A request has several turns, such as to read its body and to solve. It resumes, and does not queue afresh. */
+    private void enter(Queue queue, boolean resumes) {
+        // This overtakes the queue, to take back the turn that the request has just given up.
+        if (resumes && queue.turns.tryAcquire()) {
+            return;
+        }
+        boolean seated = queue.seats.tryAcquire();
+        try {
+            long nanos = seated || resumes ? deadline.toNanos() : jittered(queue.patience);
+            if (!queue.turns.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+                throw Reason.BUSY.refusal(
+                        "Other requests keep the processors busy (allot.limits.computations). Try again shortly.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } finally {
+            if (seated) {
+                queue.seats.release();
+            }
+        }
+    }
+
+    /** A crowd that came together would else be refused together, and come back together. */
+    private static long jittered(Duration patience) {
+        return (long) (patience.toNanos() * ThreadLocalRandom.current().nextDouble(0.5, 1));
     }
 
     /** One computation's use of a processor. */
@@ -87,91 +113,64 @@ final class Processors implements AutoCloseable {
         private final Future<?> work;
         private final @Nullable Lane earlier;
         private @Nullable Lane lane;
-        private @Nullable Semaphore held;
+        private boolean holdsTurn;
         private long dueNanos = System.nanoTime() + deadline.toNanos();
         private int ticks;
-        private boolean shed;
+        private boolean madeWay;
 
-        /** A request has several turns, such as to read its body and to solve. It does not start afresh in each. */
         Turn(Future<?> work, @Nullable Turn last) {
             this.work = work;
             earlier = last == null ? null : last.lane;
         }
 
-        /** Waits for the lane of this size, unless it runs in one as large. Waiting does not count against the deadline. */
-        void growTo(long bytes) {
-            if (lane != null && bytes <= lane.mostBytes) {
-                return;
+        /** Waits for the lane, unless it runs in one as slow. Waiting does not count against the deadline. */
+        void moveTo(Lane next) {
+            synchronized (this) {
+                if (lane != null && !lane.isQuickerThan(next)) {
+                    return;
+                }
+                close();
             }
-            close();
-            Lane next = lanes.stream()
-                    .filter(each -> bytes <= each.mostBytes)
-                    .findFirst()
-                    .orElseThrow();
             long start = System.nanoTime();
-            enter(next);
+            enter(queueOf(next), next == earlier);
             synchronized (this) {
                 lane = next;
-                held = next.turns;
+                holdsTurn = true;
                 ticks = 0;
                 dueNanos += System.nanoTime() - start;
             }
             running.add(this);
         }
 
-        private void enter(Lane next) {
-            boolean resumes = next.equals(earlier);
-            // This overtakes the queue, to take back the turn that the request has just given up.
-            if (resumes && next.turns.tryAcquire()) {
-                return;
-            }
-            boolean seated = next.seats.tryAcquire();
-            try {
-                Duration patience = seated || resumes ? deadline : next.patience;
-                if (!next.turns.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-                    throw busy();
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException();
-            } finally {
-                if (seated) {
-                    next.seats.release();
-                }
-            }
-        }
-
         private synchronized void tick() {
-            if (held == null || lane == null || work.isDone()) {
+            if (!holdsTurn || lane == null || work.isDone()) {
                 return;
             }
             if (System.nanoTime() - dueNanos > 0) {
                 work.cancel(true);
-            } else if (!lane.isForLarge() && held != overflow && ++ticks >= TICKS_UNTIL_OVERFLOW) {
-                if (overflow.tryAcquire()) {
-                    held.release();
-                    held = overflow;
-                } else if (ticks >= TICKS_UNTIL_SHED && held.hasQueuedThreads()) {
-                    shed = true;
+            } else if (lane.isQuickerThan(Lane.OPEN_ENDED) && ++ticks >= TICKS_UNTIL_MOVED) {
+                Semaphore turns = queueOf(lane).turns;
+                if (queueOf(Lane.OPEN_ENDED).turns.tryAcquire()) {
+                    turns.release();
+                    lane = Lane.OPEN_ENDED;
+                } else if (ticks >= TICKS_UNTIL_STOPPED && turns.hasQueuedThreads()) {
+                    madeWay = true;
                     work.cancel(true);
                 }
             }
         }
 
-        synchronized Refusal whyStopped() {
-            return shed
-                    ? busy()
-                    : Reason.OUT_OF_TIME.refusal(
-                            "The work took more than %d ms, and was stopped (allot.limits.deadline)."
-                                    .formatted(deadline.toMillis()));
+        /** Whether it was stopped for others' sake, and not by the deadline. */
+        synchronized boolean madeWay() {
+            return madeWay;
         }
 
         @Override
         public synchronized void close() {
             running.remove(this);
-            if (held != null) {
-                held.release();
-                held = null;
+            if (holdsTurn) {
+                queueOf(requireNonNull(lane)).turns.release();
+                holdsTurn = false;
             }
         }
     }

@@ -16,6 +16,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
     private final long[] bytesByUse = new long[Use.values().length];
     private long estimate;
     private long reserved;
+    private boolean openEnded;
 
     /** Only while it computes: waiting for a caller, Redis or a cluster takes no processor. */
     private Processors.@Nullable Turn turn;
@@ -33,9 +34,17 @@ public final class RequestBudget implements Budget, AutoCloseable {
         bytesByUse[use.ordinal()] = bytes;
         if (turn != null) {
             admission.checkFits(estimate);
-            turn.growTo(estimate);
+            turn.moveTo(lane());
         }
         resize(estimate <= FREE_BYTES ? 0 : estimate);
+    }
+
+    @Override
+    public void expectSearch() {
+        openEnded = true;
+        if (turn != null) {
+            turn.moveTo(lane());
+        }
     }
 
     @Override
@@ -45,18 +54,26 @@ public final class RequestBudget implements Budget, AutoCloseable {
         Processors.Turn mine = admission.processors.new Turn(task, lastTurn);
         turn = mine;
         try (mine) {
-            mine.growTo(estimate);
+            mine.moveTo(lane());
             task.run();
             return task.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
         } catch (CancellationException | InterruptedException e) {
             Thread.interrupted();
-            throw mine.whyStopped();
+            if (!mine.madeWay()) {
+                throw admission.processors.outOfTime();
+            }
         } finally {
             lastTurn = mine;
             turn = null;
         }
+        expectSearch();
+        return inTime(work);
+    }
+
+    private Lane lane() {
+        return Lane.of(estimate, openEnded);
     }
 
     @Override
@@ -66,7 +83,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
 
     private void resize(long bytes) {
         if (bytes != reserved) {
-            admission.resize(reserved, bytes);
+            admission.resize(this, reserved, bytes);
             reserved = bytes;
         }
     }

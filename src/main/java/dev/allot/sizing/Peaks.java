@@ -13,7 +13,6 @@ final class Peaks {
     private final double total;
 
     Peaks(Topics topics) {
-
         weights = topics.all().stream()
                 .flatMapToDouble(topic -> IntStream.range(0, topic.partitions()).mapToDouble(topic::weight))
                 .filter(weight -> weight > 0)

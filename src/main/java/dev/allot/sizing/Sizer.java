@@ -30,6 +30,7 @@ public class Sizer {
     public SizingResponse size(SizingRequest request, Budget budget) {
         Limit.MEMBERS.check(limits, Math.max(request.step(), requireNonNullElse(request.maxMembers(), 0)));
         Footprint.reserve(request.group(), 0, budget);
+        budget.expectSearch();
         return budget.inTime(() -> size(
                 request,
                 assigner.prepare(AssignmentRequest.of(request.group()), null, budget)

@@ -32,6 +32,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class Crowds {
     private static final String SMALL =
             LoadScript.small("small", "member").without("groupId").toString();
+    private static final String MODEST = withMembers(
+                    120, Api.json("{'strategy': 'cooperative-sticky', 'topics': [{'name': 't', 'partitions': 2400}]}"))
+            .toString();
     private static final String PROBE = "/actuator/health/liveness";
     private static final Duration FLOOD = Duration.ofSeconds(12);
 
@@ -57,7 +60,10 @@ final class Crowds {
             crowds.hold("1,000 stalled in their headers", 1000, "POST /assignments HTTP/1.1\r\nHo", false);
             crowds.hold("1,000 stalled uploads", 1000, head("POST /assignments", 30_000) + "{", false);
             crowds.flood("500 callers of a 1 KB simulation", "/simulations", simulation());
-            crowds.flood("500 callers of a sizing that looks small", "/sizings", sizing());
+            crowds.flood("500 callers of a sizing of 3,000 partitions", "/sizings", weighted(3000));
+            crowds.flood("500 callers of a sizing of 48", "/sizings", weighted(48));
+            crowds.flood("500 callers of a 1 KB search by `weighted`", "/assignments", search());
+            crowds.flood("500 callers of 100,000 partitions", "/assignments", large());
             assertThat(crowds.slowestOfAll).as("the slowest, in ms").isLessThan(1000);
         }
     }
@@ -68,17 +74,31 @@ final class Crowds {
     }
 
     private static ObjectNode simulation() {
-        ObjectNode request = Api.json(
-                "{'assignments': false, 'topics': [{'name': 't', 'partitions': 4000}], 'events': [{'type': 'deploy'}]}");
+        return withMembers(
+                80,
+                Api.json(
+                        "{'assignments': false, 'topics': [{'name': 't', 'partitions': 4000}], 'events': [{'type': 'deploy'}]}"));
+    }
+
+    private static ObjectNode search() {
+        return withMembers(30, weighted(100).setAll(Api.json("{'strategy': 'weighted', 'options': {'tolerance': 0}}")));
+    }
+
+    /** Its solver needs more memory than the request itself. */
+    private static ObjectNode large() {
+        return withMembers(100, Api.json("{'strategy': 'weighted', 'topics': [{'name': 't', 'partitions': 100000}]}"));
+    }
+
+    private static ObjectNode withMembers(int count, ObjectNode request) {
         ArrayNode members = request.putArray("members");
-        IntStream.range(0, 80).forEach(member -> members.addObject().put("id", "m" + member));
+        IntStream.range(0, count).forEach(member -> members.addObject().put("id", "m" + member));
         return request;
     }
 
-    private static ObjectNode sizing() {
-        ObjectNode request = Api.json("{'topics': [{'name': 't', 'partitions': 3000}]}");
+    private static ObjectNode weighted(int partitions) {
+        ObjectNode request = Api.json("{'topics': [{'name': 't', 'partitions': %d}]}", partitions);
         ArrayNode weights = ((ObjectNode) request.at("/topics/0")).putArray("weights");
-        new SplittableRandom(1).ints(3000, 500, 1000).forEach(weights::add);
+        new SplittableRandom(1).ints(partitions, 500, 1000).forEach(weights::add);
         return request;
     }
 
@@ -117,7 +137,8 @@ final class Crowds {
             callers.join();
             return new TreeMap<>(statuses);
         });
-        assertThat(statuses.keySet()).contains(200).isSubsetOf(200, 503);
+        assertThat(statuses.keySet()).isSubsetOf(200, 503);
+        assertThat(statuses.get(200)).as("calls that got through").isGreaterThan(10);
     }
 
     /** The status. The JDK's newer client costs more, and now and then drops a pooled connection that is in use. */
@@ -143,7 +164,8 @@ final class Crowds {
         int tries = 0;
         for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() < end; tries++) {
             probe = Math.max(probe, millisFor(head("GET " + PROBE, 0)));
-            small = Math.max(small, millisFor(head("POST /assignments", SMALL.length()) + SMALL));
+            String request = tries % 2 == 0 ? SMALL : MODEST;
+            small = Math.max(small, millisFor(head("POST /assignments", request.length()) + request));
             LockSupport.parkNanos(20_000_000);
         }
         Table.row(label, outcome.get(), tries, probe, small);

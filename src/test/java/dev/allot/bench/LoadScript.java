@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -70,6 +71,8 @@ final class LoadScript {
 
     /** The jar exits on an OutOfMemoryError, so any would fail the calls after it. */
     private static void overload(Api api) {
+        IntStream.range(0, 200)
+                .forEach(warmUp -> api.assign(small("small", "w" + warmUp)).ok());
         byte[] large = Api.JSON.writeValueAsBytes(HttpReport.afterChurn(Shape.SAME_1M));
         CompletableFuture<List<Integer>> flood = CompletableFuture.supplyAsync(() -> Racers.race(
                 24,

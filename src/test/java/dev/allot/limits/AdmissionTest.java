@@ -7,37 +7,94 @@ import static org.awaitility.Awaitility.await;
 import dev.allot.core.Budget;
 import dev.allot.refusal.Refusal;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
+@Timeout(60) // The faults are waits that never end.
 class AdmissionTest {
     private static final long MIB = 1 << 20;
 
-    private final Limits limits = new Binder(
-                    new MapConfigurationPropertySource(Map.of("limits.memory", "100MB", "limits.admission-wait", "1h")))
+    private final Limits limits = new Binder(new MapConfigurationPropertySource(
+                    Map.of("limits.memory", "100MB", "limits.admission-wait", "1h", "limits.computations", "2")))
             .bindOrCreate("limits", Limits.class);
 
     @AutoClose
     private final Admission admission = new Admission(limits, new SimpleMeterRegistry());
 
+    @AutoClose("shutdownNow")
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+
+    private RequestBudget holding(long mib) {
+        RequestBudget request = admission.open();
+        request.reserve(Budget.Use.REQUEST, mib * MIB);
+        return request;
+    }
+
+    /** Returns once the request waits for it. */
+    private CompletableFuture<Void> waitingFor(RequestBudget request, long mib) {
+        CompletableFuture<Thread> thread = new CompletableFuture<>();
+        CompletableFuture<Void> call = CompletableFuture.runAsync(
+                () -> {
+                    thread.complete(Thread.currentThread());
+                    request.reserve(Budget.Use.SOLVER, mib * MIB);
+                },
+                threads);
+        await().until(() -> thread.join().getState() == Thread.State.TIMED_WAITING);
+        assertThat(call).isNotDone();
+        return call;
+    }
+
     @Test
-    @Timeout(60) // The fault is a wait that never ends.
-    void ofTwoThatNeedEachOthersMemoryTheLaterGivesWay() throws InterruptedException {
-        RequestBudget first = admission.open();
-        RequestBudget second = admission.open();
-        first.reserve(Budget.Use.REQUEST, 40 * MIB);
-        second.reserve(Budget.Use.REQUEST, 40 * MIB);
-        Thread growing = new Thread(() -> first.reserve(Budget.Use.SOLVER, 30 * MIB));
-        growing.start();
-        await().until(() -> growing.getState() == Thread.State.TIMED_WAITING);
+    void ofTwoThatNeedEachOthersMemoryTheLaterGivesWay() {
+        RequestBudget first = holding(40);
+        RequestBudget second = holding(40);
+        CompletableFuture<Void> growing = waitingFor(first, 30);
 
         assertThatThrownBy(() -> second.reserve(Budget.Use.SOLVER, 30 * MIB)).isInstanceOf(Refusal.class);
         second.close();
         growing.join();
         assertThat(admission.used()).isEqualTo(70 * MIB);
+    }
+
+    @Test
+    void theLaterGivesWayEvenIfItWaitedFirst() {
+        RequestBudget first = holding(40);
+        RequestBudget second = holding(40);
+        CompletableFuture<Void> later = waitingFor(second, 30);
+        CompletableFuture<Void> earlier = waitingFor(first, 30);
+
+        assertThatThrownBy(later::join).hasCauseInstanceOf(Refusal.class);
+        second.close();
+        earlier.join();
+    }
+
+    @Test
+    void aCrowdOfNewcomersLeavesRoomToGrow() {
+        List<RequestBudget> crowd = Stream.generate(() -> holding(4)).limit(13).toList();
+        CompletableFuture<Void> newcomer = waitingFor(admission.open(), 4);
+
+        crowd.get(0).reserve(Budget.Use.SOLVER, 30 * MIB);
+        assertThat(newcomer).isNotDone();
+        crowd.get(0).close();
+        newcomer.join();
+    }
+
+    @Test
+    void modestRequestsPassAmongLargeOnes() {
+        holding(45);
+        holding(45);
+        holding(5);
+        holding(5);
+
+        assertThat(admission.used()).isEqualTo(100 * MIB);
     }
 }

@@ -15,6 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -27,7 +28,6 @@ import org.springframework.boot.context.properties.source.MapConfigurationProper
 class ProcessorsTest {
     private static final long LARGE = 1 << 20;
     private static final int SEATS = 16;
-    private static final int OVERFLOW = 8;
 
     private final Limits limits = new Binder(new MapConfigurationPropertySource(
                     Map.of("limits.computations", "1", "limits.deadline", "1h", "limits.memory", "1GB")))
@@ -44,11 +44,15 @@ class ProcessorsTest {
 
     /** Its size is known only once it runs, as a simulation's is. */
     private CompletableFuture<String> startSlow(long bytes) {
+        return startSlow(budget -> budget.reserve(Budget.Use.RESULTS, bytes));
+    }
+
+    private CompletableFuture<String> startSlow(Consumer<Budget> declare) {
         return CompletableFuture.supplyAsync(
                 () -> {
                     try (RequestBudget budget = admission.open()) {
                         return budget.inTime(() -> {
-                            budget.reserve(Budget.Use.RESULTS, bytes);
+                            declare.accept(budget);
                             pastTheGate.incrementAndGet();
                             try {
                                 released.await();
@@ -85,17 +89,29 @@ class ProcessorsTest {
     }
 
     @Test
-    void workThatLookedSmallMakesWayAndIsShedOnlyWhenThereIsTooMuchOfIt() {
+    void searchesTakeTurnsApartFromSmallAndLargeWork() {
         List<CompletableFuture<String>> calls =
-                Stream.generate(() -> startSlow(0)).limit(OVERFLOW + 1).toList();
-        await().atMost(Duration.ofMinutes(1)).until(() -> pastTheGate.get() == calls.size());
-        assertThat(calls).noneMatch(CompletableFuture::isDone);
+                List.of(startSlow(Budget::expectSearch), startSlow(Budget::expectSearch), startSlow(LARGE));
+        await().until(() -> pastTheGate.get() == 2);
         computeSomethingSmall();
+        assertThat(pastTheGate).hasValue(2);
 
         released.countDown();
-        assertThat(calls.stream().map(CompletableFuture::join))
-                .containsOnlyOnce("BUSY")
-                .contains("done");
+        assertThat(calls.stream().map(CompletableFuture::join)).containsOnly("done");
+    }
+
+    @Test
+    void workThatLookedSmallMakesWayAndStillFinishes() {
+        List<CompletableFuture<String>> calls =
+                Stream.generate(() -> startSlow(0)).limit(3).toList();
+        // The first moves over, and the second is stopped for the third.
+        await().atMost(Duration.ofMinutes(1)).until(() -> pastTheGate.get() == 3);
+        computeSomethingSmall();
+        assertThat(calls).noneMatch(CompletableFuture::isDone);
+
+        released.countDown();
+        assertThat(calls.stream().map(CompletableFuture::join)).containsOnly("done");
+        assertThat(pastTheGate).as("starts").hasValue(5);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.allot.core.exact;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.RuleConflict;
 import java.util.function.IntUnaryOperator;
@@ -25,7 +26,7 @@ final class Floors {
         if (missingRoom(group, pools, whole, onDraining) == 0) {
             return whole;
         }
-        Assignment sticky = StickySolver.solve(group);
+        Assignment sticky = StickySolver.solve(group.with(Ownership.NONE));
         int[] lowered = shares(group, pools, pool -> {
             int topic = pools.topics(pool)[0];
             return (int) IntStream.range(

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * than all returns to former owners can earn, and a cross-rack arc more than all moves together, so the cheapest flow
  * settles the three in that order. Where members share hosts, the spares go by way of those: see {@link SpareArcs}.
  *
- * <p>A pool has a <i>gate</i> for each rack and one for anywhere. That takes lots + hubs arcs, not lots × hubs.
+ * <p>A pool has a <i>gate</i> for each rack and one for anywhere, which leads to those. That takes lots + hubs arcs, not lots × hubs.
  */
 final class AssignmentNetwork {
     static final int NONE = -1;
@@ -171,14 +171,18 @@ final class AssignmentNetwork {
 
     void addReceiver(int node, int rack, int capacity, int sip) {
         if (gateOfRack[rack + 1] < firstGate) {
-            gateOfRack[rack + 1] = addNode(0, NONE, Role.GATE, poolsOpened, rack + 2);
+            addGate(rack);
         }
         network.addArc(gateOfRack[rack + 1], node, capacity, 0, sip);
+    }
+
+    private void addGate(int rack) {
+        gateOfRack[rack + 1] = addNode(0, NONE, Role.GATE, poolsOpened, rack + 2);
         if (rack != Racks.NO_RACK) {
             if (anywhereGate < firstGate) {
                 anywhereGate = addNode(0, NONE, Role.GATE, poolsOpened, 0);
             }
-            network.addArc(anywhereGate, node, capacity, 0, sip);
+            network.addArc(anywhereGate, gateOfRack[rack + 1], UNLIMITED, 0);
         }
     }
 
@@ -249,8 +253,10 @@ final class AssignmentNetwork {
         /** Follows one free partition of a lot to a node that is a hub or delivers to a member. */
         int route(int lot) {
             int node = routes.next(nodeOfLot[lot]);
-            boolean atGate = node >= firstHubNode + takers.length && memberAt(node) == NONE;
-            return atGate ? routes.next(node) : node;
+            while (node >= firstHubNode + takers.length && memberAt(node) == NONE) {
+                node = routes.next(node);
+            }
+            return node;
         }
 
         /** {@link #NONE} for a hub. */

@@ -1,9 +1,10 @@
 package dev.allot.core.exact;
 
-import dev.allot.core.IntList;
 import dev.allot.core.flow.Flow;
 import dev.allot.core.flow.FlowNetwork;
 import dev.allot.core.flow.WarmStart;
+import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,24 +21,27 @@ final class Attempts {
     }
 
     private @Nullable WarmStart last;
-    private Numbering lastNodes = new Numbering();
-    private Numbering nodes = new Numbering();
-    private final IntList earlierNode = new IntList();
+    private long[] lastNames = new long[0];
+    private LongStream.Builder names = LongStream.builder();
 
     /** Every node of an attempt's network must be named, in the order of their indexes. */
     @SuppressWarnings("EnumOrdinal") // The ordinal only goes into a key of this class.
     void name(Role role, int major, int minor) {
-        long key = (long) role.ordinal() << 60 | (long) major << 30 | minor;
-        nodes.of(key);
-        earlierNode.add(lastNodes.find(key));
+        names.add((long) role.ordinal() << 60 | (long) major << 30 | minor);
     }
 
     Flow solve(FlowNetwork network) {
-        Flow flow = last == null ? Flow.cheapest(network) : Flow.cheapest(network, last, earlierNode.toArray());
+        long[] named = names.build().toArray();
+        Flow flow = last == null ? Flow.cheapest(network) : Flow.cheapest(network, last, earlierNodes(named));
         last = flow.asWarmStart();
-        lastNodes = nodes;
-        nodes = new Numbering();
-        earlierNode.clear();
+        lastNames = named;
+        names = LongStream.builder();
         return flow;
+    }
+
+    private int[] earlierNodes(long[] named) {
+        Numbering earlier = new Numbering();
+        Arrays.stream(lastNames).forEach(earlier::of);
+        return Arrays.stream(named).mapToInt(earlier::find).toArray();
     }
 }

@@ -136,6 +136,10 @@ public final class SpreadSolver {
                 withinOne = false;
             }
         }
+        if (!withinOne && 4 * strictPools.cardinality() >= pools.count()) {
+            // The others would follow one by one, and each attempt costs about as much as all their arcs.
+            strictPools.set(0, pools.count());
+        }
         return withinOne ? Optional.of(assignment) : Optional.empty();
     }
 

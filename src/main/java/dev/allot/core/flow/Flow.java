@@ -1,28 +1,33 @@
 package dev.allot.core.flow;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A flow through a network.
  *
- * <p>The cheapest flow is found by the primal-dual method: route all that can go at zero reduced cost, reprice by
- * shortest paths, and repeat. The flow is at every step the cheapest for what it has routed. Each round uses up one
+ * <p>The cheapest flow is found by the primal-dual method: reprice by shortest paths, route what can go at zero
+ * reduced cost, and repeat. The flow is at every step the cheapest for what it has routed. Each round uses up one
  * path cost, so few distinct costs mean few rounds. It fails if a path costs 2<sup>62</sup> or more.
  */
 public final class Flow {
     private final Residual graph;
-    private final BlockingFlow pusher;
+    private final ShortestPaths paths;
+    private final Pusher pusher;
+    private @Nullable BitSet oversupplied;
 
     private Flow(FlowNetwork network) {
         graph = new Residual(network);
-        pusher = new BlockingFlow(graph);
+        paths = new ShortestPaths(graph);
+        pusher = new Pusher(graph, paths.hops);
     }
 
     /** Meets as much demand as possible in a network without costs. */
     public static Flow largest(FlowNetwork network) {
         Flow flow = new Flow(network);
-        flow.pusher.run();
+        flow.route();
         return flow;
     }
 
@@ -60,11 +65,17 @@ public final class Flow {
         return new WarmStart(graph);
     }
 
+    private void route() {
+        while (paths.reprice()) {
+            pusher.push();
+        }
+        oversupplied = null;
+    }
+
     private void routeAll() {
-        while (!pusher.run()) {
-            if (!ShortestPaths.reprice(graph)) {
-                throw new IllegalArgumentException("Some supply can reach no demand.");
-            }
+        route();
+        if (unroutedSupply() > 0) {
+            throw new IllegalArgumentException("Some supply can reach no demand.");
         }
     }
 
@@ -73,7 +84,7 @@ public final class Flow {
         for (int node = 0; node < graph.nodeCount; node++) {
             graph.excess[node] -= amountOfNode.applyAsInt(node);
         }
-        pusher.run();
+        route();
     }
 
     public boolean meetsAllDemand() {
@@ -86,7 +97,10 @@ public final class Flow {
 
     /** Whether the node is on the side of the minimum cut where supply is left over. */
     public boolean isOversupplied(int node) {
-        return pusher.reaches(node);
+        if (oversupplied == null) {
+            oversupplied = graph.reachedByExcess();
+        }
+        return oversupplied.get(node);
     }
 
     /** Returns an arc's flow and takes it out, so that {@link #routes()} leaves the arc alone. */

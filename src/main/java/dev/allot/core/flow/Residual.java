@@ -1,6 +1,8 @@
 package dev.allot.core.flow;
 
+import dev.allot.core.IntList;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * What can still be done to a flow. Arc {@code a} makes two <i>edges</i>: {@code 2a} has the room that is left, and its
@@ -99,11 +101,33 @@ final class Residual {
         return kept;
     }
 
+    /** The side of the minimum cut with the excess that is left, once no more can be routed. */
+    BitSet reachedByExcess() {
+        BitSet reached = new BitSet(nodeCount);
+        IntList next = new IntList();
+        for (int node = 0; node < nodeCount; node++) {
+            if (excess[node] > 0) {
+                reached.set(node);
+                next.add(node);
+            }
+        }
+        while (!next.isEmpty()) {
+            int node = next.removeLast();
+            for (int slot = firstSlot[node]; slot < firstSlot[node + 1]; slot++) {
+                if (!reached.get(head[slot]) && roomAt(slot) > 0) {
+                    reached.set(head[slot]);
+                    next.add(head[slot]);
+                }
+            }
+        }
+        return reached;
+    }
+
     int roomAt(int slot) {
         return room[edge[slot]];
     }
 
-    /** For a slot of one of the node's own arcs. */
+    /** The room in the opposite direction, which for one of the node's own arcs is its flow. */
     int flowAt(int slot) {
         return room[edge[slot] ^ 1];
     }

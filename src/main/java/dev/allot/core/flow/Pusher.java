@@ -1,0 +1,158 @@
+package dev.allot.core.flow;
+
+import dev.allot.core.Cancellation;
+
+/**
+ * Routes excess along slots of zero reduced cost, by shortest augmenting paths with distance labels (Ahuja and Orlin).
+ *
+ * <p>A path goes from each node to one with fewer hops to a demand. A node whose ways are all full looks for the next
+ * shortest by itself, which spares most searches of the whole network. Every node serves its slots in turn, a sip at a
+ * time, so that the flow is shared out. Paths can be as long as the network, so the search keeps its own stack.
+ */
+final class Pusher {
+    static final int NO_WAY = Integer.MAX_VALUE;
+
+    /** Excess that is cut off would look for detours for ever. After this share of the slots without a push, all stop. */
+    private static final int PATIENCE_DIVISOR = 5;
+
+    private final Residual graph;
+    private final int[] hops;
+
+    /** Laid out like the slots: for each node, those that lead nearer to demand and are not known to be blocked. */
+    private final int[] open;
+
+    private final int[] openEnd;
+
+    /** By node: the index into {@code open} whose turn it is. */
+    private final int[] turn;
+
+    private final int[] sources;
+
+    /** The nodes of the path being searched. */
+    private final int[] path;
+
+    /** The slots that have been searched for detours since the last push. */
+    private int searchedInVain;
+
+    Pusher(Residual graph, int[] hops) {
+        this.graph = graph;
+        this.hops = hops;
+        open = new int[graph.head.length];
+        openEnd = new int[graph.nodeCount];
+        turn = new int[graph.nodeCount];
+        sources = new int[graph.nodeCount];
+        path = new int[graph.nodeCount];
+    }
+
+    /** Routes some excess, and often all that can be routed. The hops must be fresh from {@link ShortestPaths}. */
+    void push() {
+        searchedInVain = 0;
+        System.arraycopy(graph.firstSlot, 0, openEnd, 0, openEnd.length);
+        int active = 0;
+        for (int node = 0; node < graph.nodeCount; node++) {
+            if (graph.excess[node] > 0) {
+                sources[active++] = node;
+            }
+        }
+        while (active > 0) {
+            Cancellation.check();
+            int stillActive = 0;
+            for (int i = 0; i < active; i++) {
+                int source = sources[i];
+                if (serve(source)) {
+                    sources[stillActive++] = source;
+                }
+            }
+            active = stillActive;
+        }
+    }
+
+    /** Gives each of the source's open slots a sip. Returns whether it has more to route, and perhaps a way. */
+    private boolean serve(int source) {
+
+        do {
+            if (!pushOnce(source) || graph.excess[source] == 0) {
+                return false;
+            }
+        } while (turn[source] != graph.firstSlot[source]);
+        return true;
+    }
+
+    /** Returns false if no path from the source is left. */
+    private boolean pushOnce(int source) {
+        int length = 0;
+        int node = source;
+        while (graph.excess[node] >= 0) {
+            if (openEnd[node] == graph.firstSlot[node]) {
+                if (hops[node] == NO_WAY) {
+                    return false;
+                }
+                reopen(node);
+                if (length > 0 && hops[node] >= hops[path[length - 1]]) {
+                    node = path[--length];
+                }
+                continue;
+            }
+            int slot = open[turn[node]];
+            if (graph.roomAt(slot) == 0 || hops[graph.head[slot]] >= hops[node]) {
+                closeTurn(node);
+            } else {
+                path[length++] = node;
+                node = graph.head[slot];
+            }
+        }
+
+        int amount = Math.min(graph.excess[source], -graph.excess[node]);
+        for (int i = 0; i < length; i++) {
+            int slot = open[turn[path[i]]];
+            amount = Math.min(amount, Math.min(graph.roomAt(slot), graph.sipAt(slot)));
+        }
+        for (int i = 0; i < length; i++) {
+            int slot = open[turn[path[i]]];
+            graph.push(slot, amount);
+            setTurn(path[i], turn[path[i]] + 1);
+        }
+        graph.excess[source] -= amount;
+        if (isPatient()) {
+            searchedInVain = 0;
+        }
+        graph.excess[node] += amount;
+        return true;
+    }
+
+    private boolean isPatient() {
+        return searchedInVain <= open.length / PATIENCE_DIVISOR;
+    }
+
+    /** Opens the slots to the neighbours with the fewest hops, and counts the node's own hops from those. */
+    private void reopen(int node) {
+        int first = graph.firstSlot[node];
+        int last = graph.firstSlot[node + 1];
+        int end = first;
+        int fewest = isPatient() ? NO_WAY - 1 : hops[node] - 1;
+        for (int slot = first; slot < last && fewest >= 0; slot++) {
+            int beyond = hops[graph.head[slot]];
+            if (beyond <= fewest && graph.roomAt(slot) > 0 && graph.reducedCost(node, slot) == 0) {
+                end = beyond < fewest ? first : end;
+                fewest = beyond;
+                open[end++] = slot;
+            }
+        }
+        if (fewest >= hops[node]) {
+            Cancellation.check();
+            searchedInVain += last - first;
+        }
+        hops[node] = end == first ? NO_WAY : Math.max(hops[node], fewest + 1);
+        openEnd[node] = end;
+        turn[node] = first;
+    }
+
+    private void closeTurn(int node) {
+        open[turn[node]] = open[--openEnd[node]];
+        setTurn(node, turn[node]);
+    }
+
+    private void setTurn(int node, int index) {
+        turn[node] = index < openEnd[node] ? index : graph.firstSlot[node];
+    }
+}

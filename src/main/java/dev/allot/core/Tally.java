@@ -18,7 +18,11 @@ public final class Tally {
 
     /** Adds one and returns the new count. */
     public int raise(int index) {
-        int mark = Math.max(marks[index], zero) + 1;
+        return raise(index, 1);
+    }
+
+    public int raise(int index, int amount) {
+        int mark = Math.max(marks[index], zero) + amount;
         marks[index] = mark;
         if (mark > highestMark) {
             highestMark = mark;

@@ -11,7 +11,9 @@ import dev.allot.core.flow.Routes;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Racks;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,8 @@ final class AssignmentNetwork {
 
     /** By rack plus one: its latest gate. Those before {@link #firstGate} belong to earlier pools. */
     private final int[] gateOfRack;
+
+    private final List<SharedCell> sharedCells = new ArrayList<>();
 
     private int anywhereGate = NONE;
     private int firstGate;
@@ -193,6 +197,16 @@ final class AssignmentNetwork {
         return cell;
     }
 
+    /** Adds a receiver that must take {@code floor} partitions for each of so many of a hub's members, and may take one more. */
+    SharedCell addSharedCell(int hub, int members, int floor) {
+        int first = hubs.members(hub)[0];
+        SharedCell cell = new SharedCell(addNode(-floor * members, NONE, Role.SHARED_CELL, poolsOpened, first));
+        network.addArc(cell.node, firstHubNode + hub, members, 0);
+        addReceiver(cell.node, group.racks().rackOf(first), (floor + 1) * members, UNLIMITED);
+        sharedCells.add(cell);
+        return cell;
+    }
+
     /** Offers some of a lot's partitions to the pool's receivers. */
     void addLot(int lot, int supply) {
         nodeOfLot[lot] = addNode(supply, NONE, Role.LOT, 0, lot);
@@ -216,6 +230,13 @@ final class AssignmentNetwork {
         keepArc[stake] = network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.owner(stake), true), sip);
     }
 
+    void offerToOwner(int stake, SharedCell cell) {
+        int lot = lots.lotOf(stake);
+        keepArc[stake] = cell.offer(
+                stake, lot, () -> network.addArc(nodeOfLot[lot], cell.node, 0, rackCost(lot, lots.owner(stake), true)));
+        network.widen(keepArc[stake], lots.stakeSize(stake));
+    }
+
     void offerToFormerOwner(int lot, int node, int capacity, int sip) {
         network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.formerOwner(lot), false) + moveCost - 1, sip);
     }
@@ -236,16 +257,22 @@ final class AssignmentNetwork {
         /** By hub with several members. */
         private final Takers[] takers = new Takers[hubs.count()];
 
+        private final @Nullable SharedCell[] sharedCellAt = new SharedCell[network.nodeCount()];
+
         private final Routes routes;
 
         private Solution(Flow flow) {
             for (int stake = 0; stake < kept.length; stake++) {
-                kept[stake] = keepArc[stake] == NONE ? 0 : flow.take(keepArc[stake]);
+                kept[stake] = keepArc[stake] == NONE ? 0 : flow.take(keepArc[stake], lots.stakeSize(stake));
             }
             for (int hub = 0; hub < takers.length; hub++) {
                 if (hubs.members(hub).length > 1) {
-                    takers[hub] = new Takers(hubs.members(hub), member -> flow.take(hubArc[member]));
+                    takers[hub] = new Takers(hubs.members(hub), member -> flow.take(hubArc[member], UNLIMITED));
                 }
+            }
+            for (SharedCell cell : sharedCells) {
+                cell.oweWhatIsNotKept(lots, kept);
+                sharedCellAt[cell.node] = cell;
             }
             routes = flow.routes();
         }
@@ -254,7 +281,8 @@ final class AssignmentNetwork {
         int route(int lot) {
             int node = routes.next(nodeOfLot[lot]);
             while (node >= firstHubNode + takers.length && memberAt(node) == NONE) {
-                node = routes.next(node);
+                SharedCell cell = sharedCellAt[node];
+                node = cell != null && cell.owes() ? cell.nextMember() : routes.next(node);
             }
             return node;
         }

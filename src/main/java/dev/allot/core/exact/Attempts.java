@@ -17,6 +17,7 @@ final class Attempts {
         HUB,
         GATE,
         CELL,
+        SHARED_CELL,
         LOT
     }
 

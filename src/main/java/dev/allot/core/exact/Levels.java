@@ -79,7 +79,6 @@ final class Levels {
 
     private void levelOrSplit(Block block, Deque<Block> blocks) {
         int partitions = 0;
-
         for (int pool : block.pools) {
             partitions += supply[pool];
         }

@@ -149,6 +149,12 @@ final class Lots {
         return firstLot[pool + 1];
     }
 
+    /** Whether a pool's partitions differ by their owners alone. */
+    boolean isPlain(int pool) {
+        int lot = first(pool);
+        return end(pool) == lot + 1 && formerOwner(lot) == NOBODY && placement(lot) == Racks.UNPLACED;
+    }
+
     int size(int lot) {
         return sizes.get(lot);
     }

@@ -11,7 +11,6 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.Racks;
-import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * anyway, the answer is optimal, because it is optimal among more answers than the rule allows. If not, the topics and
  * members that broke it get arcs of their own and the flow goes on from where it was. A topic can fail only once.
  *
- * <p>In a <i>plain</i> topic, one without racks or former owners, any partition fills a floor as well as another. Only
+ * <p>In a plain topic, one without racks or former owners, any partition fills a floor as well as another. Only
  * its remainder goes through the network.
  */
 public final class SpreadSolver {
@@ -46,8 +45,7 @@ public final class SpreadSolver {
     /** Hosts' prior costs take two flows an attempt, which cannot be carried over. */
     private final @Nullable Attempts attempts;
 
-    private final BitSet strictPools = new BitSet();
-    private final BitSet strictMembers = new BitSet();
+    private final Strictness strictness;
 
     public static Assignment solve(Group group) {
         SpreadSolver solver = new SpreadSolver(group);
@@ -67,59 +65,17 @@ public final class SpreadSolver {
         quotas = Levels.mostEven(group, supply);
         lots = new Lots(group, pools);
         attempts = group.hosts().matter() ? null : new Attempts();
-        makeNewcomersStrict();
-        makeCrowdedOrphansStrict();
-    }
-
-    /**
-     * Where a good share of a topic's subscribers are at its ceiling, a hub often deals its unowned partitions to those.
-     * Arcs of their own then cost a few for each partition, and save the second attempt.
-     */
-    private void makeCrowdedOrphansStrict() {
-        for (int pool = 0; pool < pools.count(); pool++) {
-            int lot = lots.first(pool);
-            int atCeiling = 0;
-            int unowned = 0;
-            for (int stake = lots.firstStake(lot); isPlain(pool) && stake < lots.endStake(lot); stake++) {
-                unowned += lots.owner(stake) == NOBODY ? lots.stakeSize(stake) : 0;
-                atCeiling += lots.owner(stake) != NOBODY && lots.stakeSize(stake) > floors[pool] ? 1 : 0;
-            }
-            strictPools.set(pool, unowned > 0 && 4 * atCeiling >= pools.subscriberCount(pool));
-        }
-    }
-
-    /**
-     * A hub knows how much its members take, but not that most of it may go to a few newcomers, who need it from many
-     * different topics. While they are few, arcs of their own cost far less than a second attempt.
-     */
-    private void makeNewcomersStrict() {
-        strictMembers.set(0, group.memberCount());
-        for (int stake = 0; stake < lots.stakeCount(); stake++) {
-            if (lots.owner(stake) != NOBODY) {
-                strictMembers.clear(lots.owner(stake));
-            }
-        }
-        long arcs = strictMembers.stream()
-                .mapToLong(member -> cohorts.topics(cohorts.of(member)).length)
-                .sum();
-        if (arcs > lots.stakeCount() / 2) {
-            strictMembers.clear();
-        }
+        strictness = new Strictness(group, pools, lots, floors);
     }
 
     private boolean isDraining(int member) {
         return cohorts.isDraining(cohorts.of(member));
     }
 
-    private boolean isPlain(int pool) {
-        int lot = lots.first(pool);
-        return lots.end(pool) == lot + 1 && lots.formerOwner(lot) == NOBODY && lots.placement(lot) == Racks.UNPLACED;
-    }
-
     /** Returns nothing if some member went past a ceiling. */
     private Optional<Assignment> deal(AssignmentNetwork.Solution solution) {
         for (int pool = 0; pool < pools.count(); pool++) {
-            if (isPlain(pool)) {
+            if (lots.isPlain(pool)) {
                 keepFloors(lots.first(pool), floors[pool], solution.kept);
             }
         }
@@ -128,17 +84,11 @@ public final class SpreadSolver {
         boolean withinOne = true;
         for (int pool = 0; pool < pools.count(); pool++) {
             dealer.open(pools.topics(pool)[0]);
-            if (isPlain(pool) && floors[pool] > 0) {
+            if (lots.isPlain(pool) && floors[pool] > 0) {
                 fillFloors(pool, dealer);
             }
             dealer.dealRest(lots, solution);
-            if (dealer.counts().max() > floors[pool] + 1 && makeStrict(pool, dealer.counts())) {
-                withinOne = false;
-            }
-        }
-        if (!withinOne && 4 * strictPools.cardinality() >= pools.count()) {
-            // The others would follow one by one, and each attempt costs about as much as all their arcs.
-            strictPools.set(0, pools.count());
+            withinOne &= !strictness.addBreaches(pool, dealer.counts());
         }
         return withinOne ? Optional.of(assignment) : Optional.empty();
     }
@@ -160,22 +110,9 @@ public final class SpreadSolver {
         }
     }
 
-    /** Returns whether some member went past the ceiling. */
-    private boolean makeStrict(int pool, Tally counts) {
-        boolean broken = false;
-        for (int member : cohorts.subscribers(pools.topics(pool)[0])) {
-            if (counts.get(member) > floors[pool] + 1 && !isDraining(member)) {
-                strictPools.set(pool);
-                strictMembers.set(member);
-                broken = true;
-            }
-        }
-        return broken;
-    }
-
     /** One attempt's network. */
     private final class Offers {
-        private final Hubs hubs = new Hubs(group, strictMembers);
+        private final Hubs hubs = strictness.hubs();
         private final AssignmentNetwork network = new AssignmentNetwork(
                 group,
                 quotas,
@@ -190,12 +127,16 @@ public final class SpreadSolver {
         private final int[] servedIn = new int[group.memberCount()];
 
         private final int[] cellOfMember = new int[group.memberCount()];
+        private final @Nullable SharedCell[] sharedCellOfMember = new SharedCell[group.memberCount()];
+
+        /** By member: how many it holds or held of the topic at hand. A former owner counts as past any floor. */
+        private final Tally held = new Tally(group.memberCount());
 
         Offers() {
             for (int pool = 0; pool < pools.count(); pool++) {
                 Cancellation.check();
                 network.openPool();
-                if (isPlain(pool)) {
+                if (lots.isPlain(pool)) {
                     addRemainder(pool);
                 } else {
                     addWholeTopic(pool);
@@ -217,7 +158,7 @@ public final class SpreadSolver {
                     servedIn[lots.owner(stake)] = pool + 1;
                 }
             }
-            addReceivers(pool, strictPools.get(pool), member -> {
+            addReceivers(pool, this::addHub, member -> {
                 if (servedIn[member] != pool + 1) {
                     network.addReceiver(member, Racks.NO_RACK, 1, 1);
                 }
@@ -232,20 +173,13 @@ public final class SpreadSolver {
 
         private void addWholeTopic(int pool) {
             int floor = floors[pool];
-            addReceivers(pool, strictPools.get(pool) || floor > 0, member -> {
-                servedIn[member] = pool + 1;
-                cellOfMember[member] = network.addCell(member, floor);
-                network.addReceiver(cellOfMember[member], group.racks().rackOf(member), floor + 1, UNLIMITED);
-            });
+            countHeld(pool);
+            addReceivers(pool, floor == 0 ? this::addHub : hub -> addCells(pool, hub), member -> addCell(pool, member));
             for (int lot = lots.first(pool); lot < lots.end(pool); lot++) {
                 network.addLot(lot, lots.size(lot));
                 for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
                     if (lots.owner(stake) != NOBODY) {
-                        network.offerToOwner(
-                                stake,
-                                nodeOf(lots.owner(stake), pool),
-                                Math.min(ceiling(pool, lots.owner(stake)), lots.stakeSize(stake)),
-                                UNLIMITED);
+                        offerToOwner(pool, stake, lots.owner(stake));
                     }
                 }
                 if (lots.formerOwner(lot) != NOBODY) {
@@ -255,20 +189,80 @@ public final class SpreadSolver {
             }
         }
 
-        private void addReceivers(int pool, boolean strict, IntConsumer addAlone) {
+        private void countHeld(int pool) {
+            held.reset();
+            for (int lot = lots.first(pool); lot < lots.end(pool); lot++) {
+                int former = lots.formerOwner(lot);
+                if (former != NOBODY && held.get(former) <= floors[pool]) {
+                    held.raise(former, floors[pool] + 1);
+                }
+                for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
+                    if (lots.owner(stake) != NOBODY) {
+                        held.raise(lots.owner(stake), lots.stakeSize(stake));
+                    }
+                }
+            }
+        }
+
+        private void addReceivers(int pool, IntConsumer addTogether, IntConsumer addAlone) {
             for (int cohort : pools.cohorts(pool)) {
                 for (int hub : hubs.ofCohort(cohort)) {
                     int[] members = hubs.members(hub);
                     if (cohorts.isDraining(cohort)) {
                         network.addReceiver(hub, UNLIMITED, 1);
-                    } else if (strict || members.length == 1) {
+                    } else if (strictness.covers(pool) || members.length == 1) {
                         for (int member : members) {
                             addAlone.accept(member);
                         }
                     } else {
-                        network.addReceiver(hub, members.length, 1);
+                        addTogether.accept(hub);
                     }
                 }
+            }
+        }
+
+        private void addHub(int hub) {
+            network.addReceiver(hub, hubs.members(hub).length, 1);
+        }
+
+        private void addCell(int pool, int member) {
+            if (floors[pool] == 0 && held.get(member) == 0) {
+                // With nothing to keep and no floor to fill, one arc does a cell's work.
+                network.addReceiver(member, group.racks().rackOf(member), 1, UNLIMITED);
+                return;
+            }
+            servedIn[member] = pool + 1;
+            sharedCellOfMember[member] = null;
+            cellOfMember[member] = network.addCell(member, floors[pool]);
+            network.addReceiver(cellOfMember[member], group.racks().rackOf(member), floors[pool] + 1, UNLIMITED);
+        }
+
+        /** Whatever a member at or below its floor gives up it must get back, so for those one cell will do. */
+        private void addCells(int pool, int hub) {
+            int floor = floors[pool];
+            IntList sharers = new IntList();
+            for (int member : hubs.members(hub)) {
+                if (held.get(member) > floor) {
+                    addCell(pool, member);
+                } else {
+                    sharers.add(member);
+                }
+            }
+            SharedCell cell = network.addSharedCell(hub, sharers.size(), floor);
+            for (int member : sharers.toArray()) {
+                servedIn[member] = pool + 1;
+                sharedCellOfMember[member] = cell;
+                cell.owe(member, floor - held.get(member));
+            }
+        }
+
+        private void offerToOwner(int pool, int stake, int owner) {
+            SharedCell shared = servedIn[owner] == pool + 1 ? sharedCellOfMember[owner] : null;
+            if (shared != null) {
+                network.offerToOwner(stake, shared);
+            } else {
+                network.offerToOwner(
+                        stake, nodeOf(owner, pool), Math.min(ceiling(pool, owner), lots.stakeSize(stake)), UNLIMITED);
             }
         }
 

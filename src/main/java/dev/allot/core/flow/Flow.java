@@ -103,10 +103,10 @@ public final class Flow {
         return oversupplied.get(node);
     }
 
-    /** Returns an arc's flow and takes it out, so that {@link #routes()} leaves the arc alone. */
-    public int take(int arc) {
-        int flow = graph.room[2 * arc + 1];
-        graph.room[2 * arc + 1] = 0;
+    /** Takes up to so much of an arc's flow out, so that {@link #routes()} leaves it alone, and returns the amount. */
+    public int take(int arc, int most) {
+        int flow = Math.min(most, graph.room[2 * arc + 1]);
+        graph.room[2 * arc + 1] -= flow;
         return flow;
     }
 

@@ -71,6 +71,10 @@ public final class FlowNetwork {
         return arcCount++;
     }
 
+    public void widen(int arc, int capacity) {
+        capacities[arc] += capacity;
+    }
+
     /** Gives an arc a second cost, 0 or more, of which any saving outranks all ordinary costs together. */
     public void setPriorCost(int arc, long cost) {
         if (arc >= priorCosts.length) {

@@ -66,7 +66,9 @@ class FlowTest {
         }
 
         int[] flows(Flow flow) {
-            return IntStream.range(0, arcs.size()).map(flow::take).toArray();
+            return IntStream.range(0, arcs.size())
+                    .map(arc -> flow.take(arc, FlowNetwork.UNLIMITED))
+                    .toArray();
         }
     }
 

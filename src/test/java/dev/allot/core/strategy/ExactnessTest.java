@@ -143,20 +143,21 @@ class ExactnessTest {
         }
     }
 
-    /** Many racks make small hubs, so that the flow is attempted several times. */
-    @Test
-    void spreadEqualsOrToolsWithManyRacks() {
+    /** Many racks make small hubs, so that the flow is attempted several times. The sizes give floors of 0, 1 and 2. */
+    @ParameterizedTest
+    @ValueSource(ints = {24, 60, 130})
+    void spreadEqualsOrToolsWithManyRacks(int partitions) {
         for (int seed = 0; seed < 60; seed++) {
             Random random = new Random(seed);
-            int racks = 6 + seed % 12;
+            int racks = 2 + seed % 16;
             Topics topics = new Topics(IntStream.range(0, 8)
                     .mapToObj(topic -> new Topic(
                             "t" + topic,
-                            24,
+                            partitions,
                             topic == 0
                                     ? null
                                     : Stream.generate(() -> List.of("r" + random.nextInt(racks)))
-                                            .limit(24)
+                                            .limit(partitions)
                                             .toList(),
                             null))
                     .toList());

@@ -220,13 +220,25 @@ final class Rollout {
     }
 
     private void costOfRolls(int rolls, boolean eager) {
-        String restarts = "The switch takes %s of %s."
+        String restarts = "The switch takes %s of %s. "
                 .formatted(Words.plural(rolls, "rolling restart"), Words.plural(group.memberCount(), "consumer"));
-        costs.add(restarts
-                + (eager
-                        ? " While consumers list an eager assignor, every stop and every start pauses all that they hold, at first all %s. Any of those may move: the preview's moves do not count that."
-                                .formatted(partitions())
-                        : " Each restart hands that consumer's partitions on, beside the moves of the preview."));
+        String anyMayMove = " Any of those may move: the preview's moves do not count that.";
+        // A change of protocol rebalances static members too.
+        boolean keepsProtocol = platform.kind() != Platform.Kind.LIBRDKAFKA || !target.isOurs();
+        if (keepsProtocol && group.members().stream().allMatch(member -> member.instanceId() != null)) {
+            costs.add(restarts
+                    + "They are static, so one that is back within the session timeout keeps its partitions, which wait for it."
+                    + (eager
+                            ? " The change of assignor pauses all %s once.".formatted(partitions()) + anyMayMove
+                            : ""));
+        } else if (eager) {
+            costs.add(restarts
+                    + "While consumers list an eager assignor, every stop and every start pauses all that they hold, at first all %s."
+                            .formatted(partitions())
+                    + anyMayMove);
+        } else {
+            costs.add(restarts + "Each restart hands that consumer's partitions on, beside the moves of the preview.");
+        }
     }
 
     private String partitions() {

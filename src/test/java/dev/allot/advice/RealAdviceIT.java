@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
@@ -30,6 +31,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Troubles caused on a real broker, and the steps done there. The figures differ so much that a busy machine cannot blur them. */
 class RealAdviceIT {
     private static final String LIST = "partition.assignment.strategy";
+    private static final Map<String, String> KIP_848 =
+            Map.of("group.protocol", "consumer", "auto.commit.interval.ms", "500");
     private static final double FAST = 1e6;
     private static final double[] EVEN = {100, 100, 100, 100, 100, 100};
     /** The first has as much as the others together, so only counts of 1 and 5 are balanced. */
@@ -119,10 +122,11 @@ class RealAdviceIT {
     void theStepsLeadToWhatWasPredicted() throws Exception {
         sideBySide(
                 RealAdviceIT::byCounts,
-                () -> byLoad("on-range-hot", classic("RangeAssignor"), "range"),
-                () -> byLoad("on-sticky", classic("CooperativeStickyAssignor"), "cooperative-sticky"),
-                () -> byLoad(
-                        "on-broker", Map.of("group.protocol", "consumer", "auto.commit.interval.ms", "500"), "uniform"),
+                () -> byLoad("on-range-hot", each -> classic("RangeAssignor"), "range"),
+                () -> byLoad("on-sticky", each -> classic("CooperativeStickyAssignor"), "cooperative-sticky"),
+                () -> byLoad("on-broker", each -> KIP_848, "uniform"),
+                () -> byLoad("static-on-range", fixed(classic("RangeAssignor")), "range"),
+                () -> byLoad("static-on-broker", fixed(KIP_848), "uniform"),
                 RealAdviceIT::byHosts);
     }
 
@@ -142,9 +146,9 @@ class RealAdviceIT {
         }
     }
 
-    private static void byLoad(String id, Map<String, String> settings, String running) {
+    private static void byLoad(String id, IntFunction<Map<String, String>> settings, String running) {
         try (Readers group = new Readers(broker, id, List.of("one-hot"))) {
-            Stream.of(1, 2).forEach(each -> group.start(FAST, settings));
+            Stream.of(1, 2).forEach(each -> group.start(FAST, settings.apply(each)));
             awaitStable(group, running);
             JsonNode request = imported(group, "?sampleMs=8000");
             JsonNode answer = compared(request);
@@ -217,7 +221,7 @@ class RealAdviceIT {
         assertThat(reasons).contains("takes %d rolling restart".formatted(rolls));
         assertThat(old.get(old.size() - 1).fullPauses.get() > pausesBefore)
                 .as(reasons)
-                .isEqualTo(reasons.contains("pauses all"));
+                .isEqualTo(reasons.contains("every stop and every start pauses all"));
     }
 
     private static void awaitStable(Readers group, String assignors) {
@@ -252,6 +256,14 @@ class RealAdviceIT {
                 "500",
                 "max.poll.records",
                 "50"));
+    }
+
+    private static IntFunction<Map<String, String>> fixed(Map<String, String> common) {
+        return each -> {
+            Map<String, String> settings = new HashMap<>(common);
+            settings.put("group.instance.id", "pod-" + each);
+            return settings;
+        };
     }
 
     private static JsonNode imported(Readers group, String query) {

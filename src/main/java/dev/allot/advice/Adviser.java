@@ -128,6 +128,10 @@ final class Adviser {
     private Recommendation scaleOut(List<Trend.Shortage> shortages) {
         ScaleOut plan = new ScaleOut(situation, shortages);
         reasons.addAll(plan.reasons);
+        if (findings.has(Trouble.HEAVY_PARTITION)) {
+            reasons.add("Scaling does not mend heavy-partition.");
+            plan.steps.addAll(Inquiries.into(Trouble.HEAVY_PARTITION, situation));
+        }
         return plan.target == null
                 ? unswitched("scale", plan.members, plan.steps)
                 : new Recommendation(

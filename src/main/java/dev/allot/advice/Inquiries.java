@@ -25,7 +25,7 @@ final class Inquiries {
             case SLOW_MEMBER -> slowMember(situation.platform);
             case HEAVY_PARTITION ->
                 Stream.of(
-                        "Find which keys fill the partition, and have the producers spread them, or make their records cheaper to handle. More consumers cannot help, because one partition has one reader. A key that changes partition loses its order across the change.");
+                        "Find which keys fill the partition, and have the producers spread them, or make their records cheaper to handle. More consumers cannot help with it, because one partition has one reader. A key that changes partition loses its order across the change.");
             case FALLING_BEHIND ->
                 Stream.of(
                         Arrays.stream(situation.consumed).anyMatch(amount -> amount > 0)
@@ -42,7 +42,7 @@ final class Inquiries {
 
     private static Stream<String> slowMember(Platform platform) {
         String check =
-                "Compare that member's machine with the others: CPU throttling, garbage collection, quotas, and the calls that it makes. If the slowness moves with its partitions after a restart, their records cost more.";
+                "If that member restarted between the readings, find out why, and take two more. Otherwise compare its machine with the others: CPU throttling, garbage collection, quotas, and the calls that it makes. If the slowness moves with its partitions after a restart, their records cost more.";
         return platform.kind() != Platform.Kind.JAVA
                 ? Stream.of(check)
                 : Stream.of(

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -35,6 +36,10 @@ final class Trend {
     private record Reader(int member, double arrived, double consumed, double lag) {
         double shortfall() {
             return arrived - consumed;
+        }
+
+        double keptUpWith() {
+            return Math.min(arrived, consumed);
         }
     }
 
@@ -94,7 +99,7 @@ final class Trend {
         }
         double[] kept = peers.stream()
                 .filter(peer -> !isBehind(peer))
-                .mapToDouble(peer -> Math.min(peer.arrived, peer.consumed))
+                .mapToDouble(Reader::keptUpWith)
                 .sorted()
                 .toArray();
         // In a large group the very best is a faster machine, or luck.
@@ -102,16 +107,26 @@ final class Trend {
         double[] arrivals = peers.stream().mapToDouble(Reader::arrived).sorted().toArray();
         boolean few = kept.length > 0 && behind.size() <= Math.max(1, peers.size() / 10);
         double typical = few ? arrivals[(arrivals.length - 1) / 2] : 0;
-        double usual = Math.max(keptUpWith, medianConsumed(behind));
+        double mostRead = readByMost(peers);
+        double usual = Math.max(keptUpWith, median(behind, Reader::consumed));
         Map<Boolean, List<Reader>> isSlow = behind.stream()
                 .collect(Collectors.partitioningBy(peer -> peer.consumed < SLOW * usual
+                        || peer.consumed < SLOWER * mostRead
                         || (peer.consumed < SLOWER * keptUpWith && peer.arrived <= SAME_TRAFFIC * keptUpWith)
                         || (peer.lag > peer.arrived && peer.arrived <= SAME_TRAFFIC * typical)));
         reportSlow(requireNonNull(isSlow.get(true)), usual);
         List<Reader> overloaded = requireNonNull(isSlow.get(false));
         if (!overloaded.isEmpty()) {
-            explainOverload(subscription, peers, overloaded, medianConsumed(overloaded));
+            explainOverload(subscription, peers, overloaded, mostRead);
         }
+    }
+
+    /** The median of those that read about all that came, if they are the majority. Otherwise 0. */
+    private double readByMost(List<Reader> peers) {
+        List<Reader> keepers = peers.stream()
+                .filter(peer -> !isBehind(peer) && peer.shortfall() <= 2 * LEAST_SHORTFALL * peer.arrived)
+                .toList();
+        return 2 * keepers.size() > peers.size() ? median(keepers, Reader::keptUpWith) : 0;
     }
 
     private void reportSlow(List<Reader> slow, double usual) {
@@ -119,7 +134,7 @@ final class Trend {
                 .min(Comparator.comparingDouble(Reader::consumed))
                 .ifPresent(slowest -> findings.addOfMembers(
                         Trouble.SLOW_MEMBER,
-                        "%s read %s of the %s records that came to it, while others read %s. It is slower than they are, or its records cost more.%s"
+                        "%s read %s of the %s records that came to it, while others read %s. It is slower than they are, its records cost more, or it was away for a while.%s"
                                 .formatted(
                                         situation.id(slowest.member),
                                         Words.figure(slowest.consumed),
@@ -130,7 +145,8 @@ final class Trend {
     }
 
     private void explainOverload(
-            Subscription subscription, List<Reader> peers, List<Reader> overloaded, double capacity) {
+            Subscription subscription, List<Reader> peers, List<Reader> overloaded, double mostRead) {
+        double capacity = Math.max(mostRead, median(overloaded, Reader::consumed));
         int[] heavy = overloaded.stream()
                 .flatMapToInt(peer -> standstills
                         .moving(peer.member)
@@ -164,10 +180,13 @@ final class Trend {
                                         Words.others(heavy.length, "partition")),
                         heavy));
 
-        Scaling scaling = new Scaling(situation, subscription, capacity);
+        Scaling scaling = new Scaling(situation, subscription);
         Reader worst = Collections.max(overloaded, Comparator.comparingDouble(Reader::shortfall));
         IntStream members = overloaded.stream().mapToInt(Reader::member);
-        if (scaling.membersFor(1) > peers.size() || (heavy.length > 1 && 2 * heavy.length > peers.size())) {
+        // The pace of those behind is nobody else's limit once most read more.
+        boolean limitIsKnown = mostRead < capacity;
+        int missing = limitIsKnown ? scaling.membersFor(capacity) - peers.size() : 0;
+        if (missing > 0 || (heavy.length > 1 && 2 * heavy.length > peers.size())) {
             findings.addOfMembers(
                     Trouble.FALLING_BEHIND,
                     "%s records arrived and %s were read. A member can read about %s in that time, and no assignment to %s fits that."
@@ -181,20 +200,19 @@ final class Trend {
                                     Words.figure(capacity),
                                     Words.plural(peers.size(), "member")),
                     members);
-            if (heavy.length == 0) {
-                shortages.add(new Shortage(
-                        worst.member,
-                        scaling.membersFor(1) - peers.size(),
-                        scaling.membersFor(HEADROOM) - peers.size()));
+            if (missing > 0 && !most) {
+                shortages.add(
+                        new Shortage(worst.member, missing, scaling.membersFor(HEADROOM * capacity) - peers.size()));
             }
         } else if (overloaded.stream().anyMatch(peer -> canBeRelieved(peer, heavy))) {
             findings.addOfBusyMembers(
                     Trouble.UNEVEN_LOAD,
-                    "%s got %s records and could read only %s, while the group as a whole has room.%s"
+                    "%s got %s records and could read only %s, while %s.%s"
                             .formatted(
                                     situation.id(worst.member),
                                     Words.figure(worst.arrived),
                                     Words.figure(worst.consumed),
+                                    limitIsKnown ? "the group as a whole has room" : "most members keep up",
                                     Words.others(overloaded.size(), "member")),
                     members);
         }
@@ -205,7 +223,7 @@ final class Trend {
                 && Arrays.stream(heavy).noneMatch(partition -> situation.held.memberOf(partition) == peer.member);
     }
 
-    private static double medianConsumed(List<Reader> readers) {
-        return readers.stream().mapToDouble(Reader::consumed).sorted().toArray()[readers.size() / 2];
+    private static double median(List<Reader> readers, ToDoubleFunction<Reader> figure) {
+        return readers.stream().mapToDouble(figure).sorted().toArray()[readers.size() / 2];
     }
 }

@@ -36,6 +36,12 @@ final class Traffic {
                 && now.at(partition).committed() >= before.at(partition).committed();
     }
 
+    private boolean changedHands(TopicPartition partition) {
+        int first = before.at(partition).owner();
+        int last = now.at(partition).owner();
+        return first != last && first != Reading.NOBODY && last != Reading.NOBODY;
+    }
+
     private double arrived(TopicPartition partition) {
         return hasEnds(partition)
                 ? (double) (now.at(partition).end() - before.at(partition).end())
@@ -85,6 +91,12 @@ final class Traffic {
                 "missing-consumption",
                 "Partitions whose committed offset is missing from a reading or went back, which are taken to keep up",
                 partition -> hasConsumed && !hasCommits(partition));
+        warn(
+                topics,
+                warnings,
+                "changed-owners",
+                "Partitions that changed hands between the readings, so that their new owners may look slow",
+                partition -> hasConsumed && changedHands(partition));
         if (hasTwoReadings && !anyArrived) {
             warnings.add(
                     new Warning(

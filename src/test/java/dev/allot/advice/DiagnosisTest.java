@@ -180,6 +180,46 @@ class DiagnosisTest {
     }
 
     @Test
+    void oneLaggardsPaceIsNotTakenForEverybodys() {
+        for (int seed = 0; seed < 200; seed++) {
+            World world = new World(seed);
+            double usual = Arrays.stream(world.rates, 0, world.each).sum();
+            double hotter = 1.4 + 2 * world.random.nextDouble();
+            double share = 0.6 + 0.25 * world.random.nextDouble();
+            IntStream.range(0, world.each).forEach(partition -> world.rates[partition] *= hotter);
+            world.speeds[0] = share * usual;
+            JsonNode answer = api.post("/comparisons", world.request()).ok();
+
+            assertThat(answer.get("findings").findValuesAsString("code"))
+                    .as("seed %d", seed)
+                    .doesNotContain("falling-behind")
+                    .containsAnyOf(share < 0.7 ? "slow-member" : "uneven-load", "slow-member");
+            names("m0").accept(answer);
+        }
+    }
+
+    @Test
+    void aGroupThatIsTooSmallScalesDespiteAHeavyPartition() {
+        expect(
+                world -> {
+                    Arrays.setAll(world.speeds, member -> 0.35 * world.speeds[member]);
+                    world.rates[0] = 1.5 * world.speeds[0];
+                },
+                "scale",
+                answer -> {
+                    assertThat(answer.at("/recommendation/steps").toString()).contains("more consumer", "which keys");
+                    // The others still get room to catch up: 1 / 0.7 / 0.8 is 1.8.
+                    assertThat(answer.at("/recommendation/members").asDouble()
+                                    / answer.at("/current/metrics/balance/members")
+                                            .asDouble())
+                            .isGreaterThan(1.7);
+                },
+                "heavy-partition",
+                "falling-behind",
+                "uneven-load");
+    }
+
+    @Test
     void aStuckPartitionIsNoSlowMember() {
         expect(world -> world.stuck = 2 * world.each, "investigate", names("m2"), "stuck-partition");
     }

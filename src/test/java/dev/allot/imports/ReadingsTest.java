@@ -57,6 +57,7 @@ class ReadingsTest {
                         + ONE + " 0 -\n");
 
         assertFigures(group, "[10, 0]", "[30, 2]", "[20, 7]");
+        assertThat(warnings(group)).contains("changed-owners");
         assertThat(group.at("/request/previous"))
                 .isEqualTo(json("{'%s': {}, '%s': {'t': [0, 1]}}", id("app", 1), id("app", 3)));
     }
@@ -85,7 +86,9 @@ class ReadingsTest {
                         "7 7 0 " + ONE));
 
         assertFigures(group, "[15, 0, 5, 9040, 0, 0]", "[10, 20, 30, 40, 0, 0]", "[0, 20, 30, 40, 0, 0]");
-        assertThat(warnings(group)).contains("missing-lag", "missing-consumption", "missing-traffic");
+        assertThat(warnings(group))
+                .contains("missing-lag", "missing-consumption", "missing-traffic")
+                .doesNotContain("changed-owners");
     }
 
     @Test

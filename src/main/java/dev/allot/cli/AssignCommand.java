@@ -38,7 +38,7 @@ final class AssignCommand extends GroupCommand<AssignmentRequest, AssignmentResp
     @Override
     void amend(ObjectNode body) {
         if (strategy != null) {
-            body.put("strategy", strategy);
+            body.put("strategy", strategyFor(strategy));
         } else if (!body.hasNonNull("strategy")) {
             Assignor.strategyOf(body.at("/running/assignor").asString(""))
                     .ifPresent(running -> body.put("strategy", running));
@@ -81,6 +81,12 @@ final class AssignCommand extends GroupCommand<AssignmentRequest, AssignmentResp
                                 migration.fresh(),
                                 migration.paused(),
                                 migration.pending() == null ? "" : ", and " + migration.pending() + " still to move"));
+        if (request.strategy() == null
+                && request.group().members().stream().allMatch(member -> member.strategies() == null)) {
+            terminal.line(
+                    Terminal.Style.PLAIN,
+                    "The input does not say what the group runs, so this is the default. Choose with --strategy.");
+        }
         printWarnings("Warnings", answer.warnings());
     }
 }

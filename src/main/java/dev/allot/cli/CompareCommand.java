@@ -75,7 +75,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
     @Override
     void amend(ObjectNode body) {
         if (!strategies.isEmpty()) {
-            strategies.forEach(body.putArray("strategies")::add);
+            strategies.stream().map(GroupCommand::strategyFor).forEach(body.putArray("strategies")::add);
         }
     }
 

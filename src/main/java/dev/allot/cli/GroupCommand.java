@@ -2,6 +2,7 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.advice.Assignor;
 import dev.allot.advice.Words;
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupRequest;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,6 +29,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What all commands share: a group becomes the body of an HTTP call, options become its fields, and the answer is printed. */
 abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integer> {
+    private static final int ENDS = 6;
+
     final Terminal terminal;
     private final Class<Q> requestType;
 
@@ -134,21 +138,34 @@ abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integ
         }
     }
 
-    /** A long table keeps its two ends. */
     void printTable(String title, List<String> columns, List<List<String>> rows) {
-        int ends = verbose ? rows.size() : 6;
+        printTable(title, columns, rows, row -> false);
+    }
+
+    /** A long table keeps its two ends, and the rows that matter. */
+    void printTable(String title, List<String> columns, List<List<String>> rows, IntPredicate matters) {
         List<List<String>> shown = new ArrayList<>(List.of(columns));
         IntStream.range(0, rows.size())
-                .filter(row -> row < ends || row >= rows.size() - ends)
+                .filter(row -> verbose || row < ENDS || row >= rows.size() - ENDS || matters.test(row))
                 .forEach(row -> shown.add(rows.get(row)));
         if (!rows.isEmpty()) {
             terminal.heading(
                     shown.size() > rows.size()
                             ? title
-                            : "%s (the first and last %d of %d; --verbose shows all)"
-                                    .formatted(title, ends, rows.size()));
+                            : "%s (%s of %d; --verbose shows all)"
+                                    .formatted(
+                                            title,
+                                            shown.size() > 2 * ENDS + 1
+                                                    ? shown.size() - 1
+                                                    : "the first and last " + ENDS,
+                                            rows.size()));
             terminal.table(shown);
         }
+    }
+
+    /** Advice names Kafka's assignors, so those stand for their strategies too. */
+    static String strategyFor(String name) {
+        return Assignor.strategyOf(name).orElse(name);
     }
 
     /** Empty for no value. */

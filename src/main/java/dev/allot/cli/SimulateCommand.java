@@ -57,7 +57,7 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
     @Override
     void amend(ObjectNode body) {
         if (!strategies.isEmpty()) {
-            strategies.forEach(body.putArray("strategies")::add);
+            strategies.stream().map(GroupCommand::strategyFor).forEach(body.putArray("strategies")::add);
         }
         if (!body.hasNonNull("events")) {
             scenario = "A deploy";

@@ -1,5 +1,8 @@
 package dev.allot.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.advice.Words;
 import dev.allot.core.Budget;
 import dev.allot.sizing.SizingRequest;
@@ -53,23 +56,40 @@ final class SizeCommand extends GroupCommand<SizingRequest, SizingResponse> {
 
     @Override
     void print(SizingRequest request, SizingResponse answer) {
+        boolean weighted = request.group().topics().stream().anyMatch(topic -> topic.weights() != null);
+        boolean read = request.group().topics().stream().anyMatch(topic -> topic.consumed() != null);
+        String unit = !weighted ? "partitions" : read ? "records between the readings" : "units of weight";
+        List<SizingResponse.Size> sizes = answer.sizes();
+        int present = request.group().members().size();
         printTable(
-                "Counts at which the peak falls",
+                "Counts at which the peak falls, in " + unit,
                 List.of("members", "peak", "lower bound", "idle"),
-                answer.sizes().stream()
+                sizes.stream()
                         .map(size -> DoubleStream.of(size.members(), size.peak(), size.lowerBound(), size.idleMembers())
                                 .mapToObj(Words::figure)
                                 .toList())
-                        .toList());
+                        .toList(),
+                row -> covers(sizes, row, present)
+                        || covers(sizes, row, requireNonNullElse(answer.membersNeeded(), 0)));
         terminal.out.println();
         if (answer.membersNeeded() != null) {
             terminal.line(
                     Terminal.Style.GOOD,
-                    "The target takes %s.".formatted(Words.plural(answer.membersNeeded(), "member")));
+                    "At most %s %s for each takes %s."
+                            .formatted(
+                                    Words.figure(requireNonNull(request.targetLoad())),
+                                    unit,
+                                    Words.plural(answer.membersNeeded(), "member")));
         }
         terminal.line(
                 Terminal.Style.PLAIN,
                 "More than %s would not lower the peak.".formatted(Words.plural(answer.mostUseful(), "member")));
         printWarnings("Warnings", answer.warnings());
+    }
+
+    /** Whether a row has the peak for so many members. */
+    private static boolean covers(List<SizingResponse.Size> sizes, int row, int members) {
+        return sizes.get(row).members() <= members
+                && (row + 1 == sizes.size() || sizes.get(row + 1).members() > members);
     }
 }

@@ -29,6 +29,10 @@ final class Peaks {
         return weights.length == 0 ? 0 : weights[weights.length - 1];
     }
 
+    long countAbove(double load) {
+        return Arrays.stream(weights).filter(weight -> weight > load).count();
+    }
+
     /** Then every peak is simply its lower bound. */
     boolean areEqual() {
         return weights.length == 0 || weights[0] == heaviest();

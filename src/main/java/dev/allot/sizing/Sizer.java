@@ -52,12 +52,7 @@ public class Sizer {
         if (request.targetLoad() != null) {
             OptionalInt enough = sizing.membersFor(request.targetLoad());
             if (enough.isEmpty()) {
-                warnings.add(new Warning(
-                        "heavy-partition",
-                        "The partition %s%s alone is more than targetLoad. More consumers cannot help; splitting its traffic can."
-                                .formatted(
-                                        sizing.heaviestPartition(),
-                                        group.joins().isEmpty() ? "" : ", with any that are joined to it,")));
+                warnings.add(tooHeavy(sizing, group, request.targetLoad()));
             } else if (enough.getAsInt() > request.most()) {
                 warnings.add(new Warning(
                         "too-few-members",
@@ -68,6 +63,20 @@ public class Sizer {
             }
         }
         return new SizingResponse(sizing.sizes(request.most()), needed, mostUseful, warnings);
+    }
+
+    private static Warning tooHeavy(Sizing sizing, Group group, double targetLoad) {
+        long others = sizing.partitionsAbove(targetLoad) - 1;
+        return new Warning(
+                "heavy-partition",
+                "The partition %s%s alone is more than targetLoad. More consumers cannot help; splitting its traffic can.%s"
+                        .formatted(
+                                sizing.heaviestPartition(),
+                                group.joins().isEmpty() ? "" : ", with any that are joined to it,",
+                                others == 0
+                                        ? ""
+                                        : " The same holds for %d more, so check that targetLoad is in the unit of the weights."
+                                                .formatted(others)));
     }
 
     private static List<String> unlike(Group group) {

@@ -56,6 +56,10 @@ public final class Sizing {
         return OptionalInt.of(step * firstHostCount(possible, sure, members -> solve(members) <= load * ROUNDING));
     }
 
+    long partitionsAbove(double load) {
+        return peaks.countAbove(load * ROUNDING);
+    }
+
     public int mostUseful() {
         return membersFor(peaks.heaviest()).orElseThrow();
     }

@@ -111,6 +111,8 @@ class CommandsTest {
             0 | uneven-load        | compare --fail-on backlog
             0 | 2 moved            | assign --strategy weighted --max-moves 2
             0 | Under cooperative  | assign
+            0 | Under weighted     | assign --strategy allot-weighted
+            0 | between the readings for each | size --target-load 50000
             0 | A deploy           | simulate --strategy sticky,range --down 5s --max-surge 2
             0 | takes 5 members    | size --target-load 50000
             0 | starts the service | --help
@@ -163,6 +165,22 @@ class CommandsTest {
                 .hasSize(12);
         assertThat(run(request, "assign --verbose").out.lines().filter(line -> line.contains("pod-")))
                 .hasSize(120);
+    }
+
+    @Test
+    void whatIsAssumedOrAskedForIsShown() {
+        ObjectNode request = json("{'topics': [{'name': 't', 'partitions': 2400}]}");
+        IntStream.range(0, 120)
+                .forEach(member ->
+                        request.withArrayProperty("members").addObject().put("id", "pod-" + member));
+
+        assertThat(run(request, "size --target-load 15").out)
+                .containsPattern("(?m)^ +120 +20 ")
+                .containsPattern("(?m)^ +160 +15 ")
+                .contains("15 partitions for each takes 160 members");
+        assertThat(run(request, "size --target-load 0.5").out).contains("2399 more");
+        assertThat(run(request, "assign").out).contains("Choose with --strategy");
+        assertThat(run(request, "assign --strategy range").out).doesNotContain("Choose with --strategy");
     }
 
     @Test

@@ -34,12 +34,16 @@ public enum Shape {
     RANDOM_100K("random-100k", 2000, 500, 200),
     RACKS_10K("racks-10k", 500, 50, 200),
     RACKS_100K("racks-100k", 2000, 100, 1000),
+    RACKS24_10K("24-racks-10k", 500, 50, 200),
+    RACKS24_100K("24-racks-100k", 2000, 100, 1000),
+    RACKS100_10K("100-racks-10k", 500, 50, 200),
+    RACKS100_100K("100-racks-100k", 2000, 100, 1000),
     /** Only for the weighted strategy. */
     ZIPF_100K("zipf-100k", 2000, 100, 1000);
 
     static final Set<Shape> UNWEIGHTED = EnumSet.range(EVERYDAY, RACKS_100K);
 
-    private static final int RACKS = 6;
+    static final Set<Shape> MANY_RACKS = EnumSet.range(RACKS24_10K, RACKS100_100K);
 
     final String label;
     private final int memberCount;
@@ -54,7 +58,16 @@ public enum Shape {
     }
 
     boolean hasRacks() {
-        return this == RACKS_10K || this == RACKS_100K;
+        return racks() > 0;
+    }
+
+    private int racks() {
+        return switch (this) {
+            case RACKS_10K, RACKS_100K -> 6;
+            case RACKS24_10K, RACKS24_100K -> 24;
+            case RACKS100_10K, RACKS100_100K -> 100;
+            default -> 0;
+        };
     }
 
     /** The group, with its topics so many times their usual size. */
@@ -79,7 +92,7 @@ public enum Shape {
                     null,
                     shared.computeIfAbsent(subscription, key -> key),
                     Member.NO_GENERATION,
-                    hasRacks() ? "rack-" + random.nextInt(RACKS) : null));
+                    hasRacks() ? "rack-" + random.nextInt(racks()) : null));
         }
         return this == ZIPF_100K ? zipfWeighted(Group.of(topics, members)) : Group.of(topics, members);
     }
@@ -117,8 +130,8 @@ public enum Shape {
         };
     }
 
-    private static List<List<String>> replicaRacks(int partitions, Random random) {
-        return Stream.generate(() -> random.ints(0, RACKS)
+    private List<List<String>> replicaRacks(int partitions, Random random) {
+        return Stream.generate(() -> random.ints(0, racks())
                         .distinct()
                         .limit(2)
                         .mapToObj(rack -> "rack-" + rack)

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -25,9 +26,7 @@ final class SolverReport {
                     "Kafka sticky, ms",
                     "times ours",
                     "Kafka uniform, ms",
-                    "times ours",
-                    "spread, ms",
-                    "times sticky");
+                    "times ours");
             List<Double> leads = new ArrayList<>();
             for (Shape shape : Shape.UNWEIGHTED) {
                 // Short benchmarks on a shared machine are noisy, so these two take turns and each keeps its best.
@@ -39,7 +38,7 @@ final class SolverReport {
                         uniform = Math.min(uniform, millis(shape, churn, "uniform"));
                     }
                 }
-                double spread = millis(shape, churn, "spread");
+
                 Optional<Measured> kafka = measure(shape, churn, "kafka-sticky", 1);
                 double kafkaMillis =
                         kafka.map(Measured::millis).orElse((double) SolverBenchmark.KAFKA_LIMIT.toMillis());
@@ -53,9 +52,7 @@ final class SolverReport {
                         over + Table.figure(kafkaMillis),
                         over + Table.figure(kafkaMillis / sticky),
                         shape.hasRacks() ? "ignores racks" : uniform,
-                        shape.hasRacks() ? "" : uniform / sticky,
-                        spread,
-                        spread / sticky);
+                        shape.hasRacks() ? "" : uniform / sticky);
             }
             System.out.println("\nLead over uniform on the seven large shapes, as a geometric mean: "
                     + Table.figure(Math.exp(
@@ -64,15 +61,30 @@ final class SolverReport {
     }
 
     static void scaling() throws RunnerException {
-        Table.head("ten times the partitions, after churn", "sticky: time", "allocation", "spread: time", "allocation");
-        for (Shape shape : Shape.UNWEIGHTED) {
-            List<Object> cells = new ArrayList<>(List.of(shape.label));
-            for (String assignor : List.of("sticky", "spread")) {
-                Measured usual = measure(shape, true, assignor, 1).orElseThrow();
-                Measured tenfold = measure(shape, true, assignor, 10).orElseThrow();
-                cells.addAll(List.of(tenfold.millis / usual.millis, tenfold.bytes / usual.bytes));
-            }
-            Table.row(cells.toArray());
+        Table.head(
+                "after churn",
+                "sticky, ms",
+                "spread, ms",
+                "times sticky",
+                "ten times the partitions: sticky's time",
+                "allocation",
+                "spread's time",
+                "allocation");
+        for (Shape shape : Stream.concat(Shape.UNWEIGHTED.stream(), Shape.MANY_RACKS.stream())
+                .toList()) {
+            Measured sticky = measure(shape, true, "sticky", 1).orElseThrow();
+            Measured spread = measure(shape, true, "spread", 1).orElseThrow();
+            Measured moreSticky = measure(shape, true, "sticky", 10).orElseThrow();
+            Measured moreSpread = measure(shape, true, "spread", 10).orElseThrow();
+            Table.row(
+                    shape.label,
+                    sticky.millis,
+                    spread.millis,
+                    spread.millis / sticky.millis,
+                    moreSticky.millis / sticky.millis,
+                    moreSticky.bytes / sticky.bytes,
+                    moreSpread.millis / spread.millis,
+                    moreSpread.bytes / spread.bytes);
         }
     }
 

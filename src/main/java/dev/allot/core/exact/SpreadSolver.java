@@ -90,7 +90,11 @@ public final class SpreadSolver {
             dealer.dealRest(lots, solution);
             withinOne &= !strictness.addBreaches(pool, dealer.counts());
         }
-        return withinOne ? Optional.of(assignment) : Optional.empty();
+        if (withinOne) {
+            return Optional.of(assignment);
+        }
+        strictness.coverAllIfCheap();
+        return Optional.empty();
     }
 
     private void keepFloors(int lot, int floor, int[] keptOfStake) {

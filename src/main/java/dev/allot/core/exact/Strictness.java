@@ -7,6 +7,7 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Pools;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** The topics and members for which {@link SpreadSolver}'s network states the ceiling, because a hub may pass it. */
 final class Strictness {
@@ -14,6 +15,7 @@ final class Strictness {
     private final Cohorts cohorts;
     private final Pools pools;
     private final int[] floors;
+    private final int lotCount;
     private final BitSet strictPools = new BitSet();
     private final BitSet strictMembers = new BitSet();
 
@@ -23,6 +25,7 @@ final class Strictness {
         cohorts = group.cohorts();
         this.pools = pools;
         this.floors = floors;
+        lotCount = lots.count();
         addNewcomers(lots);
         addCrowdedOrphans(lots);
     }
@@ -85,10 +88,17 @@ final class Strictness {
                 broken = true;
             }
         }
-        // With a quarter of the topics, the others tend to follow a few at a time. Together they cost less.
-        if (broken && 4 * strictPools.cardinality() >= pools.count()) {
+        return broken;
+    }
+
+    /** Breaches come a few at a time, and each attempt pays for every lot and strict cell again. */
+    void coverAllIfCheap() {
+        long all = IntStream.range(0, pools.count())
+                .mapToLong(pools::subscriberCount)
+                .sum();
+        long strict = strictPools.stream().mapToLong(pools::subscriberCount).sum();
+        if (all <= 4 * strict + lotCount) {
             strictPools.set(0, pools.count());
         }
-        return broken;
     }
 }

@@ -6,9 +6,12 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /**
- * Dijkstra's search backwards from all the demand at once, as far as the nearest excess. Taking its distances from the
- * potentials gives every cheapest path a reduced cost of zero and keeps all others at zero or more. Equally distant
- * nodes are taken breadth first, so the same pass counts their hops.
+ * Dijkstra's search backwards from all the demand at once. Taking its distances from the potentials gives every cheapest
+ * path a reduced cost of zero and keeps all others at zero or more. Equally distant nodes are taken breadth first, so the
+ * same pass counts their hops.
+ *
+ * <p>It goes as far as the nearest quarter of the excess. Stopping at the nearest would give independent teams a round
+ * each, at up to ten times the cost, and going all the way mostly finds demand that nearer excess takes.
  */
 final class ShortestPaths {
     private static final long UNREACHED = Long.MAX_VALUE;
@@ -52,7 +55,7 @@ final class ShortestPaths {
         Cancellation.check();
         int sources = start();
         int next = 0;
-        while (sourcesFound < sources && (next < queued || (sourcesFound == 0 && goFarther()))) {
+        while (sourcesFound < sources && (next < queued || (4L * sourcesFound < sources && goFarther()))) {
             expand(queue[next++]);
         }
         if (sourcesFound == 0) {

@@ -31,6 +31,11 @@ public interface Budget {
     /** Says that the work ahead may take far longer than its size suggests. It may wait for a processor. */
     default void expectSearch() {}
 
+    /** Gives up the processor while it waits for another thread. */
+    default <T> T waitFor(Supplier<T> other) {
+        return other.get();
+    }
+
     /**
      * Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices. The
      * work may be started again, so it must do no I/O and change nothing.

@@ -90,9 +90,13 @@ public final class HostedStrategy implements Strategy {
                         Budget.Use.SOLVER,
                         (long) BYTES_PER_PARTITION * group.topics().partitionCount()
                                 + BYTES_PER_SUBSCRIPTION_ENTRY * entries);
-        group.budget().expectSearch();
+
         FutureTask<Assignment> task =
                 new FutureTask<>(() -> new ClassicRebalance(group, consumers.get(), protocol).settle());
+        return group.budget().waitFor(() -> run(task));
+    }
+
+    private Assignment run(FutureTask<Assignment> task) {
         try {
             start(task);
             return task.get();

@@ -1,14 +1,15 @@
 package dev.allot.limits;
 
-import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
@@ -21,28 +22,27 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class Admission implements AutoCloseable {
-    /** More than these would only time out. */
-    private static final int MOST_WAITING = 32;
+    /** Each release wakes these. Any more wait for one of their seats. */
+    private static final int MOST_WATCHING = 32;
 
     final Processors processors;
 
     private final long budget;
     private final long budgetForLarge;
-    private final int computations;
     private final Duration patience;
+    private final Semaphore seats = new Semaphore(MOST_WATCHING);
 
+    /** The bytes of each request that holds some, the earliest first. */
+    private final Map<RequestBudget, Long> holders = new LinkedHashMap<>();
+
+    private final Set<RequestBudget> holdersWaiting = new HashSet<>();
     private long used;
     private long usedByModest;
-    /** The earliest first. */
-    private final Set<RequestBudget> holders = new LinkedHashSet<>();
-
-    private final Set<RequestBudget> waiting = new HashSet<>();
 
     Admission(Limits limits, MeterRegistry meters) {
         processors = new Processors(limits);
         budget = limits.memoryBytes();
         budgetForLarge = budget - budget / 10;
-        computations = limits.computationsAtOnce();
         patience = limits.admissionWait();
         Gauge.builder("allot.admission.reserved", this::used).baseUnit("bytes").register(meters);
     }
@@ -64,29 +64,32 @@ public class Admission implements AutoCloseable {
         }
     }
 
-    synchronized void resize(RequestBudget request, long from, long to) {
+    /** Returns false, and changes nothing, if there is no room now. */
+    synchronized boolean tryResize(RequestBudget request, long to) {
         checkFits(to);
+        long from = holders.getOrDefault(request, 0L);
         if (to < from) {
             notifyAll();
-        } else if (!hasRoom(request, from, to)) {
-            awaitRoom(request, from, to);
+        } else if (to > from && !hasRoom(request, from, to)) {
+            return false;
         }
         used += to - from;
         usedByModest += (isModest(to) ? to : 0) - (isModest(from) ? from : 0);
         if (to == 0) {
             holders.remove(request);
         } else {
-            holders.add(request);
+            holders.put(request, to);
         }
+        return true;
     }
 
     private boolean hasRoom(RequestBudget request, long from, long to) {
         if (used + to - from > (isModest(to) ? budget : budgetForLarge)) {
             return false;
         }
-        // A newcomer that would only queue for a processor must leave those that have one room to grow.
-        boolean crowded = (holders.size() >= computations && used > budget / 2) || anEarlierOneWaits(request);
-        return from > 0 || !crowded || (isModest(to) && usedByModest + to <= budget - budgetForLarge);
+        return from > 0
+                || !anEarlierOneWaits(request)
+                || (isModest(to) && usedByModest + to <= budget - budgetForLarge);
     }
 
     private boolean isModest(long bytes) {
@@ -94,30 +97,58 @@ public class Admission implements AutoCloseable {
     }
 
     private boolean anEarlierOneWaits(RequestBudget request) {
-        return !waiting.isEmpty()
-                && holders.stream().takeWhile(holder -> !holder.equals(request)).anyMatch(waiting::contains);
+        return !holdersWaiting.isEmpty()
+                && holders.keySet().stream()
+                        .takeWhile(holder -> !holder.equals(request))
+                        .anyMatch(holdersWaiting::contains);
     }
 
-    private void awaitRoom(RequestBudget request, long from, long to) {
-        long giveUpAt = System.nanoTime() + (from > 0 || waiting.size() < MOST_WAITING ? patience.toNanos() : 0);
-        waiting.add(request);
-        notifyAll();
+    /** Returns false, and changes nothing, if no room comes in time. */
+    boolean awaitResize(RequestBudget request, long to) {
+        long giveUpAt = System.nanoTime() + patience.toNanos();
         try {
-            while (!hasRoom(request, from, to)) {
-                long left = giveUpAt - System.nanoTime();
-                if (left <= 0 || (from > 0 && anEarlierOneWaits(request))) {
-                    throw Reason.BUSY.refusal(
-                            "Other large requests hold the memory that this one needs. Try again shortly.");
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+            if (holdsSome(request)) {
+                return awaitMore(request, to, giveUpAt);
+            }
+            if (!seats.tryAcquire(Processors.jittered(patience), TimeUnit.NANOSECONDS)) {
+                return false;
+            }
+            try {
+                return watch(request, to, giveUpAt);
+            } finally {
+                seats.release();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
+        }
+    }
+
+    private synchronized boolean holdsSome(RequestBudget request) {
+        return holders.containsKey(request);
+    }
+
+    /** Later requests must hear of it when this begins, and when it ends. */
+    private synchronized boolean awaitMore(RequestBudget request, long to, long giveUpAt) throws InterruptedException {
+        holdersWaiting.add(request);
+        notifyAll();
+        try {
+            return watch(request, to, giveUpAt);
         } finally {
-            waiting.remove(request);
+            holdersWaiting.remove(request);
             notifyAll();
         }
+    }
+
+    private synchronized boolean watch(RequestBudget request, long to, long giveUpAt) throws InterruptedException {
+        while (!tryResize(request, to)) {
+            long left = giveUpAt - System.nanoTime();
+            if (left <= 0 || (holdsSome(request) && anEarlierOneWaits(request))) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        return true;
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +105,7 @@ final class Processors implements AutoCloseable {
     }
 
     /** A crowd that came together would else be refused together, and come back together. */
-    private static long jittered(Duration patience) {
+    static long jittered(Duration patience) {
         return (long) (patience.toNanos() * ThreadLocalRandom.current().nextDouble(0.5, 1));
     }
 
@@ -112,7 +113,7 @@ final class Processors implements AutoCloseable {
     final class Turn implements AutoCloseable {
         private final Future<?> work;
         private final @Nullable Lane earlier;
-        private @Nullable Lane lane;
+        private Lane lane = Lane.TINY;
         private boolean holdsTurn;
         private long dueNanos = System.nanoTime() + deadline.toNanos();
         private int ticks;
@@ -123,16 +124,30 @@ final class Processors implements AutoCloseable {
             earlier = last == null ? null : last.lane;
         }
 
-        /** Waits for the lane, unless it runs in one as slow. Waiting does not count against the deadline. */
+        /** Waits for the lane, unless it runs in one as slow. */
         void moveTo(Lane next) {
             synchronized (this) {
-                if (lane != null && !lane.isQuickerThan(next)) {
+                if (holdsTurn && !lane.isQuickerThan(next)) {
                     return;
                 }
-                close();
+                giveBack();
             }
+            take(next, next == earlier);
+        }
+
+        /** Lets others have the processor meanwhile. The deadline still holds. */
+        <T> T aside(Supplier<T> waiting) {
+            Lane left = giveBack();
+            T result = waiting.get();
+            take(left, true);
+            return result;
+        }
+
+        /** Waiting for a turn does not count against the deadline. */
+        private void take(Lane next, boolean resumes) {
+            running.remove(this);
             long start = System.nanoTime();
-            enter(queueOf(next), next == earlier);
+            enter(queueOf(next), resumes);
             synchronized (this) {
                 lane = next;
                 holdsTurn = true;
@@ -142,13 +157,21 @@ final class Processors implements AutoCloseable {
             running.add(this);
         }
 
+        private synchronized Lane giveBack() {
+            if (holdsTurn) {
+                queueOf(lane).turns.release();
+                holdsTurn = false;
+            }
+            return lane;
+        }
+
         private synchronized void tick() {
-            if (!holdsTurn || lane == null || work.isDone()) {
+            if (work.isDone()) {
                 return;
             }
             if (System.nanoTime() - dueNanos > 0) {
                 work.cancel(true);
-            } else if (lane.isQuickerThan(Lane.OPEN_ENDED) && ++ticks >= TICKS_UNTIL_MOVED) {
+            } else if (holdsTurn && lane.isQuickerThan(Lane.OPEN_ENDED) && ++ticks >= TICKS_UNTIL_MOVED) {
                 Semaphore turns = queueOf(lane).turns;
                 if (queueOf(Lane.OPEN_ENDED).turns.tryAcquire()) {
                     turns.release();
@@ -166,12 +189,9 @@ final class Processors implements AutoCloseable {
         }
 
         @Override
-        public synchronized void close() {
+        public void close() {
             running.remove(this);
-            if (holdsTurn) {
-                queueOf(requireNonNull(lane)).turns.release();
-                holdsTurn = false;
-            }
+            giveBack();
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.allot.limits;
 
 import dev.allot.core.Budget;
+import dev.allot.refusal.Reason;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -15,7 +16,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
     private final Admission admission;
     private final long[] bytesByUse = new long[Use.values().length];
     private long estimate;
-    private long reserved;
+    private boolean mayHoldMemory;
     private boolean openEnded;
 
     /** Only while it computes: waiting for a caller, Redis or a cluster takes no processor. */
@@ -45,6 +46,11 @@ public final class RequestBudget implements Budget, AutoCloseable {
         if (turn != null) {
             turn.moveTo(lane());
         }
+    }
+
+    @Override
+    public <T> T waitFor(Supplier<T> other) {
+        return turn == null ? other.get() : turn.aside(other);
     }
 
     @Override
@@ -82,9 +88,10 @@ public final class RequestBudget implements Budget, AutoCloseable {
     }
 
     private void resize(long bytes) {
-        if (bytes != reserved) {
-            admission.resize(this, reserved, bytes);
-            reserved = bytes;
+        mayHoldMemory |= bytes > 0;
+        // It waits without a processor, which those that hold the memory may need.
+        if (mayHoldMemory && !admission.tryResize(this, bytes) && !waitFor(() -> admission.awaitResize(this, bytes))) {
+            throw Reason.BUSY.refusal("Other large requests hold the memory that this one needs. Try again shortly.");
         }
     }
 }

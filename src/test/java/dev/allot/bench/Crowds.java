@@ -35,6 +35,8 @@ final class Crowds {
     private static final String MODEST = withMembers(
                     120, Api.json("{'strategy': 'cooperative-sticky', 'topics': [{'name': 't', 'partitions': 2400}]}"))
             .toString();
+    private static final String WEIGHTED =
+            withMembers(3, weighted(8).put("strategy", "weighted")).toString();
     private static final String PROBE = "/actuator/health/liveness";
     private static final Duration FLOOD = Duration.ofSeconds(12);
 
@@ -53,7 +55,10 @@ final class Crowds {
         System.setProperty("http.maxConnections", "500");
         try (Server jar = Server.jar(Path.of("target/allot.jar"), 512)) {
             Crowds crowds = new Crowds(jar.api());
-            IntStream.range(0, 2000).forEach(warmUp -> jar.api().assign(SMALL).ok());
+            IntStream.range(0, 2000)
+                    .forEach(warmUp -> jar.api()
+                            .assign(warmUp % 100 == 0 ? WEIGHTED : SMALL)
+                            .ok());
             jar.api().get(PROBE).ok();
             Table.head("meanwhile", "their statuses", "tries", "slowest probe, ms", "slowest small request, ms");
             crowds.hold("5,000 idle connections", 5000, "GET /clusters HTTP/1.1\r\nHost: localhost\r\n\r\n", true);
@@ -81,7 +86,7 @@ final class Crowds {
     }
 
     private static ObjectNode search() {
-        return withMembers(30, weighted(100).setAll(Api.json("{'strategy': 'weighted', 'options': {'tolerance': 0}}")));
+        return withMembers(20, weighted(50).setAll(Api.json("{'strategy': 'weighted', 'options': {'tolerance': 0}}")));
     }
 
     /** Its solver needs more memory than the request itself. */
@@ -98,7 +103,7 @@ final class Crowds {
     private static ObjectNode weighted(int partitions) {
         ObjectNode request = Api.json("{'topics': [{'name': 't', 'partitions': %d}]}", partitions);
         ArrayNode weights = ((ObjectNode) request.at("/topics/0")).putArray("weights");
-        new SplittableRandom(1).ints(partitions, 500, 1000).forEach(weights::add);
+        new SplittableRandom(1).ints(partitions, 50_000, 100_000).forEach(weights::add);
         return request;
     }
 
@@ -164,7 +169,7 @@ final class Crowds {
         int tries = 0;
         for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() < end; tries++) {
             probe = Math.max(probe, millisFor(head("GET " + PROBE, 0)));
-            String request = tries % 2 == 0 ? SMALL : MODEST;
+            String request = List.of(SMALL, MODEST, WEIGHTED).get(tries % 3);
             small = Math.max(small, millisFor(head("POST /assignments", request.length()) + request));
             LockSupport.parkNanos(20_000_000);
         }

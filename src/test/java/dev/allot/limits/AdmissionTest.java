@@ -24,7 +24,7 @@ class AdmissionTest {
     private static final long MIB = 1 << 20;
 
     private final Limits limits = new Binder(new MapConfigurationPropertySource(
-                    Map.of("limits.memory", "100MB", "limits.admission-wait", "1h", "limits.computations", "2")))
+                    Map.of("limits.memory", "100MB", "limits.admission-wait", "1h", "limits.computations", "1")))
             .bindOrCreate("limits", Limits.class);
 
     @AutoClose
@@ -78,14 +78,35 @@ class AdmissionTest {
     }
 
     @Test
-    void aCrowdOfNewcomersLeavesRoomToGrow() {
-        List<RequestBudget> crowd = Stream.generate(() -> holding(4)).limit(13).toList();
+    void newcomersDoNotTakeTheRoomThatAnEarlierOneWaitsFor() {
+        List<RequestBudget> crowd = Stream.generate(() -> holding(4)).limit(20).toList();
+        CompletableFuture<Void> growing = waitingFor(crowd.get(0), 16);
         CompletableFuture<Void> newcomer = waitingFor(admission.open(), 4);
 
-        crowd.get(0).reserve(Budget.Use.SOLVER, 30 * MIB);
-        assertThat(newcomer).isNotDone();
-        crowd.get(0).close();
+        crowd.subList(1, 3).forEach(RequestBudget::close);
+        growing.join();
         newcomer.join();
+    }
+
+    @Test
+    void oneThatWaitsForMemoryLetsItsHolderCompute() {
+        RequestBudget holder = holding(80);
+        CompletableFuture<Thread> thread = new CompletableFuture<>();
+        CompletableFuture<String> late = CompletableFuture.supplyAsync(
+                () -> {
+                    RequestBudget request = admission.open();
+                    return request.inTime(() -> {
+                        thread.complete(Thread.currentThread());
+                        request.reserve(Budget.Use.RESULTS, 20 * MIB);
+                        return "late";
+                    });
+                },
+                threads);
+        await().until(() -> thread.join().getState() == Thread.State.TIMED_WAITING);
+
+        assertThat(holder.inTime(() -> "holder")).isEqualTo("holder");
+        holder.close();
+        assertThat(late.join()).isEqualTo("late");
     }
 
     @Test

@@ -20,7 +20,7 @@ final class Descent {
         this.layout = layout;
         this.limits = limits;
         items = layout.items;
-        effort = new Effort(3_000_000 + 60L * items.count);
+        effort = new Effort(items, 3_000_000 + 60L * items.count);
         search = new LocalSearch(layout, effort, member -> true, isMovable, REMOTE_HANDICAP);
     }
 

@@ -20,14 +20,14 @@ final class Efforts {
         boolean exact = items.count <= EXACT_ITEMS && items.memberCount() <= EXACT_MEMBERS;
         boolean small = items.count <= BranchAndBound.MOST_ITEMS;
         slack = exact ? 0 : Math.max(small ? 0 : 0.002, Math.min(tolerance, 0.1) / 10);
-        localSearch = new Effort(2_000_000 + 20L * items.count);
-        repacking = exact ? new Effort(0) : scaled(tolerance, 100_000, small ? 400_000 : 6_000_000);
-        branchAndBound = exact ? new Effort(EXACT_STEPS) : scaled(tolerance, 300_000, 5_000_000);
+        localSearch = new Effort(items, 2_000_000 + 20L * items.count);
+        repacking = exact ? new Effort(items, 0) : scaled(items, tolerance, 100_000, small ? 400_000 : 6_000_000);
+        branchAndBound = exact ? new Effort(items, EXACT_STEPS) : scaled(items, tolerance, 300_000, 5_000_000);
     }
 
     /** The usual steps serve a tolerance of 5% or more. Half of that gets four times as many. */
-    private static Effort scaled(double tolerance, long usual, long most) {
+    private static Effort scaled(Items items, double tolerance, long usual, long most) {
         double finer = Math.max(1, 0.05 / Math.abs(tolerance));
-        return new Effort((long) Math.min((double) most, finer * finer * (double) usual));
+        return new Effort(items, (long) Math.min((double) most, finer * finer * (double) usual));
     }
 }

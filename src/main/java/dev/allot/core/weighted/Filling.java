@@ -39,7 +39,7 @@ final class Filling {
         this.isGiver = isGiver;
         this.isMovable = isMovable;
         items = layout.items;
-        effort = new Effort(3_000_000 + 60L * items.count);
+        effort = new Effort(items, 3_000_000 + 60L * items.count);
     }
 
     /** Items that change hands anyway go first, since they cost no move. Returns whether anything was given. */

@@ -43,7 +43,7 @@ final class HostDescent {
         this.blind = blind;
         items = layout.items;
         loads = new HostLoads(layout);
-        effort = new Effort(500_000 + 10L * items.count + 200L * items.memberCount());
+        effort = new Effort(items, 500_000 + 10L * items.count + 200L * items.memberCount());
     }
 
     /**

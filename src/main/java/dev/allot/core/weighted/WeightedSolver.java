@@ -52,7 +52,6 @@ public final class WeightedSolver {
                 .reserve(
                         Budget.Use.SOLVER,
                         (long) BYTES_PER_PARTITION * group.topics().partitionCount());
-        group.budget().expectSearch();
 
         Assignment assignment = new Assignment(given);
         Items items = new Items(group);

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Shares the processors among computations. Few threads may be busy at once: the server accepts and dispatches requests
  * on one thread each, and probes wait when those get too small a share.
  *
- * <p>A computation runs in its {@link Lane}. One that looked quick but runs on moves to the open-ended lane. If that is
- * full and others are held up, it is stopped, to start again there.
+ * <p>A computation runs in its {@link Lane}. One that turns out to be slower, or just runs on, moves to a slower lane.
+ * If that is full it is stopped, to start again there.
  */
 final class Processors implements AutoCloseable {
     /** Large requests hold memory while they wait. This is long enough for a caller that retries at once to cost little. */
@@ -124,15 +124,30 @@ final class Processors implements AutoCloseable {
             earlier = last == null ? null : last.lane;
         }
 
-        /** Waits for the lane, unless it runs in one as slow. */
-        void moveTo(Lane next) {
-            synchronized (this) {
-                if (holdsTurn && !lane.isQuickerThan(next)) {
-                    return;
-                }
-                giveBack();
+        void begin(Lane first) {
+            take(first, first == earlier);
+        }
+
+        /** If the slower lane is full it stops the work, which would else hold on to all that it has built while it waits. */
+        synchronized void slowTo(Lane next) {
+            if (holdsTurn && lane.isQuickerThan(next) && !tryMoveTo(next)) {
+                makeWay();
+                throw new CancellationException();
             }
-            take(next, next == earlier);
+        }
+
+        private boolean tryMoveTo(Lane next) {
+            if (!queueOf(next).turns.tryAcquire()) {
+                return false;
+            }
+            queueOf(lane).turns.release();
+            lane = next;
+            return true;
+        }
+
+        private void makeWay() {
+            madeWay = true;
+            work.cancel(true);
         }
 
         /** Lets others have the processor meanwhile. The deadline still holds. */
@@ -172,13 +187,10 @@ final class Processors implements AutoCloseable {
             if (System.nanoTime() - dueNanos > 0) {
                 work.cancel(true);
             } else if (holdsTurn && lane.isQuickerThan(Lane.OPEN_ENDED) && ++ticks >= TICKS_UNTIL_MOVED) {
-                Semaphore turns = queueOf(lane).turns;
-                if (queueOf(Lane.OPEN_ENDED).turns.tryAcquire()) {
-                    turns.release();
-                    lane = Lane.OPEN_ENDED;
-                } else if (ticks >= TICKS_UNTIL_STOPPED && turns.hasQueuedThreads()) {
-                    madeWay = true;
-                    work.cancel(true);
+                boolean holdsOthersUp =
+                        ticks >= TICKS_UNTIL_STOPPED && queueOf(lane).turns.hasQueuedThreads();
+                if (!tryMoveTo(Lane.OPEN_ENDED) && holdsOthersUp) {
+                    makeWay();
                 }
             }
         }

@@ -35,7 +35,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
         bytesByUse[use.ordinal()] = bytes;
         if (turn != null) {
             admission.checkFits(estimate);
-            turn.moveTo(lane());
+            turn.slowTo(lane());
         }
         resize(estimate <= FREE_BYTES ? 0 : estimate);
     }
@@ -44,7 +44,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
     public void expectSearch() {
         openEnded = true;
         if (turn != null) {
-            turn.moveTo(lane());
+            turn.slowTo(lane());
         }
     }
 
@@ -60,7 +60,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
         Processors.Turn mine = admission.processors.new Turn(task, lastTurn);
         turn = mine;
         try (mine) {
-            mine.moveTo(lane());
+            mine.begin(lane());
             task.run();
             return task.get();
         } catch (ExecutionException e) {

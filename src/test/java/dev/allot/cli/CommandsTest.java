@@ -154,12 +154,17 @@ class CommandsTest {
                 .contains("%s @|red x|@ \uFFFD");
     }
 
-    @Test
-    void aLongTableKeepsItsEnds() {
+    private static ObjectNode largeGroup() {
         ObjectNode request = json("{'topics': [{'name': 't', 'partitions': 2400}]}");
         IntStream.range(0, 120)
                 .forEach(member ->
                         request.withArrayProperty("members").addObject().put("id", "pod-" + member));
+        return request;
+    }
+
+    @Test
+    void aLongTableKeepsItsEnds() {
+        ObjectNode request = largeGroup();
 
         assertThat(run(request, "assign").out.lines().filter(line -> line.contains("pod-")))
                 .hasSize(12);
@@ -169,10 +174,7 @@ class CommandsTest {
 
     @Test
     void whatIsAssumedOrAskedForIsShown() {
-        ObjectNode request = json("{'topics': [{'name': 't', 'partitions': 2400}]}");
-        IntStream.range(0, 120)
-                .forEach(member ->
-                        request.withArrayProperty("members").addObject().put("id", "pod-" + member));
+        ObjectNode request = largeGroup();
 
         assertThat(run(request, "size --target-load 15").out)
                 .containsPattern("(?m)^ +120 +20 ")

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * than all returns to former owners can earn, and a cross-rack arc more than all moves together, so the cheapest flow
  * settles the three in that order. Where members share hosts, the spares go by way of those: see {@link SpareArcs}.
  *
- * <p>A pool has a <i>gate</i> for each rack and one for anywhere, which leads to those. That takes lots + hubs arcs, not lots × hubs.
+ * <p>A pool has a <i>gate</i> for each rack and one for anywhere, which leads to those. That takes lots + hubs
+ * arcs, not lots × hubs.
  */
 final class AssignmentNetwork {
     static final int NONE = -1;

@@ -8,8 +8,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets each of spread's flows start from the one before it. A node is known across attempts by what it stands for. With
- * 24 racks, where the flow runs ten times, that makes spread about ten times as fast.
+ * Lets each of spread's flows start from the one before it. A node is known across attempts by what it stands for.
  */
 final class Attempts {
     enum Role {

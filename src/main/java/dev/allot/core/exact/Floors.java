@@ -26,6 +26,7 @@ final class Floors {
         if (missingRoom(group, pools, whole, onDraining) == 0) {
             return whole;
         }
+        // Without owners, so that an answer that is fed back finds the same floors.
         Assignment sticky = StickySolver.solve(group.with(Ownership.NONE));
         int[] lowered = shares(group, pools, pool -> {
             int topic = pools.topics(pool)[0];

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A flow through a network.
  *
  * <p>The cheapest flow is found by the primal-dual method: reprice by shortest paths, route what can go at zero
- * reduced cost, and repeat. The flow is at every step the cheapest for what it has routed. Each round uses up one
- * path cost, so few distinct costs mean few rounds. It fails if a path costs 2<sup>62</sup> or more.
+ * reduced cost, and repeat. The flow is at every step the cheapest for what it has routed. Few distinct costs mean few rounds. It fails if a path costs 2<sup>62</sup> or more.
  */
 public final class Flow {
     private final Residual graph;

@@ -69,7 +69,6 @@ final class Pusher {
 
     /** Gives each of the source's open slots a sip. Returns whether it has more to route, and perhaps a way. */
     private boolean serve(int source) {
-
         do {
             if (!pushOnce(source) || graph.excess[source] == 0) {
                 return false;
@@ -113,10 +112,10 @@ final class Pusher {
             setTurn(path[i], turn[path[i]] + 1);
         }
         graph.excess[source] -= amount;
+        graph.excess[node] += amount;
         if (isPatient()) {
             searchedInVain = 0;
         }
-        graph.excess[node] += amount;
         return true;
     }
 

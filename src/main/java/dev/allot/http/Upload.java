@@ -32,11 +32,11 @@ final class Upload extends ServletInputStream {
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
+        // A chunked body declares no length, so its reservation grows as it comes.
         long expected = Math.max(declaredLength, pace.bytes());
         if (expected > bytesCovered) {
             Limit.BODY.check(limits, expected);
-            // A chunked body declares no length, so its reservation doubles as it comes.
-            bytesCovered = declaredLength < 0 ? Math.min(2 * expected, Limit.BODY.in(limits)) : expected;
+            bytesCovered = expected;
             budget.reserve(
                     Budget.Use.REQUEST, Math.min(MEMORY_PER_BYTE * bytesCovered, MOST_EXPANSION + 2 * bytesCovered));
         }

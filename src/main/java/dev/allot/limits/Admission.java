@@ -59,8 +59,8 @@ public class Admission implements AutoCloseable {
         if (bytes > Math.max(budgetForLarge, RequestBudget.FREE_BYTES)) {
             throw Refusal.pastLimit(
                     "allot.limits.memory",
-                    "This request would take about %d MiB, and one may take %d MiB. Give the service a larger heap"
-                            .formatted(bytes >> 20, budgetForLarge >> 20));
+                    "This request would take %d MiB or more, and one may take %d MiB. Give the service a larger heap"
+                            .formatted((long) Math.ceil(bytes / (double) (1 << 20)), budgetForLarge >> 20));
         }
     }
 

@@ -13,7 +13,6 @@ import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -89,20 +88,37 @@ class LimitsTest {
     @ParameterizedTest(name = "chunked: {0}")
     @ValueSource(booleans = {false, true})
     void holdsTheBodyToItsSize(boolean chunked) {
-        String request = json("{'topics': [], 'members': []}").toString();
-        Function<Integer, Api.Reply> sendPadded = size -> {
-            byte[] body = (request + " ".repeat(size - request.length())).getBytes(UTF_8);
-            return api.send(api.request("/assignments")
-                    .header("Content-Type", "application/json")
-                    .POST(
-                            chunked
-                                    ? HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body))
-                                    : HttpRequest.BodyPublishers.ofByteArray(body)));
-        };
-
-        sendPadded.apply(16 << 20).ok();
-        assertThat(sendPadded.apply((16 << 20) + 1).problem(413).get("limit").asString())
+        sendPadded(api, 16 << 20, chunked).ok();
+        assertThat(sendPadded(api, (16 << 20) + 1, chunked)
+                        .problem(413)
+                        .get("limit")
+                        .asString())
                 .isEqualTo("allot.limits.body");
+    }
+
+    @ParameterizedTest(name = "chunked: {0}")
+    @ValueSource(booleans = {false, true})
+    void memoryBoundsTheBodyAtTheSameSizeHoweverItIsSent(boolean chunked) {
+        try (TestService small = TestService.start("allot.limits.memory=10MB")) {
+            int largest = (9 << 20) / 16;
+            sendPadded(small.api(), largest - 1000, chunked).ok();
+            assertThat(sendPadded(small.api(), largest + 1, chunked)
+                            .problem(413)
+                            .get("detail")
+                            .asString())
+                    .contains("10 MiB or more, and one may take 9 MiB");
+        }
+    }
+
+    private static Api.Reply sendPadded(Api to, int size, boolean chunked) {
+        String request = json("{'topics': [], 'members': []}").toString();
+        byte[] body = (request + " ".repeat(size - request.length())).getBytes(UTF_8);
+        return to.send(to.request("/assignments")
+                .header("Content-Type", "application/json")
+                .POST(
+                        chunked
+                                ? HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body))
+                                : HttpRequest.BodyPublishers.ofByteArray(body)));
     }
 
     @ParameterizedTest

@@ -37,7 +37,18 @@ class AddressFilter extends OncePerRequestFilter {
 
     /** The settings directly under {@code allot} that this filter reads. */
     @ConfigurationProperties("allot")
-    record Settings(@DefaultValue List<String> allowedHosts) {}
+    record Settings(@DefaultValue List<String> allowedHosts) {
+        Settings {
+            for (String host : allowedHosts) {
+                // Tomcat refuses a Host header with any other character.
+                if (!name(host).matches("[a-z\\d.-]*|\\[[a-f\\d:.]+]")) {
+                    throw new IllegalArgumentException(
+                            "allot.allowed-hosts takes whole host names of letters, digits, '-' and '.', so no request can match '%s'."
+                                    .formatted(host));
+                }
+            }
+        }
+    }
 
     AddressFilter(
             ServerProperties server,

@@ -2,6 +2,7 @@ package dev.allot.http;
 
 import static dev.allot.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.allot.testing.Api;
 import dev.allot.testing.TestService;
@@ -124,5 +125,14 @@ class SlipsTest {
                 .doFilter(request, new MockHttpServletResponse(), chain);
 
         assertThat(chain.getRequest() != null).isEqualTo(served);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"*.example.test", "*", "allot_api", "https://allot.test", "allot.test/allot", "a.test b.test"})
+    void refusesToListANameThatNoRequestCanHave(String name) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new AddressFilter.Settings(List.of("Allot.test:80", " [2001:db8::1]:80", name)))
+                .withMessageContaining("'" + name + "'");
     }
 }

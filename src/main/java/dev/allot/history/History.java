@@ -100,7 +100,7 @@ public class History {
             case FULL ->
                 throw Reason.HISTORY_FULL.refusal(
                         "History has no room for %s (allot.history.budget). Delete groups that are gone, or raise the budget."
-                                .formatted(latest.isEmpty() ? "a new group" : "this group to grow"));
+                                .formatted(latest.isEmpty() ? "a new group" : "this group's next generation"));
         };
     }
 

@@ -43,12 +43,16 @@ public record Problem(
         ProblemType type = ProblemType.forStatus(status);
         if (type == ProblemType.INVALID_REQUEST) {
             return of(
-                    Refusal.invalid("", "The request is malformed. Check its URL's percent-encoding and its headers."));
+                    Refusal.invalid(
+                            "",
+                            "The request is malformed. Check its URL's percent-encoding and its headers. A host name may not hold '_'."));
         }
         String detail = switch (type) {
-            case NOT_FOUND -> "Nothing is at this path. /swagger-ui.html lists the calls.";
+            case NOT_FOUND ->
+                "Nothing is at this path. Swagger UI, at swagger-ui.html under the service's root, lists the calls.";
             case METHOD_NOT_ALLOWED -> "Use one of the methods in the Allow header.";
-            case NOT_ACCEPTABLE -> "Accept application/json.";
+            case NOT_ACCEPTABLE ->
+                "The Accept header allows no type and charset that this path can send. Leave it out.";
             case UPLOAD_TOO_SLOW -> "The body stalled, or came slower than allot.limits.upload-rate allows.";
             case UNSUPPORTED_MEDIA_TYPE ->
                 "Send the body uncompressed, with the header Content-Type: application/json.";

@@ -129,7 +129,8 @@ final class Adviser {
         ScaleOut plan = new ScaleOut(situation, shortages);
         reasons.addAll(plan.reasons);
         if (findings.has(Trouble.HEAVY_PARTITION)) {
-            reasons.add("Scaling does not mend heavy-partition.");
+            reasons.add(
+                    "Scaling does not mend heavy-partition: a partition that gets more than one member can read goes on falling behind.");
             plan.steps.addAll(Inquiries.into(Trouble.HEAVY_PARTITION, situation));
         }
         return plan.target == null

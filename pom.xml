@@ -271,7 +271,7 @@
               <classifier>kafka-assignor</classifier>
               <includes>
                 <include>dev/allot/core/**/*.class</include>
-                <include>dev/allot/plugin/*.class</include>
+                <include>dev/allot/plugin/**/*.class</include>
               </includes>
               <archive combine.self="override">
                 <addMavenDescriptor>false</addMavenDescriptor>

@@ -36,11 +36,11 @@ class ArchitectureTest {
     void thePlugInNeedsTheCoreAndKafkaAlone() {
         classes()
                 .that()
-                .resideInAPackage("dev.allot.plugin")
+                .resideInAPackage("dev.allot.plugin..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "dev.allot.plugin",
+                        "dev.allot.plugin..",
                         "dev.allot.core..",
                         "org.apache.kafka..",
                         "org.slf4j",

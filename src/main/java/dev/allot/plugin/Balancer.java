@@ -1,5 +1,6 @@
 package dev.allot.plugin;
 
+import dev.allot.plugin.config.Log;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,6 +2,7 @@ package dev.allot.plugin;
 
 import dev.allot.core.group.Group;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.plugin.config.Log;
 import java.util.List;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.ConsumerGroupPartitionAssignor;
@@ -29,13 +30,16 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
         long start = System.nanoTime();
         BrokerGroup members = new BrokerGroup(spec, describer);
         LastTarget last = new LastTarget(spec, members.group(), members.topicIds());
-        Plan plan = Plan.of(
-                prepare(
-                        members.group().with(last.ownership()),
-                        members.topicIds().all()),
-                strategy);
+        Group group = members.group().with(last.ownership());
+        Plan plan = Plan.withoutFail(
+                group, () -> Plan.of(prepare(group, members.topicIds().all()), strategy));
         GroupAssignment target = last.changedTo(plan.assignment());
-        Log.rebalance(name, plan.group(), plan.assignment(), 0, start);
+        if (Log.LOGGER.isInfoEnabled()) {
+            List<Uuid> ids = members.topicIds().all();
+            Outcome outcome = Outcome.of(
+                    plan.group(), plan.assignment(), topic -> ids.get(topic).toString());
+            RebalanceLog.write(name, outcome, 0, RebalanceLog.GROUP_CHANGED, start);
+        }
         return target;
     }
 

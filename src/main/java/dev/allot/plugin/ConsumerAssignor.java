@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.plugin.config.Settings;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
@@ -107,9 +108,11 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     public GroupAssignment assign(Cluster cluster, GroupSubscription subscriptions) {
         long start = System.nanoTime();
         ConsumerGroup consumers = new ConsumerGroup(cluster, subscriptions.groupSubscription(), settings);
-        Plan plan = plan(consumers, cluster);
+        Plan plan = Plan.withoutFail(consumers.group(), () -> plan(consumers, cluster));
         GroupAssignment given = consumers.handOut(plan.assignment());
-        Log.rebalance(title, plan.group(), plan.assignment(), consumers.withheld(plan.assignment()), start);
+        Outcome outcome = Outcome.of(
+                plan.group(), plan.assignment(), plan.group().topics().names()::get);
+        RebalanceLog.write(title, outcome, consumers.withheld(plan.assignment()), RebalanceLog.GROUP_CHANGED, start);
         return given;
     }
 

@@ -9,6 +9,7 @@ import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
+import dev.allot.plugin.config.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

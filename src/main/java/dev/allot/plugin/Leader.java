@@ -6,6 +6,7 @@ import dev.allot.core.group.Topics;
 import dev.allot.core.report.Migration;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.core.strategy.WeightedStrategy;
+import dev.allot.plugin.config.Log;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;

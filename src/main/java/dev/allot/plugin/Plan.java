@@ -6,6 +6,9 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Options;
 import dev.allot.core.group.RuleConflict;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.plugin.config.Log;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Where a group's partitions are to end up. */
@@ -19,6 +22,42 @@ record Plan(Group group, Assignment assignment) {
             Log.LOGGER.warn("allot.max.moves is ignored in this rebalance, because changed subscriptions force more.");
             Group uncapped = group.with(new Options(group.options().tolerance(), null));
             return new Plan(uncapped, new Engine(uncapped).assign(strategy));
+        }
+    }
+
+    /**
+     * An exception from an assignor kills the consumer that leads, and then each one that takes its place. So a fault in
+     * the planning is logged, and the group keeps its owners.
+     */
+    static Plan withoutFail(Group group, Supplier<Plan> planning) {
+        try {
+            return despiteInterrupts(planning);
+        } catch (RuntimeException | StackOverflowError | LinkageError fault) {
+            Log.LOGGER.error(
+                    "Allot could not balance this rebalance. Members keep their partitions, and the rest are dealt out.",
+                    fault);
+            return despiteInterrupts(() -> of(group.with(Options.NONE), new KeepOwners()));
+        }
+    }
+
+    /** The solvers stop when their thread is interrupted, but Kafka needs an answer. The interrupt is kept for Kafka. */
+    private static Plan despiteInterrupts(Supplier<Plan> planning) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            while (true) {
+                try {
+                    return planning.get();
+                } catch (CancellationException stopped) {
+                    if (!Thread.interrupted()) {
+                        throw stopped;
+                    }
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.allot.plugin;
 
+import dev.allot.plugin.config.Log;
+import dev.allot.plugin.config.Settings;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.allot.plugin;
 
+import dev.allot.plugin.config.Settings;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.HashMap;

@@ -3,6 +3,7 @@ package dev.allot.plugin;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Options;
 import dev.allot.core.strategy.WeightedStrategy;
+import dev.allot.plugin.config.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -2,6 +2,7 @@ package dev.allot.plugin;
 
 import dev.allot.core.group.Assignment;
 import dev.allot.core.strategy.WeightedStrategy;
+import dev.allot.plugin.config.Settings;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

@@ -95,7 +95,7 @@ class ConsumerRulesTest {
     }
 
     @Test
-    void logsOneLineForEachRebalance() {
+    void logsARebalancesFiguresAndItsMoves() {
         ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("t", 4)));
         String name = group.join("m0", "t", Map.of("group.id", "billing")).name();
         group.rebalance();
@@ -103,11 +103,15 @@ class ConsumerRulesTest {
         try (Logged logged = new Logged("dev.allot.plugin")) {
             group.round();
             assertThat(logged.lines())
-                    .singleElement()
+                    .hasSize(2)
+                    .first()
                     .asString()
                     .matches(
                             "INFO " + name
                                     + " assigned billing: members=2 partitions=4 moved=2 withheld=2 cross-rack=0 peak=1.00 ms=\\d+ version=.+");
+            assertThat(logged.lines().get(1))
+                    .contains("because the group's members", "from 2.00 to 1.00 times the mean load")
+                    .containsPattern("by moving t-\\d from m0 to m1, t-\\d from m0 to m1\\.$");
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.allot.plugin;
+package dev.allot.plugin.config;
 
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Topics;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 
 /** The sets of co-partitioned topics that a consumer is configured with. */
-record Joins(List<List<String>> sets) {
+public record Joins(List<List<String>> sets) {
 
     /** Each set is written {@code a+b}. */
     static Joins parse(String property, List<String> written) {
@@ -37,7 +37,7 @@ record Joins(List<List<String>> sets) {
      * The parts of the sets that can be kept together now. Topics are created and grown one at a time, and a group that
      * refused to be assigned meanwhile would die.
      */
-    List<List<String>> fitting(Group group) {
+    public List<List<String>> fitting(Group group) {
         Topics topics = group.topics();
         List<List<String>> fitting = new ArrayList<>();
         for (List<String> set : sets) {

@@ -1,4 +1,4 @@
-package dev.allot.plugin;
+package dev.allot.plugin.config;
 
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 
@@ -13,14 +13,14 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code allot.*} properties of a consumer or a broker. docs/kafka.md says what they mean. */
-record Settings(
+public record Settings(
         Duration window,
         double tolerance,
         @Nullable Integer maxMoves,
         Joins joins,
         double capacity,
         @Nullable String host) {
-    static final String SAMPLER = "allot.sampler.";
+    public static final String SAMPLER = "allot.sampler.";
 
     private static final String WINDOW = "allot.window.ms";
     private static final String TOLERANCE = "allot.tolerance";
@@ -37,10 +37,10 @@ record Settings(
             .define(CAPACITY, ConfigDef.Type.DOUBLE, 1.0, between(0.001, 1000), LOW, "")
             .define(HOST, ConfigDef.Type.STRING, "", LOW, "");
 
-    static final Settings DEFAULT = of(Map.of());
+    public static final Settings DEFAULT = of(Map.of());
 
     /** Throws a {@link ConfigException} that names a bad value's property. */
-    static Settings of(Map<String, ?> properties) {
+    public static Settings of(Map<String, ?> properties) {
         for (String name : properties.keySet()) {
             if (name.startsWith("allot.")
                     && !name.startsWith(SAMPLER)
@@ -78,7 +78,7 @@ record Settings(
         };
     }
 
-    Options options() {
+    public Options options() {
         return new Options(tolerance, maxMoves);
     }
 }

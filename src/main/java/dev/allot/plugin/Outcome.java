@@ -1,0 +1,68 @@
+package dev.allot.plugin;
+
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Topics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * What one rebalance does, in the figures that the log and the MBean show.
+ *
+ * @param peakBefore the busiest member's load as a multiple of the mean, had nothing been taken from it
+ * @param peak the same afterwards
+ * @param firstMoves up to {@link #MOST_NAMED} of the moves
+ */
+record Outcome(
+        int members, int partitions, int moved, int crossRack, double peakBefore, double peak, List<Move> firstMoves) {
+    static final int MOST_NAMED = 20;
+
+    record Move(String topic, int number, String from, String to) {}
+
+    static Outcome of(Group group, Assignment assignment, IntFunction<String> topicName) {
+        Topics topics = group.topics();
+        double[] before = new double[group.memberCount()];
+        double[] after = new double[before.length];
+        List<Move> moves = new ArrayList<>();
+        int moved = 0;
+        int crossRack = 0;
+        for (int topic = 0; topic < topics.count(); topic++) {
+            for (int number = 0, first = topics.first(topic), size = topics.size(topic); number < size; number++) {
+                int member = assignment.memberOf(first + number);
+                int owner = group.ownership().owner(first + number);
+                double weight = topics.get(topic).weight(number);
+                after[member] += weight;
+                before[owner >= 0 ? owner : member] += weight;
+                crossRack += group.racks().matter() && group.racks().isCrossRack(first + number, member) ? 1 : 0;
+                if (owner >= 0 && owner != member && moved++ < MOST_NAMED) {
+                    moves.add(new Move(
+                            topicName.apply(topic),
+                            number,
+                            group.members().get(owner).id(),
+                            group.members().get(member).id()));
+                }
+            }
+        }
+        return new Outcome(
+                before.length,
+                topics.partitionCount(),
+                moved,
+                crossRack,
+                peak(group, before),
+                peak(group, after),
+                moves);
+    }
+
+    private static double peak(Group group, double[] weights) {
+        double peak = 0;
+        double weight = 0;
+        double capacity = 0;
+        for (int member = 0; member < weights.length; member++) {
+            peak = Math.max(peak, weights[member] / group.members().get(member).capacity());
+            weight += weights[member];
+            capacity += group.members().get(member).capacity();
+        }
+        return weight == 0 ? 1 : peak * capacity / weight;
+    }
+}

@@ -271,6 +271,8 @@
               <classifier>kafka-assignor</classifier>
               <includes>
                 <include>dev/allot/core/**/*.class</include>
+                <include>dev/allot/load/*.class</include>
+                <include>dev/allot/offsets/*.class</include>
                 <include>dev/allot/plugin/**/*.class</include>
               </includes>
               <archive combine.self="override">
@@ -279,6 +281,29 @@
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>
               </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The oldest client that the plug-in supports, on which a test runs it. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>3.4.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/old-kafka</outputDirectory>
+              <stripVersion>true</stripVersion>
             </configuration>
           </execution>
         </executions>

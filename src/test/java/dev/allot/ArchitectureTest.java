@@ -36,12 +36,15 @@ class ArchitectureTest {
     void thePlugInNeedsTheCoreAndKafkaAlone() {
         classes()
                 .that()
-                .resideInAPackage("dev.allot.plugin..")
+                .resideInAnyPackage("dev.allot.plugin..", "dev.allot.load", "dev.allot.offsets")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.allot.plugin..",
                         "dev.allot.core..",
+                        "dev.allot.load",
+                        "dev.allot.offsets",
+                        "javax.management",
                         "org.apache.kafka..",
                         "org.slf4j",
                         "java..",
@@ -52,6 +55,7 @@ class ArchitectureTest {
     @Test
     void featuresFormNoCycle() {
         slices().matching("dev.allot.(*)..").should().beFreeOfCycles().check(SOURCE);
+        slices().matching("dev.allot.plugin.(*)").should().beFreeOfCycles().check(SOURCE);
     }
 
     @Test

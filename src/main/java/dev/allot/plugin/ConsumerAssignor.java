@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.config.Settings;
+import dev.allot.plugin.control.Balancer.Report;
+import dev.allot.plugin.control.Wrapper;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
@@ -34,7 +38,8 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     private final String name;
     private final Strategy strategy;
     private Settings settings = Settings.DEFAULT;
-    private String title;
+    private ConsumerSettings kafka = new ConsumerSettings(Map.of());
+    private Leader leader;
     private int host = UserData.NO_HOST;
     private boolean cooperative;
     private volatile Last last = new Last(-1, List.of());
@@ -42,7 +47,7 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     ConsumerAssignor(String name, Strategy strategy) {
         this.name = name;
         this.strategy = strategy;
-        title = name;
+        leader = new Leader(name, strategy, this::planByCount);
     }
 
     /** Kafka calls this while it constructs the consumer, which is the last harmless moment to fail. */
@@ -55,7 +60,8 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
                     + ".");
         }
         settings = Settings.of(properties);
-        title = properties.containsKey("group.id") ? name + " assigned " + properties.get("group.id") : name;
+        kafka = new ConsumerSettings(properties);
+        planWith(this::planByCount);
         // Without a list it is not a consumer that runs this, and the machine says nothing about the members.
         if (ConfigDef.parseType(STRATEGIES, properties.get(STRATEGIES), ConfigDef.Type.LIST) instanceof List<?> list) {
             cooperative = list.stream().allMatch(ConsumerAssignor::isKnownToBeCooperative);
@@ -87,50 +93,55 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
         last = new Last(
                 metadata.generationId(),
                 assignment.partitions().stream().sorted(UserData.ORDER).toList());
-    }
-
-    @Override
-    public ByteBuffer subscriptionUserData(Set<String> topics) {
-        return userData(1, false, UserData.NO_COSTS);
+        Wrapper.polling().ifPresent(wrapper -> wrapper.assigned(metadata, last.partitions, cooperative, byLoad()));
     }
 
     /**
      * While an eager assignor is on its list a consumer gives up everything before it rejoins, and only its user data
      * keeps the group sticky. Otherwise Kafka tells the leader what it holds.
      */
-    final ByteBuffer userData(double capacity, boolean asked, double[] costs) {
+    @Override
+    public ByteBuffer subscriptionUserData(Set<String> topics) {
         Last known = last;
-        return new UserData(known.generation, cooperative ? List.of() : known.partitions, host, capacity, asked, costs)
+        Report report = Wrapper.polling()
+                .map(wrapper -> wrapper.joining(settings, kafka, topics, known.partitions, byLoad()))
+                .orElse(Report.NONE);
+        return new UserData(
+                        known.generation,
+                        cooperative ? List.of() : known.partitions,
+                        host,
+                        byLoad() ? settings.capacity() : 1,
+                        report.ask(),
+                        report.costs())
                 .encode();
     }
 
     @Override
     public GroupAssignment assign(Cluster cluster, GroupSubscription subscriptions) {
         long start = System.nanoTime();
-        ConsumerGroup consumers = new ConsumerGroup(cluster, subscriptions.groupSubscription(), settings);
-        Plan plan = Plan.withoutFail(consumers.group(), () -> plan(consumers, cluster));
-        GroupAssignment given = consumers.handOut(plan.assignment());
-        Outcome outcome = Outcome.of(
-                plan.group(), plan.assignment(), plan.group().topics().names()::get);
-        RebalanceLog.write(title, outcome, consumers.withheld(plan.assignment()), RebalanceLog.GROUP_CHANGED, start);
-        return given;
+        return leader.assign(
+                new ConsumerGroup(cluster, subscriptions.groupSubscription(), settings), cluster, cooperative, start);
     }
 
-    Plan plan(ConsumerGroup consumers, Cluster cluster) {
-        return Plan.of(consumers.group(), strategy);
+    private Plan planByCount(ConsumerGroup consumers, Group group) {
+        return Plan.of(group, strategy);
+    }
+
+    final void planWith(Planner planner) {
+        leader =
+                new Leader(kafka.groupId().isEmpty() ? name : name + " assigned " + kafka.groupId(), strategy, planner);
+    }
+
+    private boolean byLoad() {
+        return strategy.uses().contains(Strategy.Input.WEIGHTS);
     }
 
     final Settings settings() {
         return settings;
     }
 
-    final boolean isCooperative() {
-        return cooperative;
-    }
-
-    /** In {@link UserData#ORDER}. */
-    final List<TopicPartition> lastAssignment() {
-        return last.partitions;
+    final ConsumerSettings kafka() {
+        return kafka;
     }
 
     /** Looked up once, and only if it is needed. */

@@ -10,6 +10,7 @@ import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.plugin.config.Settings;
+import dev.allot.plugin.evidence.Ask;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,6 +18,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** One rebalance of a classic group, in the core's terms. */
 final class ConsumerGroup {
     /** What a member sent when it joined. */
-    record Joiner(String id, ConsumerPartitionAssignor.Subscription said, UserData data) {
+    private record Joiner(String id, ConsumerPartitionAssignor.Subscription said, UserData data) {
         List<TopicPartition> held() {
             return said.ownedPartitions().isEmpty() ? data.remembered() : said.ownedPartitions();
         }
@@ -154,8 +157,55 @@ final class ConsumerGroup {
         return group;
     }
 
-    List<Joiner> joiners() {
-        return joiners;
+    /** By member id: why it asked for this rebalance. */
+    SortedMap<String, Ask> asks() {
+        SortedMap<String, Ask> asks = new TreeMap<>();
+        for (Joiner joiner : joiners) {
+            if (joiner.data.ask() != null) {
+                asks.put(joiner.id, joiner.data.ask());
+            }
+        }
+        return asks;
+    }
+
+    /** Why the group is rebalancing, in words. */
+    String cause() {
+        return asks().entrySet().stream()
+                .findFirst()
+                .map(ask ->
+                        ask.getKey() + " asked, as " + ask.getValue().reason().words())
+                .orElse(RebalanceLog.GROUP_CHANGED);
+    }
+
+    /** By member: its {@code allot.capacity}. */
+    double[] capacities() {
+        double[] capacities = new double[joiners.size()];
+        joiners.forEach(joiner -> capacities[group.indexOf(joiner.id)] = joiner.data.capacity());
+        return capacities;
+    }
+
+    /** By partition: the seconds that a record takes its owner, or NaN. */
+    double[] measuredCosts() {
+        double[] measured = new double[topics.partitionCount()];
+        Arrays.fill(measured, Double.NaN);
+        for (Joiner joiner : joiners) {
+            double[] costs = joiner.data.costs();
+            List<TopicPartition> held =
+                    joiner.held().stream().sorted(UserData.ORDER).toList();
+            for (int at = 0; costs.length == held.size() && at < costs.length; at++) {
+                int partition = indexOf(held.get(at));
+                if (partition != Topics.UNKNOWN && group.ownership().owner(partition) == group.indexOf(joiner.id)) {
+                    measured[partition] = costs[at];
+                }
+            }
+        }
+        return measured;
+    }
+
+    private int indexOf(TopicPartition named) {
+        return named.partition() < 0
+                ? Topics.UNKNOWN
+                : topics.partition(topics.indexOf(named.topic()), named.partition());
     }
 
     /**

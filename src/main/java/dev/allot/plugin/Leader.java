@@ -2,78 +2,84 @@ package dev.allot.plugin;
 
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Options;
-import dev.allot.core.group.Topics;
-import dev.allot.core.report.Migration;
 import dev.allot.core.strategy.Strategy;
-import dev.allot.core.strategy.WeightedStrategy;
 import dev.allot.plugin.config.Log;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
+import dev.allot.plugin.control.Wrapper;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.GroupAssignment;
 import org.apache.kafka.common.Cluster;
-import org.apache.kafka.common.Node;
 import org.jspecify.annotations.Nullable;
 
-/** What the leader of a weighted group knows and decides. A new leader needs nothing of the last one's. */
+/**
+ * Leads a classic group through its rebalances. A handover takes two rounds: in the first the old readers let go, and in
+ * the second the new ones take over. The second keeps to the first one's plan, since any new move would start a third.
+ */
 final class Leader {
-    private static final Strategy WEIGHTED = new WeightedStrategy();
+    /** A plan, with what was reported of its first round. */
+    private record Decision(Plan plan, Outcome outcome, boolean stepsLeft, boolean unfinished) {}
 
-    private final Traffic traffic;
-    private final double windowSeconds;
-    private final CostModel costs = new CostModel();
-    private final Map<String, double[]> rates = new HashMap<>();
-    private @Nullable Plan last;
-    private boolean unfinished;
-    private Set<Node> brokers = Set.of();
+    private final String title;
+    private final Strategy strategy;
+    private final Planner planner;
 
-    Leader(Traffic traffic, Duration window) {
-        windowSeconds = window.toMillis() / 1e3;
-        this.traffic = traffic;
+    private @Nullable Decision last;
+
+    Leader(String title, Strategy strategy, Planner planner) {
+        this.title = title;
+        this.strategy = strategy;
+        this.planner = planner;
     }
 
-    synchronized Plan plan(ConsumerGroup consumers, Cluster cluster) {
+    /** @param cooperative whether this consumer's rebalances are, so that its wrapper may ask for one */
+    synchronized GroupAssignment assign(ConsumerGroup consumers, Cluster cluster, boolean cooperative, long start) {
         Group group = consumers.group();
-        Set<Node> present = Set.copyOf(cluster.nodes());
-        // Kafka rebalances a group with racks whenever a broker stops or starts. That is no reason to move.
-        boolean onlyBrokersChanged = !present.equals(brokers)
-                && consumers.joiners().stream()
-                        .noneMatch(joiner -> joiner.data().asked());
-        brokers = present;
-        // New figures in the second round of a handover would start a third.
-        last = last != null && last.fits(group) && (unfinished || onlyBrokersChanged)
-                ? new Plan(last.group().with(group.ownership()), last.assignment())
-                : balance(costs.weigh(consumers, learnRates(cluster, group.topics())));
-        unfinished = consumers.withheld(last.assignment()) > 0;
-        return last;
+        Optional<Wrapper> wrapper = Wrapper.polling();
+        boolean noCause = planner.hasNoCauseToPlan(consumers, cluster);
+        Decision standing = last != null && (last.unfinished || noCause) && last.plan.fits(group) ? last : null;
+        Plan plan = standing != null
+                ? new Plan(standing.plan.group().with(group.ownership()), standing.plan.assignment())
+                : Plan.withoutFail(group, () -> plan(consumers, cooperative && wrapper.isPresent()));
+
+        GroupAssignment given = consumers.handOut(plan.assignment());
+        int withheld = consumers.withheld(plan.assignment());
+        Outcome outcome =
+                Outcome.of(plan.group(), plan.assignment(), group.topics().names()::get);
+        RebalanceLog.write(title, outcome, withheld, consumers.cause(), start);
+
+        Decision decision = standing != null
+                ? new Decision(plan, standing.outcome, standing.stepsLeft, withheld > 0)
+                : new Decision(plan, outcome, leavesSteps(plan), withheld > 0);
+        wrapper.ifPresent(own -> own.led(decision.outcome.moved(), decision.outcome.peak(), decision.stepsLeft));
+        last = decision;
+        return given;
     }
 
-    /** If it must move at all, it goes to half the tolerance, so that noise does not bring it back over. */
-    private static Plan balance(Group group) {
-        Plan plan = Plan.of(group, WEIGHTED);
-        Options options = plan.group().options();
-        return Migration.moved(group, plan.assignment()) == 0
-                ? plan
-                : Plan.of(group.with(new Options(options.toleranceOrDefault() / 2, options.maxMoves())), WEIGHTED);
-    }
-
-    private double[] learnRates(Cluster cluster, Topics topics) {
-        rates.keySet().removeIf(name -> topics.indexOf(name) == Topics.UNKNOWN);
-        try {
-            Map<String, double[]> learnt = traffic.rates(cluster, topics);
-            // A lull says nothing about the traffic to come.
-            if (learnt.values().stream().flatMapToDouble(Arrays::stream).anyMatch(rate -> rate > 0)) {
-                learnt.forEach(
-                        (name, fresh) -> rates.put(name, Weights.updated(rates.get(name), fresh, windowSeconds)));
-            } else {
-                learnt.forEach(rates::putIfAbsent);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (Exception | LinkageError e) {
-            Log.LOGGER.warn("allot-weighted could not learn the traffic, and keeps what it knew: {}", Log.kinds(e));
+    /**
+     * Only a wrapped consumer can start a rebalance later. Without one, a cap would leave the group uneven for good, or
+     * keep it rebalancing round after round. A cap of 0 needs no later steps, and holds.
+     */
+    private Plan plan(ConsumerGroup consumers, boolean canTakeSteps) {
+        Group group = consumers.group();
+        Integer cap = group.options().maxMoves();
+        if (cap == null || cap == 0 || canTakeSteps) {
+            return planner.plan(consumers, group);
         }
-        return Weights.complete(topics, topic -> rates.get(topics.get(topic).name()));
+        Plan whole =
+                planner.plan(consumers, group.with(new Options(group.options().tolerance(), null)));
+        if (whole.moved() > cap) {
+            Log.LOGGER.warn(
+                    "allot.max.moves is ignored in this rebalance, because nobody could ask for the later steps. That takes SelfBalancing.wrap, and only cooperative assignors on the list.");
+        }
+        return whole;
+    }
+
+    /** Whether another rebalance under the same cap would move anything. */
+    private boolean leavesSteps(Plan plan) {
+        if (Objects.requireNonNullElse(plan.group().options().maxMoves(), 0) == 0 || plan.moved() == 0) {
+            return false;
+        }
+        Group next = plan.group().with(plan.assignment().asOwnership());
+        return Plan.withoutFail(next, () -> Plan.of(next, strategy)).moved() > 0;
     }
 }

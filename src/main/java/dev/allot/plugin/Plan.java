@@ -5,6 +5,7 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Options;
 import dev.allot.core.group.RuleConflict;
+import dev.allot.core.report.Migration;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.plugin.config.Log;
 import java.util.concurrent.CancellationException;
@@ -59,6 +60,10 @@ record Plan(Group group, Assignment assignment) {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    int moved() {
+        return Migration.moved(group, assignment);
     }
 
     /** Whether the other has the same members, subscriptions and partitions, so that the assignment suits it too. */

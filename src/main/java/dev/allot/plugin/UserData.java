@@ -2,12 +2,14 @@ package dev.allot.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.plugin.evidence.Ask;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * only with remembered partitions, as in version 1:
  *     short 1, int generation, int topics, each: UTF name, int partitions, each: int number
  * byte flags, the highest set; varint generation + 1; int host
- * as the flags say: float capacity; varint costs, each: char 1024 × log2(nanoseconds), or 0 if unknown
+ * as the flags say: float capacity; varint costs, each: char 1024 × log2(nanoseconds), or 0 if unknown;
+ *     byte reason for asking, varint seconds of steady traffic
  * </pre>
  *
  * A reader of version 1 stops after its own part, and takes bytes that begin with the flags for a negative version,
@@ -33,14 +36,19 @@ import org.jspecify.annotations.Nullable;
  * @param generation that of its last assignment
  * @param remembered its last assignment, if it must give that up before it rejoins
  * @param host a hash of its host's name, or {@link #NO_HOST}
- * @param asked whether it asked for this rebalance
- * @param costs nanoseconds a record, or NaN, for the partitions of its last assignment in {@link #ORDER}; or empty
+ * @param ask why it asked for this rebalance, if it did
+ * @param costs seconds a record, or NaN, for the partitions of its last assignment in {@link #ORDER}; or empty
  */
 record UserData(
-        int generation, List<TopicPartition> remembered, int host, double capacity, boolean asked, double[] costs) {
+        int generation,
+        List<TopicPartition> remembered,
+        int host,
+        double capacity,
+        @Nullable Ask ask,
+        double[] costs) {
     static final int NO_HOST = 0;
-    static final double[] NO_COSTS = {};
-    static final UserData NONE = new UserData(-1, List.of(), NO_HOST, 1, false, NO_COSTS);
+    private static final double[] NO_COSTS = {};
+    static final UserData NONE = new UserData(-1, List.of(), NO_HOST, 1, null, NO_COSTS);
     static final Comparator<TopicPartition> ORDER =
             Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition);
 
@@ -48,7 +56,12 @@ record UserData(
     private static final int HAS_CAPACITY = 1;
     private static final int HAS_COSTS = 2;
     private static final int ASKED = 4;
+    private static final int HAS_REASON = 8;
     private static final double STEP = Math.log(2) / 1024;
+
+    /** By their codes, so new ones go last. */
+    private static final List<Ask.Reason> REASONS =
+            List.of(Ask.Reason.FALLING_BEHIND, Ask.Reason.NEXT_STEP, Ask.Reason.OPERATOR);
 
     ByteBuffer encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -59,7 +72,7 @@ record UserData(
             out.write(FLAGS
                     | (capacity != 1 ? HAS_CAPACITY : 0)
                     | (costs.length > 0 ? HAS_COSTS : 0)
-                    | (asked ? ASKED : 0));
+                    | (ask != null ? ASKED | HAS_REASON : 0));
             writeVarint(out, generation + 1);
             out.writeInt(host);
             if (capacity != 1) {
@@ -68,8 +81,12 @@ record UserData(
             if (costs.length > 0) {
                 writeVarint(out, costs.length);
                 for (double cost : costs) {
-                    out.writeChar(cost >= 1 ? (int) Math.round(Math.log(cost) / STEP) : 0);
+                    out.writeChar(cost >= 1e-9 ? (int) Math.round(Math.log(cost * 1e9) / STEP) : 0);
                 }
+            }
+            if (ask != null) {
+                out.write(REASONS.indexOf(ask.reason()));
+                writeVarint(out, (int) ask.steadyFor().toSeconds());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -118,7 +135,7 @@ record UserData(
                 }
             }
             if (!in.hasRemaining()) {
-                return new UserData(generation, remembered, NO_HOST, 1, false, NO_COSTS);
+                return new UserData(generation, remembered, NO_HOST, 1, null, NO_COSTS);
             }
         }
         int flags = in.get();
@@ -132,9 +149,20 @@ record UserData(
         double[] costs = new double[count];
         for (int i = 0; i < count; i++) {
             int steps = in.getChar();
-            costs[i] = steps == 0 ? Double.NaN : Math.exp(steps * STEP);
+            costs[i] = steps == 0 ? Double.NaN : Math.exp(steps * STEP) / 1e9;
         }
-        return new UserData(generation, remembered, host, capacity, (flags & ASKED) != 0, costs);
+        return new UserData(generation, remembered, host, capacity, readAsk(flags, in), costs);
+    }
+
+    /** A member that gives no reason, or one that is not known here, is taken to be falling behind. */
+    private static @Nullable Ask readAsk(int flags, ByteBuffer in) {
+        if ((flags & HAS_REASON) == 0) {
+            return (flags & ASKED) == 0 ? null : Ask.because(Ask.Reason.FALLING_BEHIND);
+        }
+        int code = Byte.toUnsignedInt(in.get());
+        return new Ask(
+                code < REASONS.size() ? REASONS.get(code) : Ask.Reason.FALLING_BEHIND,
+                Duration.ofSeconds(readVarint(in)));
     }
 
     private static void writeVarint(DataOutputStream out, int value) throws IOException {

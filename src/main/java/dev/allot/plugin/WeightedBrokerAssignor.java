@@ -3,7 +3,9 @@ package dev.allot.plugin;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Options;
 import dev.allot.core.strategy.WeightedStrategy;
+import dev.allot.load.Weights;
 import dev.allot.plugin.config.Settings;
+import dev.allot.plugin.traffic.Sampler;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -25,7 +27,7 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
         settings = Settings.of(broker);
         // A node that is only a controller reads the same settings, and coordinates no group.
         if (String.valueOf(broker.get("process.roles")).contains("broker")) {
-            learnFrom(Sampler.shared(SamplerClient.settings(broker), settings.window())::rates);
+            learnFrom(Sampler.shared(broker, name(), settings.window())::rates);
         }
     }
 

@@ -5,12 +5,21 @@ import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.allot.core.group.Topic;
+import dev.allot.core.group.Topics;
+import dev.allot.plugin.config.ConsumerSettings;
+import dev.allot.plugin.traffic.Sampler;
+import dev.allot.plugin.traffic.TrafficProbe;
+import dev.allot.testing.Server;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.DoubleStream;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -33,18 +42,13 @@ class BalancingIT {
 
     private static Broker broker;
 
-    /** It starts with the broker, whose sampler needs two readings. */
-    private static Feed watched;
-
     @BeforeAll
     static void start() throws Exception {
         broker = new Broker();
-        watched = new Feed(broker, "watched", ONE_HOT);
     }
 
     @AfterAll
     static void stop() {
-        watched.close();
         broker.close();
     }
 
@@ -58,10 +62,6 @@ class BalancingIT {
             settings.put((String) more[at], more[at + 1]);
         }
         return settings;
-    }
-
-    private static void awaitCounts(BusyGroup group, Long... counts) {
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(group.counts()).containsExactlyInAnyOrder(counts));
     }
 
     @ParameterizedTest(name = "producer's clock off by {0} minutes")
@@ -82,10 +82,10 @@ class BalancingIT {
             feed.setClockError(Duration.ofMinutes(minutes));
             feed.setRates(new double[] {5000, 500, 500, 500, 500, 500});
             group.join(1, settings, identity());
-            awaitCounts(group, 6L);
+            group.awaitCounts(6);
             group.join(1, settings, identity());
 
-            awaitCounts(group, 1L, 5L);
+            group.awaitCounts(1, 5);
             group.assertEveryRecordReadByOneOwnerAtATime();
             await().until(() -> Thread.getAllStackTraces().keySet().stream()
                     .noneMatch(thread -> thread.getName().matches("allot-traffic|.*-allot")));
@@ -93,16 +93,134 @@ class BalancingIT {
     }
 
     @Test
-    void aBrokerBalancesByTrafficWithNoSettingButTheClass() throws Exception {
+    void aBrokerBalancesByTrafficAndSamplesOnlyForGroupsThatUseIt() throws Exception {
         Map<String, Object> settings = Map.of("group.protocol", "consumer", "group.remote.assignor", "allot-weighted");
-        try (BusyGroup group = new BusyGroup(broker, "on-broker", watched, new double[6])) {
-            await().atMost(PATIENCE).until(() -> watched.mark()[0] > 5000);
+        try (Feed feed = new Feed(broker, "on-broker", ONE_HOT);
+                Feed unread = new Feed(broker, "unread", ONE_HOT);
+                BusyGroup group = new BusyGroup(broker, "on-broker", feed, new double[6])) {
             group.join(1, settings, identity());
-            awaitCounts(group, 6L);
+            group.awaitCounts(6);
+            // As in a broker that has just become the group's coordinator, nobody has named a topic to this one.
+            Sampler fresh = Sampler.shared(
+                    Map.of("node.id", 1, "allot.sampler.bootstrap.servers", broker.address()),
+                    "allot-weighted",
+                    Duration.ofSeconds(5));
+            // The broker's own sampler needs two readings, 3 seconds apart.
+            Thread.sleep(10_000);
+            assertThat(fresh.rates(idOf(feed))).hasSize(6);
+            assertThat(fresh.rates(idOf(unread))).isNull();
             group.join(1, settings, identity());
 
-            awaitCounts(group, 1L, 5L);
+            group.awaitCounts(1, 5);
             group.assertEveryRecordReadByOneOwnerAtATime();
+        }
+    }
+
+    private static Uuid idOf(Feed feed) throws Exception {
+        return broker.admin
+                .describeTopics(List.of(feed.topic))
+                .allTopicNames()
+                .get()
+                .get(feed.topic)
+                .topicId();
+    }
+
+    @Test
+    void timestampsThatTrailMakeNoTopicLookCold() throws Exception {
+        try (Feed mirrored = new Feed(broker, "mirrored", new double[1])) {
+            mirrored.setClockError(Duration.ofSeconds(-3));
+            mirrored.setRates(new double[] {1000});
+            await().atMost(PATIENCE).until(() -> mirrored.mark()[0] > 6000);
+
+            assertThat(probe(mirrored, 1, Duration.ofSeconds(5))[0]).isBetween(750.0, 1250.0);
+        }
+    }
+
+    private static double[] probe(Feed feed, int partitions, Duration window) throws Exception {
+        return new TrafficProbe(new ConsumerSettings(Map.of("bootstrap.servers", broker.address())))
+                .rates(new Topics(List.of(new Topic(feed.topic, partitions))), window)
+                .get(feed.topic);
+    }
+
+    /** Waiting for it would use up the leader's time, and the group would be balanced by count, as the control is. */
+    @Test
+    void anOfflinePartitionSpoilsNoOtherReading() throws Exception {
+        double[] costs = new double[7];
+        try (Feed feed = new Feed(broker, "offline", ONE_HOT);
+                BusyGroup group = new BusyGroup(broker, "offline", feed, costs);
+                BusyGroup control = new BusyGroup(broker, "offline-control", feed, costs)) {
+            Map<String, Object> kafkas =
+                    weighted("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+            control.join(1, kafkas, identity());
+            // The groups' own topic must not come to lie on the second broker.
+            control.awaitCounts(6);
+            try (Server second = broker.addNode()) {
+                await().atMost(PATIENCE)
+                        .until(() ->
+                                broker.admin.describeCluster().nodes().get().size() == 2);
+                broker.admin
+                        .createPartitions(Map.of("offline", NewPartitions.increaseTo(7, List.of(List.of(2)))))
+                        .all()
+                        .get();
+                second.process().destroy();
+                await().atMost(PATIENCE)
+                        .until(() ->
+                                broker.admin.describeCluster().nodes().get().size() == 1);
+            }
+            group.join(1, weighted(), SelfBalancing::wrap);
+            group.awaitCounts(7);
+            group.join(1, weighted(), SelfBalancing::wrap);
+            control.join(1, kafkas, identity());
+
+            group.awaitCounts(1, 6);
+            control.awaitCounts(3, 4);
+            assertThat(probe(feed, 7, Duration.ofSeconds(5))[6]).isNaN();
+        }
+    }
+
+    /** It takes 25 ms for each record, inside {@code poll}. */
+    public static final class SlowDeserializer extends ByteArrayDeserializer {
+        @Override
+        public byte[] deserialize(String topic, byte[] data) {
+            LockSupport.parkNanos(25_000_000);
+            return data;
+        }
+    }
+
+    @Test
+    void aMemberThatIsSlowInItsDeserializerIsRelieved() throws Exception {
+        Map<String, Object> settings = weighted(
+                "partition.assignment.strategy",
+                WeightedConsumerAssignor.class.getName(),
+                "allot.window.ms",
+                1000,
+                "max.poll.records",
+                10,
+                "auto.commit.interval.ms",
+                200);
+        try (Feed feed = new Feed(broker, "deserializer", new double[8]);
+                BusyGroup group = new BusyGroup(broker, "deserializer", feed, new double[8])) {
+            group.join(1, settings, SelfBalancing::wrap);
+            settings.put("value.deserializer", SlowDeserializer.class);
+            group.join(1, settings, SelfBalancing::wrap);
+            group.awaitCounts(4, 4);
+            feed.setRates(DoubleStream.generate(() -> 20).limit(8).toArray());
+
+            await().atMost(PATIENCE).until(() -> group.counts().get(0) >= 6);
+        }
+    }
+
+    @Test
+    void aGroupOnTheOldestClientThatIsSupportedBalancesItself() throws Exception {
+        try (Feed feed = new Feed(broker, "old-client", new double[8]);
+                OldClient fast = new OldClient(broker, feed, 1);
+                OldClient slow = new OldClient(broker, feed, 40)) {
+            await().atMost(PATIENCE).until(() -> fast.held() == 4 && slow.held() == 4);
+            feed.setRates(DoubleStream.generate(() -> 10).limit(8).toArray());
+
+            await().atMost(PATIENCE).until(() -> fast.held() >= 6 && fast.held() + slow.held() == 8);
+            assertThat(slow.output()).contains("Kafka version: 3.4.", "asks for a rebalance");
+            assertThat(fast.output() + slow.output()).doesNotContainPattern("(WARN|ERROR) +dev.allot");
         }
     }
 

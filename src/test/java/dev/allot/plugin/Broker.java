@@ -26,12 +26,12 @@ public final class Broker implements AutoCloseable {
 
     private final int port = Server.freePort();
     final int saslPort = Server.freePort();
+    private final int controllerPort = Server.freePort();
     private final Server server;
     public final Admin admin;
 
     public Broker() throws IOException, InterruptedException {
-        Path folder = Server.newFolder();
-        Path settings = Files.writeString(folder.resolve("server.properties"), """
+        server = start(port, """
                 process.roles=broker,controller
                 node.id=1
                 broker.rack=%s
@@ -41,28 +41,38 @@ public final class Broker implements AutoCloseable {
                 listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
                 sasl.enabled.mechanisms=PLAIN
                 listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_allot="right";
-                log.dirs=%5$s
                 offsets.topic.replication.factor=1
                 offsets.topic.num.partitions=1
+                transaction.state.log.replication.factor=1
+                transaction.state.log.min.isr=1
+                transaction.state.log.num.partitions=1
                 group.initial.rebalance.delay.ms=0
                 group.consumer.min.heartbeat.interval.ms=200
                 group.consumer.heartbeat.interval.ms=200
                 group.consumer.assignors=uniform,dev.allot.plugin.StickyBrokerAssignor,dev.allot.plugin.SpreadBrokerAssignor,dev.allot.plugin.WeightedBrokerAssignor
-                """.formatted(
-                        RACK,
-                        port,
-                        saslPort,
-                        Server.freePort(),
-                        folder.resolve("data").toString().replace('\\', '/')));
-        run(
-                "kafka.tools.StorageTool",
-                "format",
-                "--config",
-                settings.toString(),
-                "--cluster-id",
-                "QWxsb3QgdGVzdCBLYWZrYQ");
-        server = new Server(port, folder, command("kafka.Kafka", settings.toString()));
+                """.formatted(RACK, port, saslPort, controllerPort));
         admin = Admin.create(Map.of("bootstrap.servers", address()));
+    }
+
+    /** A second broker, with the id 2. */
+    Server addNode() throws IOException, InterruptedException {
+        int own = Server.freePort();
+        return start(own, """
+                process.roles=broker
+                node.id=2
+                listeners=PLAINTEXT://127.0.0.1:%d
+                controller.quorum.voters=1@127.0.0.1:%d
+                controller.listener.names=CONTROLLER
+                """.formatted(own, controllerPort));
+    }
+
+    private static Server start(int port, String properties) throws IOException, InterruptedException {
+        Path folder = Server.newFolder();
+        String data = folder.resolve("data").toString().replace('\\', '/');
+        String settings = Files.writeString(folder.resolve("server.properties"), properties + "log.dirs=" + data)
+                .toString();
+        run("kafka.tools.StorageTool", "format", "--config", settings, "--cluster-id", "QWxsb3QgdGVzdCBLYWZrYQ");
+        return new Server(port, folder, command("kafka.Kafka", settings));
     }
 
     public String address() {
@@ -114,7 +124,8 @@ public final class Broker implements AutoCloseable {
         ClassLoader kafkaOnly = new ClassLoader(Broker.class.getClassLoader()) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-                if (Stream.of("java.", "org.apache.kafka.", "org.slf4j.").noneMatch(name::startsWith)) {
+                if (Stream.of("java.", "javax.management.", "org.apache.kafka.", "org.slf4j.")
+                        .noneMatch(name::startsWith)) {
                     throw new ClassNotFoundException(name);
                 }
                 return super.loadClass(name, resolve);

@@ -19,8 +19,10 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
@@ -36,6 +38,8 @@ public final class BusyGroup implements AutoCloseable {
     private final AtomicReferenceArray<Worker> lastOwners;
     private final AtomicLongArray done;
     private final AtomicInteger moves = new AtomicInteger();
+    private final AtomicInteger duplicates = new AtomicInteger();
+    private final AtomicInteger expulsions = new AtomicInteger();
     private final List<String> wrongs = new CopyOnWriteArrayList<>();
     private volatile double[] costs;
 
@@ -50,7 +54,16 @@ public final class BusyGroup implements AutoCloseable {
         done = new AtomicLongArray(costs.length);
     }
 
+    /** What a member does around the work on each batch, such as a transaction or a commit. */
+    interface Habit {
+        void around(Consumer<byte[], byte[]> consumer, ConsumerRecords<byte[], byte[]> records, Runnable work);
+    }
+
     public void join(double speed, Map<String, Object> more, UnaryOperator<Consumer<byte[], byte[]>> wrap) {
+        join(speed, more, wrap, (consumer, records, work) -> work.run());
+    }
+
+    void join(double speed, Map<String, Object> more, UnaryOperator<Consumer<byte[], byte[]>> wrap, Habit habit) {
         Map<String, Object> settings = new HashMap<>(Map.of(
                 "bootstrap.servers",
                 broker.address(),
@@ -61,11 +74,13 @@ public final class BusyGroup implements AutoCloseable {
                 "auto.offset.reset",
                 "earliest",
                 "max.poll.records",
-                100));
+                100,
+                "key.deserializer",
+                ByteArrayDeserializer.class,
+                "value.deserializer",
+                ByteArrayDeserializer.class));
         settings.putAll(more);
-        Worker worker = new Worker(
-                speed,
-                wrap.apply(new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())));
+        Worker worker = new Worker(speed, wrap.apply(new KafkaConsumer<>(settings)), habit);
         workers.add(worker);
         worker.start();
     }
@@ -124,6 +139,19 @@ public final class BusyGroup implements AutoCloseable {
         return moves.get();
     }
 
+    int duplicates() {
+        return duplicates.get();
+    }
+
+    int expulsions() {
+        return expulsions.get();
+    }
+
+    void awaitCounts(Integer... counts) {
+        await().atMost(Duration.ofMinutes(2))
+                .untilAsserted(() -> assertThat(counts()).map(Long::intValue).containsExactlyInAnyOrder(counts));
+    }
+
     public int generation() {
         return workers.stream().mapToInt(worker -> worker.generation).max().orElse(0);
     }
@@ -145,11 +173,13 @@ public final class BusyGroup implements AutoCloseable {
     private final class Worker extends Thread implements ConsumerRebalanceListener {
         final double speed;
         final Consumer<byte[], byte[]> consumer;
+        final Habit habit;
         volatile boolean running = true;
         volatile int generation;
 
-        Worker(double speed, Consumer<byte[], byte[]> consumer) {
+        Worker(double speed, Consumer<byte[], byte[]> consumer, Habit habit) {
             this.speed = speed;
+            this.habit = habit;
             this.consumer = consumer;
         }
 
@@ -158,7 +188,12 @@ public final class BusyGroup implements AutoCloseable {
             try (consumer) {
                 consumer.subscribe(List.of(feed.topic), this);
                 while (running) {
-                    work(consumer.poll(Duration.ofMillis(500)));
+                    try {
+                        ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(500));
+                        habit.around(consumer, records, () -> work(records));
+                    } catch (InterruptException carryOn) {
+                        Thread.interrupted();
+                    }
                 }
             } catch (RuntimeException e) {
                 wrongs.add("A consumer of %s failed: %s".formatted(id, e));
@@ -170,14 +205,16 @@ public final class BusyGroup implements AutoCloseable {
             for (ConsumerRecord<?, ?> record : records) {
                 until += (long) (1e9 * costs[record.partition()] / speed);
             }
-            while (System.nanoTime() < until) {
-                LockSupport.parkNanos(until - System.nanoTime());
+            while (running && System.nanoTime() < until) {
+                LockSupport.parkNanos(Math.min(500_000_000, until - System.nanoTime()));
             }
             for (ConsumerRecord<?, ?> record : records) {
                 if (owners.get(record.partition()) != this) {
                     wrongs.add("%s: %d was read by a member that does not hold it".formatted(id, record.partition()));
                 }
-                if (record.offset() > done.getAndAccumulate(record.partition(), record.offset() + 1, Math::max)) {
+                long next = done.getAndAccumulate(record.partition(), record.offset() + 1, Math::max);
+                duplicates.addAndGet(record.offset() < next ? 1 : 0);
+                if (record.offset() > next) {
                     wrongs.add("%s: %d lost records before %d".formatted(id, record.partition(), record.offset()));
                 }
             }
@@ -193,6 +230,12 @@ public final class BusyGroup implements AutoCloseable {
                 Worker last = lastOwners.getAndSet(partition.partition(), this);
                 moves.addAndGet(last == null || last == this ? 0 : 1);
             }
+        }
+
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            expulsions.incrementAndGet();
+            onPartitionsRevoked(partitions);
         }
 
         @Override

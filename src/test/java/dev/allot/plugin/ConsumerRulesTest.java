@@ -81,17 +81,43 @@ class ConsumerRulesTest {
     }
 
     @Test
-    void theMoveCapHoldsUnlessSubscriptionsForceMore() {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 8, "b", 1)));
+    void aMoveCapGivesWayWhereNobodyCanAskForTheLaterSteps() {
+        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 72)));
         group.join("m0", "a", Map.of("allot.max.moves", "1"));
         group.rebalance();
         group.join("m1", "a", Map.of());
-        assertThat(group.round()).isOne();
-        group.rebalance();
+        try (Logged logged = new Logged("dev.allot.plugin")) {
+            assertThat(group.round()).isGreaterThan(32);
+            assertThat(group.round()).isZero();
+            assertThat(logged.lines()).anyMatch(line -> line.matches("WARN allot.max.moves is ignored.*wrap.*"));
+        }
+    }
 
-        group.join("m0", "b", Map.of("allot.max.moves", "1"));
+    @Test
+    void aMoveCapOfZeroHoldsUnlessSubscriptionsForceMoves() {
+        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 8, "b", 1)));
+        group.join("m0", "a", Map.of("allot.max.moves", "0"));
+        group.rebalance();
+        group.join("m1", "a", Map.of());
+        assertThat(group.rebalance()).isZero();
+
+        group.join("m0", "b", Map.of("allot.max.moves", "0"));
         group.rebalance();
         assertThat(group.counts()).containsExactly(1, 8);
+    }
+
+    @Test
+    void anInterruptIsKeptForKafkaAndStopsNoAssignment() {
+        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 9, "b", 1)));
+        group.join("m0", "a,b", Map.of());
+        group.join("m1", "b", Map.of());
+        Thread.currentThread().interrupt();
+        try {
+            group.rebalance();
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+        assertThat(group.counts()).containsExactly(9, 1);
     }
 
     @Test
@@ -125,6 +151,7 @@ class ConsumerRulesTest {
                 "tolerance=10",
                 "max.moves=-1",
                 "capacity=0",
+                "mode=off",
                 "capacity=fast",
                 "co.partitioned=a,b",
                 "co.partitioned=a+b,b+c",

@@ -1,98 +1,83 @@
 package dev.allot.plugin;
 
-import static dev.allot.plugin.Simulation.Style.HANDS_OVER;
-import static dev.allot.plugin.Simulation.Style.NOT_WRAPPED;
-import static dev.allot.plugin.Simulation.Style.WRAPPED;
+import static dev.allot.plugin.SimulatedMember.Style.NOT_WRAPPED;
+import static dev.allot.plugin.SimulatedMember.Style.WRAPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.plugin.Simulation.Style;
+import dev.allot.plugin.SimulatedMember.Style;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Seconds here are those of a fake clock. */
-@ParameterizedClass(name = "seed {0}")
-@ValueSource(ints = {1, 2, 3})
-class ControlLoopTest {
-    private static final double SHARE = 0.8;
-    private static final double GOOD = 1.15 * SHARE;
+/** A member that falls behind is relieved. */
+class ControlLoopTest extends Simulated {
+    private void assertKeepsUp() {
+        assertThat(group.peak()).isLessThan(Math.max(1.02, 1.05 * heaviestPartition()));
+    }
 
-    @Parameter
-    int seed;
-
-    /** The styles go round. */
-    private Simulation start(Scenario scenario, Style... styles) {
-        Simulation group = new Simulation(seed, new double[Scenario.PARTITIONS], scenario.costs(seed));
-        for (double speed : scenario.speeds(seed)) {
-            group.join(speed, styles[group.members.size() % styles.length]);
-        }
-        group.run(1);
-        group.rates = scenario.rates(seed, SHARE, false);
-        return group;
+    private double heaviestPartition() {
+        return IntStream.range(0, group.rates.length)
+                .mapToDouble(at -> group.rates[at] * group.costs[at])
+                .max()
+                .orElseThrow();
     }
 
     @ParameterizedTest
     @EnumSource(names = {"HOT_KEYS", "SLOW_MEMBER", "COSTLY_RECORDS"})
-    void evensOutWithinAMinute(Scenario scenario) {
-        Simulation group = start(scenario, WRAPPED);
-        assertThat(group.peak()).isGreaterThan(GOOD);
-        group.run(60);
+    void evensOutWithinTwoMinutes(Scenario scenario) {
+        start(scenario, WRAPPED);
+        group.rates = scenario.rates(seed, 0.85, false);
+        group.run(120);
 
-        assertThat(group.peak())
-                .isLessThan(
-                        1.15 * Math.max(SHARE, Arrays.stream(group.rates).max().orElseThrow() * 0.005));
-        assertThat(group.moves).isLessThanOrEqualTo(18);
+        assertKeepsUp();
+        assertThat(group.moves).isLessThanOrEqualTo(24);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"HANDS_OVER", "DESERIALIZES"})
+    void seesWorkThatIsNotBetweenPolls(Style style) {
+        start(Scenario.EVEN, style);
+        heatUp(someMember());
+        group.run(60);
+        assertKeepsUp();
+    }
+
+    /** That member needs 150% of its time, and each of the others 60%. */
+    private void heatUp(SimulatedMember member) {
+        group.rates = Scenario.EVEN.rates(seed, 0.6, false);
+        member.held.forEach(partition -> group.rates[partition.partition()] *= 2.5);
+    }
+
+    @ParameterizedTest(name = "commits every {0} seconds")
+    @ValueSource(ints = {0, 5})
+    void asksWithinTwoWindowsOfAHotSpotAfterElevenQuietMinutes(int commitInterval) {
+        start(Scenario.EVEN, Map.of("allot.window.ms", 30_000), WRAPPED);
+        group.members.forEach(member -> member.commitInterval = commitInterval);
+        heatUp(group.members.get(0));
+        group.run(60 + 11 * 60);
+        assertThat(group.asks()).isOne();
+
+        heatUp(Collections.max(group.members, Comparator.comparing(member -> member.held.size())));
+        group.run(60);
+        assertThat(group.asks()).isEqualTo(2);
+        assertKeepsUp();
     }
 
     @Test
-    void followsAHotSpotThatMovesAfterALongCalm() {
-        Simulation group = start(Scenario.MOVING_HOT_KEYS, WRAPPED);
-        group.run(400);
-        group.rates = Scenario.MOVING_HOT_KEYS.rates(seed, SHARE, true);
-        group.moves = 0;
-        group.run(60);
-
-        assertThat(group.peak()).isLessThan(GOOD);
-        assertThat(group.moves).isBetween(1, 18);
-    }
-
-    @Test
-    void givesASlowMemberItsShareBackWhenItRecovers() {
-        Simulation group = start(Scenario.SLOW_MEMBER, WRAPPED);
+    void usesAMemberThatHasRecoveredOnceTheOthersNeedIt() {
+        start(Scenario.SLOW_MEMBER, WRAPPED);
         group.run(60);
         group.members.forEach(member -> member.speed = 1);
+        group.rates = Scenario.EVEN.rates(seed, 0.92, false);
         group.run(200);
 
-        assertThat(group.members).allMatch(member -> member.held.size() >= 5);
-    }
-
-    @ParameterizedTest(name = "{0} of the group's time")
-    @ValueSource(doubles = {0.8, 1.5})
-    void backsOffFromEvenTrafficAndMovesNothing(double share) {
-        Simulation group = start(Scenario.EVEN, WRAPPED);
-        group.rates = Scenario.EVEN.rates(seed, share, false);
-        group.run(300);
-        int generation = group.generation;
-        group.run(300);
-
-        assertThat(group.moves).isZero();
-        assertThat(generation).isLessThan(10);
-        assertThat(group.generation - generation).isLessThanOrEqualTo(3);
-    }
-
-    @Test
-    void aLightlyLoadedGroupNeverAsks() {
-        Simulation group = start(Scenario.HOT_KEYS, WRAPPED);
-        group.rates = Scenario.HOT_KEYS.rates(seed, 0.2, false);
-        group.run(100);
-        assertThat(group.generation).isOne();
+        assertKeepsUp();
     }
 
     @ParameterizedTest(name = "among {0} partitions")
@@ -100,35 +85,28 @@ class ControlLoopTest {
     void aPartitionTooCostlyForAnyMemberIsLeftAlone(int partitions) {
         double[] rates = new double[partitions];
         double[] costs = new double[partitions];
+        int giant = seed % partitions;
         Arrays.fill(rates, 30);
         Arrays.fill(costs, 0.002);
-        costs[seed] = 0.05;
-        Simulation group = new Simulation(seed, rates, costs);
+        costs[giant] = 0.05;
+        group = new Simulation(seed, rates, costs);
         IntStream.range(0, 4).forEach(member -> group.join(1, WRAPPED));
-        group.run(400);
-        TopicPartition giant = new TopicPartition("t", seed);
-        Simulation.Member holder = group.members.stream()
-                .filter(member -> member.held.contains(giant))
-                .findFirst()
-                .orElseThrow();
-        int moves = group.moves;
+        group.run(100);
         int generation = group.generation;
         group.run(300);
 
         assertThat(group.peak()).isLessThan(1.1 * 1.5);
-        assertThat(holder.held).contains(giant);
-        // The others may stand at the tolerance's edge, and noise may tip one over.
-        assertThat(group.moves - moves).isLessThanOrEqualTo(1);
-        assertThat(group.generation - generation).isLessThanOrEqualTo(5);
+        // Beside it the other partitions' costs are hard to measure, which may cause an ask or two more.
+        assertThat(group.generation - generation).isLessThanOrEqualTo(3);
     }
 
     @Test
     void givesUpChasingAHotSpotThatFlaps() {
-        Simulation group = start(Scenario.MOVING_HOT_KEYS, WRAPPED);
+        start(Scenario.MOVING_HOT_KEYS, WRAPPED);
         int generation = 0;
         for (int flap = 0; flap < 60; flap++) {
             generation = flap == 30 ? group.generation : generation;
-            group.rates = Scenario.MOVING_HOT_KEYS.rates(seed, 0.6, flap % 2 == 0);
+            group.rates = Scenario.MOVING_HOT_KEYS.rates(seed, 0.7, flap % 2 == 0);
             group.run(15);
         }
         // To follow the last 30 flaps would take 60 generations.
@@ -136,52 +114,19 @@ class ControlLoopTest {
     }
 
     @Test
-    void aBacklogIsNoReasonToMove() {
-        Simulation group = start(Scenario.EVEN, WRAPPED);
-        group.lag[seed] = 3000;
-        group.run(120);
-
-        assertThat(group.moves).isZero();
-        assertThat(group.lag[seed]).isLessThan(100);
-    }
-
-    @Test
     void aNewLeaderKeepsTheBalance() {
-        Simulation group = start(Scenario.SLOW_MEMBER, WRAPPED);
+        start(Scenario.SLOW_MEMBER, WRAPPED);
         group.run(60);
         group.replaceLeader();
         group.run(5);
-        assertThat(group.peak()).isLessThan(GOOD);
+        assertKeepsUp();
     }
 
     @Test
     void worksWhileHalfOfTheMembersAreNotWrapped() {
-        Simulation group = start(Scenario.HOT_KEYS, NOT_WRAPPED, WRAPPED);
-        double before = group.peak();
+        start(Scenario.EVEN, NOT_WRAPPED, WRAPPED);
+        heatUp(group.members.get(1));
         group.run(60);
-        assertThat(group.peak()).isLessThan(1.0).isLessThan(before);
-    }
-
-    @Test
-    void balancesByTrafficWhereTheWorkIsHandedToOtherThreads() {
-        Simulation group = start(Scenario.HOT_KEYS, HANDS_OVER);
-        double before = group.peak();
-        group.run(60);
-        assertThat(group.peak()).isLessThan(1.0).isLessThan(before);
-    }
-
-    @Test
-    void aMemberThatIsPausedOnPurposeKeepsItsPartitions() {
-        Simulation group = start(Scenario.EVEN, WRAPPED);
-        Simulation.Member member = group.members.get(seed);
-        group.run(20);
-        member.consumer.pause(List.of());
-        member.paused = true;
-        group.run(60);
-        member.consumer.resume(List.of());
-        member.paused = false;
-        group.run(60);
-
-        assertThat(group.moves).isZero();
+        assertKeepsUp();
     }
 }

@@ -3,7 +3,11 @@ package dev.allot.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.allot.plugin.control.ConsumerProxy;
+import dev.allot.plugin.control.Environment;
+import dev.allot.plugin.control.Wrapper;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,9 +17,14 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.WakeupException;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +34,13 @@ class SelfBalancingTest {
 
     private long now;
     private int asked;
+    private final List<Object> commits = new ArrayList<>();
     private final MockConsumer<String, String> inner = new MockConsumer<>("earliest") {
+        @Override
+        public synchronized Map<MetricName, ? extends Metric> metrics() {
+            return Beans.metricsOf("mocked");
+        }
+
         @Override
         public void enforceRebalance(String reason) {
             asked++;
@@ -33,11 +48,22 @@ class SelfBalancingTest {
         }
 
         @Override
-        public synchronized void commitSync() {
-            now += SECOND;
+        public synchronized void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
+            throw new RebalanceInProgressException();
+        }
+
+        @Override
+        public synchronized void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration limit) {
+            commits.add(offsets);
+        }
+
+        @Override
+        public synchronized void commitSync(Duration limit) {
+            commits.add("everything");
         }
     };
-    private final Consumer<String, String> consumer = SelfBalancing.wrap(inner, () -> now);
+    private final Consumer<String, String> consumer =
+            ConsumerProxy.around(inner, new Environment(() -> now, Runnable::run, kafka -> null));
 
     @BeforeEach
     void subscribe() {
@@ -46,10 +72,19 @@ class SelfBalancingTest {
         consumer.seek(PARTITION, 0);
     }
 
-    @SuppressWarnings("removal") // Kafka offers no other way to make the metadata.
+    @AfterEach
+    void close() {
+        consumer.close();
+    }
+
     private void joinWith(Class<?>... list) {
+        joinWith(Map.of("partition.assignment.strategy", List.of(list)));
+    }
+
+    @SuppressWarnings("removal") // Kafka offers no other way to make the metadata.
+    private void joinWith(Map<String, ?> settings) {
         WeightedConsumerAssignor assignor = new WeightedConsumerAssignor();
-        assignor.configure(Map.of("partition.assignment.strategy", List.of(list)));
+        assignor.configure(settings);
         inner.schedulePollTask(() -> {
             assignor.subscriptionUserData(Set.of("t"));
             assignor.onAssignment(
@@ -75,7 +110,7 @@ class SelfBalancingTest {
     void callsAndExceptionsPassThrough() {
         consumer.wakeup();
         assertThatThrownBy(() -> consumer.poll(Duration.ZERO)).isInstanceOf(WakeupException.class);
-        assertThat(Balancer.polling()).isEmpty();
+        assertThat(Wrapper.polling()).isEmpty();
         assertThat(consumer.assignment()).containsExactly(PARTITION);
         assertThat(Set.of(consumer)).contains(SelfBalancing.wrap(consumer));
         consumer.close();
@@ -96,24 +131,51 @@ class SelfBalancingTest {
     void neverAsksWhileRebalancesAreEager() {
         joinWith(WeightedConsumerAssignor.class, RangeAssignor.class);
         assertThat(consume(() -> now += SECOND)).singleElement().asString().contains("eager");
+        assertThat(Beans.of("mocked").rebalanceNow()).contains("cannot");
+        consumer.poll(Duration.ZERO);
         assertThat(asked).isZero();
     }
 
     @Test
     void aFaultFailsNoPoll() {
         joinWith(WeightedConsumerAssignor.class);
-        assertThat(consume(() -> now += SECOND))
+        assertThat(consume(() -> Beans.of("mocked").rebalanceNow()))
+                .filteredOn(line -> line.startsWith("WARN"))
                 .singleElement()
                 .asString()
                 .contains("IllegalStateException")
                 .doesNotContain("secret");
-        assertThat(asked).isPositive();
+        assertThat(asked).isGreaterThan(1);
+    }
+
+    private void revoke() {
+        inner.schedulePollTask(() -> inner.rebalance(List.of()));
+        consumer.poll(Duration.ZERO);
     }
 
     @Test
-    void waitingForACommitIsNotWork() {
+    void commitsWhatItGivesUpUnderAutoCommit() {
         joinWith(WeightedConsumerAssignor.class);
-        assertThat(consume(consumer::commitSync)).isEmpty();
-        assertThat(asked).isZero();
+        consumer.poll(Duration.ZERO);
+        revoke();
+        assertThat(commits).containsExactly("everything");
+    }
+
+    @Test
+    void commitsNothingOfItsOwnWhereTheApplicationCommits() {
+        joinWith(Map.of("enable.auto.commit", "false"));
+        consume(() -> {});
+        revoke();
+        assertThat(commits).isEmpty();
+    }
+
+    @Test
+    void repeatsACommitThatTheRebalanceRefused() {
+        Map<TopicPartition, OffsetAndMetadata> offsets = Map.of(PARTITION, new OffsetAndMetadata(7));
+        joinWith(Map.of("enable.auto.commit", "false"));
+        consume(() -> {});
+        assertThatThrownBy(() -> consumer.commitSync(offsets)).isInstanceOf(RebalanceInProgressException.class);
+        revoke();
+        assertThat(commits).containsExactly(offsets);
     }
 }

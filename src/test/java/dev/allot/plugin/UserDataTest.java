@@ -3,7 +3,9 @@ package dev.allot.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.allot.plugin.evidence.Ask;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,11 @@ class UserDataTest {
     /** Written by the jar of release 0.1.0, for partitions 1, 2 and 3 of t in generation 4. It must never change. */
     private static final String RELEASED = "0001000000040000000100017400000003000000010000000200000003";
 
+    /** Written by the jar of commit c6228f5, with every field that it had. It must never change. */
+    private static final String SECOND_RELEASE =
+            "00010000012c000000010001740000000300000001000000020000000387ad02fffffff94020000003291400008f38";
+
+    private static final Ask ASK = new Ask(Ask.Reason.NEXT_STEP, Duration.ofSeconds(200));
     private static final List<TopicPartition> HELD = IntStream.of(1, 2, 3)
             .mapToObj(number -> new TopicPartition("t", number))
             .toList();
@@ -68,22 +75,42 @@ class UserDataTest {
 
     @Test
     void everyFieldComesBackAndLaterVersionsMayAddMore() {
-        byte[] bytes = new UserData(300, HELD, -7, 2.5, true, new double[] {1234, Double.NaN, 6e10})
+        byte[] bytes = new UserData(300, HELD, -7, 2.5, ASK, new double[] {1234e-9, Double.NaN, 60})
                 .encode()
                 .array();
-        UserData read = decode(HexFormat.of().formatHex(bytes) + "ffff");
+        assertHasEveryField(decode(HexFormat.of().formatHex(bytes) + "ffff"), ASK);
+    }
 
-        assertThat(read).isEqualTo(new UserData(300, HELD, -7, 2.5, true, read.costs()));
-        assertThat(read.costs()[0]).isCloseTo(1234, withinPercentage(0.1));
+    @Test
+    void readsWhatTheSecondReleaseWrote() {
+        assertHasEveryField(decode(SECOND_RELEASE), Ask.because(Ask.Reason.FALLING_BEHIND));
+        UserData least = decode("800500000009");
+        assertThat(least).isEqualTo(new UserData(4, List.of(), 9, 1, null, least.costs()));
+        assertThat(least.costs()).isEmpty();
+    }
+
+    /** That release ignores the flags that it does not know, and the bytes after its own. */
+    @Test
+    void theSecondReleaseFindsItsFieldsWhereItWroteThem() {
+        byte[] bytes = new UserData(300, HELD, -7, 2.5, ASK, new double[] {1234e-9, Double.NaN, 60})
+                .encode()
+                .array();
+        assertThat(HexFormat.of().formatHex(bytes)).startsWith(SECOND_RELEASE.replace("0387ad", "038fad"));
+    }
+
+    private static void assertHasEveryField(UserData read, Ask ask) {
+        assertThat(read).isEqualTo(new UserData(300, HELD, -7, 2.5, ask, read.costs()));
+        assertThat(read.costs()[0]).isCloseTo(1234e-9, withinPercentage(0.1));
         assertThat(read.costs()[1]).isNaN();
-        assertThat(read.costs()[2]).isCloseTo(6e10, withinPercentage(0.1));
+        assertThat(read.costs()[2]).isCloseTo(60, withinPercentage(0.1));
     }
 
     @Test
     void oneMembersDamagedBytesDoNotFailTheGroup() {
         Random random = new Random(1);
         for (int trial = 0; trial < 500; trial++) {
-            byte[] bytes = new UserData(3, trial % 2 == 0 ? HELD : List.of(), 7, 2, true, new double[] {1e3, 1e4, 1e5})
+            byte[] bytes = new UserData(
+                            3, trial % 2 == 0 ? HELD : List.of(), 7, 2, ASK, new double[] {1e-6, 1e-5, 1e-4})
                     .encode()
                     .array();
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
@@ -91,7 +118,7 @@ class UserDataTest {
                     List.of("t"),
                     ByteBuffer.wrap(bytes, 0, bytes.length - random.nextInt(2) * random.nextInt(bytes.length)));
             WeightedConsumerAssignor assignor = new WeightedConsumerAssignor();
-            assignor.learnFrom((cluster, topics) -> Map.of("t", new double[] {1, 2, 3, 4}));
+            assignor.learnFrom((topics, stretch) -> Map.of("t", new double[] {1, 2, 3, 4}));
 
             var given = assignor.assign(
                     Clusters.of(Map.of("t", 4)),

@@ -1,8 +1,6 @@
 package dev.allot.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.allot.core.group.Assignment;
@@ -11,23 +9,22 @@ import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
+import dev.allot.plugin.traffic.Traffic;
 import dev.allot.testing.KafkaBrokerInput;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
 
 class WeightedAssignorsTest {
     private static final double[] FIRST_HOT = {50, 10, 10, 10, 10, 10};
     private static final double[] LAST_HOT = {10, 10, 10, 10, 10, 50};
-    private static final Traffic UNKNOWN = (cluster, topics) -> {
+    private static final Traffic UNKNOWN = (topics, stretch) -> {
         throw new IllegalStateException();
     };
 
@@ -35,12 +32,12 @@ class WeightedAssignorsTest {
     private Traffic traffic = flowing(FIRST_HOT);
 
     private static Traffic flowing(double[] rates) {
-        return (cluster, topics) -> Map.of("t", rates);
+        return (topics, stretch) -> Map.of("t", rates);
     }
 
     private void join(String id) {
         ((WeightedConsumerAssignor) group.join(id, "t", Map.of()))
-                .learnFrom((cluster, topics) -> traffic.rates(cluster, topics));
+                .learnFrom((topics, stretch) -> traffic.rates(topics, stretch));
     }
 
     private void settleTwo() {
@@ -141,16 +138,6 @@ class WeightedAssignorsTest {
                 .containsExactly(1, 5);
     }
 
-    @Test
-    void growthForgetsWhatIsOlderThanTheWindowAndOutlastsAGap() {
-        Growth growth = new Growth(Duration.ofSeconds(2));
-        double[][] ends = {{0, 0}, {9e6, 0}, {9e6, 1e6}, {9e6, 2e6}, {9e6, Double.NaN}};
-        for (int second = 0; second < ends.length; second++) {
-            growth.add(second * 1_000_000_000L, ends[second]);
-        }
-        assertThat(growth.rates()).containsExactly(new double[] {0, 1e6}, within(10.0));
-    }
-
     /** A broker makes an assignor whenever it reads its settings. */
     @Test
     void assignorsShareOneSamplerThatEndsWithThem() throws IOException {
@@ -183,35 +170,5 @@ class WeightedAssignorsTest {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().matches(name))
                 .count();
-    }
-
-    @Test
-    void theSamplerConnectsAsBrokersDoUnlessToldOtherwise() {
-        Map<String, String> broker = new HashMap<>(Map.of(
-                "listeners", "PUBLIC://0.0.0.0:9092, INSIDE://0.0.0.0:9093",
-                "advertised.listeners", "PUBLIC://public.invalid:9092, INSIDE://inside.invalid:9093",
-                "listener.security.protocol.map", "PUBLIC:PLAINTEXT,INSIDE:SASL_SSL",
-                "inter.broker.listener.name", "inside",
-                "sasl.mechanism.inter.broker.protocol", "SCRAM-SHA-512",
-                "listener.name.inside.scram-sha-512.sasl.jaas.config", "login",
-                "ssl.truststore.location", "general",
-                "listener.name.inside.ssl.truststore.location", "particular",
-                "metric.reporters", "for.the.Broker"));
-        assertThat(SamplerClient.settings(broker))
-                .containsAllEntriesOf(Map.of(
-                        "bootstrap.servers", "inside.invalid:9093",
-                        "security.protocol", "SASL_SSL",
-                        "sasl.mechanism", "SCRAM-SHA-512",
-                        "sasl.jaas.config", "login",
-                        "ssl.truststore.location", "particular"))
-                .doesNotContainKey("metric.reporters");
-
-        broker.put("allot.sampler.bootstrap.servers", "elsewhere.invalid:1");
-        assertThat(SamplerClient.settings(broker))
-                .containsEntry("bootstrap.servers", "elsewhere.invalid:1")
-                .doesNotContainKey("sasl.jaas.config");
-
-        broker.put("allot.sampler.security.protocol", "TLS");
-        assertThatThrownBy(() -> SamplerClient.settings(broker)).isInstanceOf(ConfigException.class);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 
 /** The sets of co-partitioned topics that a consumer is configured with. */
@@ -57,6 +58,15 @@ public record Joins(List<List<String>> sets) {
             fitting.addAll(parts);
         }
         return fitting;
+    }
+
+    /** The partition that stands for all those that are kept together with this one. */
+    public TopicPartition bundleOf(TopicPartition partition) {
+        return sets.stream()
+                .filter(set -> set.contains(partition.topic()))
+                .map(set -> new TopicPartition(set.get(0), partition.partition()))
+                .findFirst()
+                .orElse(partition);
     }
 
     private static boolean isReadWhole(Group group, List<String> set) {

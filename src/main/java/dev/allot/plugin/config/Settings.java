@@ -19,7 +19,8 @@ public record Settings(
         @Nullable Integer maxMoves,
         Joins joins,
         double capacity,
-        @Nullable String host) {
+        @Nullable String host,
+        Mode mode) {
     public static final String SAMPLER = "allot.sampler.";
 
     private static final String WINDOW = "allot.window.ms";
@@ -28,6 +29,7 @@ public record Settings(
     private static final String JOINS = "allot.co.partitioned";
     private static final String CAPACITY = "allot.capacity";
     private static final String HOST = "allot.host";
+    private static final String MODE = "allot.mode";
 
     private static final ConfigDef DEFINITION = new ConfigDef()
             .define(WINDOW, ConfigDef.Type.LONG, 30_000L, Range.between(1000, 3_600_000), LOW, "")
@@ -35,7 +37,14 @@ public record Settings(
             .define(MAX_MOVES, ConfigDef.Type.INT, Integer.MAX_VALUE, Range.atLeast(0), LOW, "")
             .define(JOINS, ConfigDef.Type.LIST, "", LOW, "")
             .define(CAPACITY, ConfigDef.Type.DOUBLE, 1.0, between(0.001, 1000), LOW, "")
-            .define(HOST, ConfigDef.Type.STRING, "", LOW, "");
+            .define(HOST, ConfigDef.Type.STRING, "", LOW, "")
+            .define(
+                    MODE,
+                    ConfigDef.Type.STRING,
+                    "act",
+                    ConfigDef.CaseInsensitiveValidString.in("act", "observe"),
+                    LOW,
+                    "");
 
     public static final Settings DEFAULT = of(Map.of());
 
@@ -58,10 +67,11 @@ public record Settings(
                 maxMoves == Integer.MAX_VALUE ? null : maxMoves,
                 Joins.parse(JOINS, sets.stream().map(String::valueOf).toList()),
                 value(values, CAPACITY, Double.class),
-                host.isEmpty() ? null : host);
+                host.isEmpty() ? null : host,
+                Mode.named(value(values, MODE, String.class)));
     }
 
-    private static <T> T value(Map<String, Object> values, String name, Class<T> type) {
+    static <T> T value(Map<String, Object> values, String name, Class<T> type) {
         Object value = values.get(name);
         if (value == null) {
             throw new ConfigException(name, null, "Value must be non-null");

@@ -1,5 +1,7 @@
-package dev.allot.plugin;
+package dev.allot.plugin.traffic;
 
+import dev.allot.offsets.Answers;
+import dev.allot.offsets.Offsets;
 import dev.allot.plugin.config.Log;
 import dev.allot.plugin.config.Settings;
 import java.lang.ref.WeakReference;
@@ -9,59 +11,79 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the logs' ends for a broker's assignor, which may not wait for I/O. It watches every topic, since the rates
- * must be there when a group first asks.
+ * Watches the ends of the {@link WantedTopics} for a broker's assignor, which may not wait for I/O.
  *
  * <p>A broker makes a new assignor whenever it reads its settings, and closes none. So they share a sampler, whose thread
  * ends once none of them is left.
  */
-final class Sampler {
+public final class Sampler {
+    static final Duration LIMIT = Duration.ofSeconds(10);
+
     private static final Map<List<?>, WeakReference<Sampler>> RUNNING = new HashMap<>();
 
-    private final Map<Uuid, Growth> topics = new ConcurrentHashMap<>();
+    private final Map<Uuid, Growth> growths = new ConcurrentHashMap<>();
+    private final WantedTopics wanted;
 
-    static synchronized Sampler shared(Map<String, Object> client, Duration window) {
+    private Sampler(WantedTopics wanted) {
+        this.wanted = wanted;
+    }
+
+    /** Throws a {@link org.apache.kafka.common.config.ConfigException} for a bad value in the broker's properties. */
+    public static synchronized Sampler shared(Map<String, ?> broker, String assignor, Duration window) {
+        Map<String, Object> client = SamplerClient.settings(broker);
         RUNNING.values().removeIf(reference -> reference.refersTo(null));
         List<?> key = Arrays.asList(client.get("client.id"), client.get("bootstrap.servers"), window);
         WeakReference<Sampler> known = RUNNING.get(key);
         Sampler sampler = known == null ? null : known.get();
         if (sampler == null) {
-            sampler = new Sampler();
+            sampler = new Sampler(new WantedTopics(assignor, String.valueOf(broker.get("node.id")), window));
             WeakReference<Sampler> reference = new WeakReference<>(sampler);
             RUNNING.put(key, reference);
-            Thread thread = new Thread(new Loop(reference, sampler.topics, client, window), "allot-sampler");
+            Thread thread =
+                    new Thread(new Loop(reference, sampler.growths, sampler.wanted, client, window), "allot-sampler");
             thread.setDaemon(true);
             thread.start();
         }
         return sampler;
     }
 
-    double @Nullable [] rates(Uuid topic) {
-        Growth growth = topics.get(topic);
+    /** Null until the topic has been read twice. Asking for it starts that. */
+    public double @Nullable [] rates(Uuid topic) {
+        wanted.add(topic);
+        Growth growth = growths.get(topic);
         return growth == null ? null : growth.rates();
     }
 
     private static final class Loop implements Runnable {
-        private final WeakReference<Sampler> wanted;
-        private final Map<Uuid, Growth> topics;
+        private final WeakReference<Sampler> sampler;
+        private final Map<Uuid, Growth> growths;
+        private final WantedTopics wanted;
         private final Map<String, Object> client;
         private final Duration window;
         private int failures;
 
-        Loop(WeakReference<Sampler> wanted, Map<Uuid, Growth> topics, Map<String, Object> client, Duration window) {
+        Loop(
+                WeakReference<Sampler> sampler,
+                Map<Uuid, Growth> growths,
+                WantedTopics wanted,
+                Map<String, Object> client,
+                Duration window) {
+            this.sampler = sampler;
+            this.growths = growths;
             this.wanted = wanted;
-            this.topics = topics;
             this.client = client;
             this.window = window;
         }
@@ -71,7 +93,7 @@ final class Sampler {
             try {
                 while (pause(failures * 1000L)) {
                     try {
-                        sampleWhileWanted();
+                        sampleWhileNeeded();
                     } catch (ExecutionException | RuntimeException e) {
                         // One failure is usual while the broker starts.
                         if (++failures == 2) {
@@ -89,7 +111,7 @@ final class Sampler {
         }
 
         /** Each failure gets a new client, which reads renewed certificates. */
-        private void sampleWhileWanted() throws ExecutionException, InterruptedException {
+        private void sampleWhileNeeded() throws ExecutionException, InterruptedException {
             Admin admin = Admin.create(client);
             try {
                 // A millisecond for each partition keeps it light on a large cluster.
@@ -104,32 +126,45 @@ final class Sampler {
         /** For a tenth of the window at least, and a window at most. Tells whether to go on. */
         private boolean pause(long millis) throws InterruptedException {
             Thread.sleep(Math.max(window.toMillis() / 10, Math.min(window.toMillis(), millis)));
-            return !wanted.refersTo(null);
+            return !sampler.refersTo(null);
         }
 
         /** Tells how many partitions it read. */
         private int sample(Admin admin) throws ExecutionException, InterruptedException {
-            Collection<TopicDescription> described = admin.describeTopics(
-                            admin.listTopics().names().get())
-                    .allTopicNames()
-                    .get()
-                    .values();
-            List<TopicPartition> partitions = described.stream()
-                    .flatMap(topic -> topic.partitions().stream()
-                            .filter(info ->
-                                    info.leader() != null && !info.leader().isEmpty())
-                            .map(info -> new TopicPartition(topic.name(), info.partition())))
-                    .toList();
-            Offsets offsets = Offsets.read(admin, partitions, OffsetSpec.latest());
-            topics.keySet()
-                    .retainAll(described.stream().map(TopicDescription::topicId).collect(Collectors.toSet()));
+            Set<Uuid> ids = wanted.current(admin);
+            growths.keySet().retainAll(ids);
+            Collection<TopicDescription> described = describe(admin, ids);
+            List<TopicPartition> partitions = Offsets.online(described);
+            if (partitions.isEmpty()) {
+                return 0;
+            }
+            Offsets offsets = Offsets.read(admin, partitions, OffsetSpec.latest(), LIMIT);
             for (TopicDescription topic : described) {
                 double[] ends = new double[topic.partitions().size()];
                 Arrays.setAll(ends, number -> offsets.of(new TopicPartition(topic.name(), number)));
-                topics.computeIfAbsent(topic.topicId(), id -> new Growth(window))
+                growths.computeIfAbsent(topic.topicId(), id -> new Growth(window))
                         .add(offsets.nanos(), ends);
             }
             return partitions.size();
+        }
+
+        /** Topics may have been deleted since they were wanted. */
+        private static Collection<TopicDescription> describe(Admin admin, Set<Uuid> ids)
+                throws ExecutionException, InterruptedException {
+            try {
+                return ids.isEmpty()
+                        ? List.of()
+                        : Answers.within(
+                                        LIMIT,
+                                        admin.describeTopics(TopicCollection.ofTopicIds(ids))
+                                                .topicIdValues())
+                                .values();
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof UnknownTopicIdException) {
+                    return List.of();
+                }
+                throw e;
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.allot.plugin;
+package dev.allot.plugin.traffic;
 
 import dev.allot.plugin.config.Settings;
 import java.net.InetAddress;

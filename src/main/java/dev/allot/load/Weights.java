@@ -1,23 +1,25 @@
-package dev.allot.plugin;
+package dev.allot.load;
 
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Member;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** From what is known of the traffic to a weight for every partition of a group. NaN stands for unknown. */
-final class Weights {
+public final class Weights {
     private Weights() {}
 
     /**
      * Records a second, from one topic's counts. Even traffic that arrives at random gives counts whose variance equals
      * their mean. So that chance moves nothing, twice that much is taken out of their spread, after James and Stein.
      */
-    static double[] rates(double[] counts, double seconds) {
+    public static double[] rates(double[] counts, double seconds) {
         double mean = mean(counts);
         double variance = mean(Arrays.stream(counts)
                 .map(count -> (count - mean) * (count - mean))
@@ -32,7 +34,7 @@ final class Weights {
      * Fresh rates, counted over so many seconds. Where one is unknown the old one stays, and where it differs from that by
      * no more than chance the two are averaged.
      */
-    static double[] updated(double @Nullable [] old, double[] fresh, double seconds) {
+    public static double[] updated(double @Nullable [] old, double[] fresh, double seconds) {
         double[] updated = fresh.clone();
         for (int at = 0; old != null && at < Math.min(old.length, fresh.length); at++) {
             if (Double.isNaN(fresh[at])) {
@@ -45,7 +47,7 @@ final class Weights {
     }
 
     /** By partition of the group. One that is unknown gets its topic's mean, or else the group's. */
-    static double[] complete(Topics topics, IntFunction<double @Nullable []> ofTopic) {
+    public static double[] complete(Topics topics, IntFunction<double @Nullable []> ofTopic) {
         double[] all = new double[topics.partitionCount()];
         Arrays.fill(all, Double.NaN);
         for (int topic = 0; topic < topics.count(); topic++) {
@@ -72,8 +74,16 @@ final class Weights {
                 .orElse(Double.NaN);
     }
 
+    /** The group with these capacities, by member. */
+    public static Group withCapacities(Group group, double[] capacities) {
+        List<Member> members = IntStream.range(0, capacities.length)
+                .mapToObj(member -> group.members().get(member).withCapacity(capacities[member]))
+                .toList();
+        return group.reading(group.topics(), members).with(group.ownership()).joining(group.joins());
+    }
+
     /** The group with these weights, which are complete or all unknown. Without any traffic, it balances by count. */
-    static Group weigh(Group group, double[] weights) {
+    public static Group weigh(Group group, double[] weights) {
         double mean = mean(weights);
         if (mean == 0) {
             return group;

@@ -1,0 +1,145 @@
+package dev.allot.plugin.evidence;
+
+import dev.allot.plugin.config.ConsumerSettings;
+import dev.allot.plugin.config.Log;
+import dev.allot.plugin.config.Settings;
+import dev.allot.plugin.evidence.Backlog.Overload;
+import dev.allot.plugin.evidence.Verdict.Obstacle;
+import dev.allot.plugin.meter.Workload;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a member should ask for a rebalance. It should only if all of this holds:
+ *
+ * <ol>
+ *   <li>It has been falling behind for over a window ({@link Backlog}).
+ *   <li>It has a partition to give whose loss would relieve it.
+ *   <li>Another member is well ahead of it ({@link Peers}).
+ *   <li>No other member has batches so long that the rebalance could expel it.
+ * </ol>
+ *
+ * The next step under {@code allot.max.moves} needs only the last. Each point costs the brokers more to check than the
+ * one before, so a member that has time to spare asks them nothing. Calls may block, and must not overlap.
+ */
+public final class Assessor {
+    private static final double WINDOWS_BEHIND = 1.2;
+
+    private final Settings settings;
+    private final ConsumerSettings consumer;
+    private final GroupReader reader;
+    private Backlog backlog = new Backlog();
+    private @Nullable Peers peers;
+
+    public Assessor(Settings settings, ConsumerSettings consumer, GroupReader reader) {
+        this.settings = settings;
+        this.consumer = consumer;
+        this.reader = reader;
+    }
+
+    /** The evidence is unbroken if the member has had neither a rebalance nor time to spare since the last call. */
+    public Verdict assess(MemberState member, boolean unbroken) {
+        boolean saturated = member.byLoad() && member.workload().isSaturated();
+        if (!saturated || !unbroken) {
+            backlog = new Backlog();
+        }
+        if (peers == null || !unbroken) {
+            peers = new Peers(member, consumer, settings.window());
+        }
+        try {
+            return assess(member, saturated, peers);
+        } catch (Exception e) {
+            return Verdict.NOTHING.heldBack(
+                    Obstacle.UNREADABLE, "It could not read its group's offsets: %s.".formatted(Log.kinds(e)));
+        }
+    }
+
+    private Verdict assess(MemberState member, boolean saturated, Peers others) throws Exception {
+        double[] costs = costs(member);
+        if (saturated) {
+            Map<TopicPartition, Long> ends = reader.ends(member.held());
+            backlog.add(
+                    member.nanos(),
+                    member.held().stream()
+                            .map(ends::get)
+                            .mapToDouble(end -> end == null ? Double.NaN : end)
+                            .toArray(),
+                    member.offsetsRead());
+        }
+        List<Overload> overloads = backlog.overloads(
+                (long) (WINDOWS_BEHIND * settings.window().toNanos()),
+                costs,
+                member.workload().noise());
+        boolean inDoubt = !overloads.isEmpty() || (saturated && backlog.mayBeGrowing(costs));
+        if ((inDoubt || member.stepDue()) && others.isSurveyDue(member.nanos())) {
+            others.add(member.nanos(), reader.survey());
+        }
+        if (member.stepDue()) {
+            return ifSafe(new Verdict(Ask.because(Ask.Reason.NEXT_STEP), 0, null, ""), member, others);
+        }
+        if (overloads.isEmpty()) {
+            return Verdict.NOTHING;
+        }
+        Overload latest = overloads.get(0);
+        Verdict wanted = new Verdict(
+                new Ask(Ask.Reason.FALLING_BEHIND, Duration.ofNanos(latest.to() - latest.from())),
+                latest.need(),
+                null,
+                "");
+        if (!hasSomethingToGive(member, latest)) {
+            return wanted.heldBack(
+                    Obstacle.NOTHING_TO_GIVE,
+                    "Nearly all of its load is in one partition, which would be as heavy anywhere else.");
+        }
+        if (others.areKnownAt(member.nanos()) && overloads.stream().noneMatch(others::haveRoomFor)) {
+            return wanted.heldBack(Obstacle.NO_ROOM, "No other member is known to have room.");
+        }
+        return ifSafe(wanted, member, others);
+    }
+
+    private Verdict ifSafe(Verdict wanted, MemberState member, Peers others) {
+        BatchLimits limits = new BatchLimits(consumer.session());
+        if (!others.areKnownAt(member.nanos())) {
+            return wanted.heldBack(Obstacle.UNDECIDED, "");
+        }
+        if (others.showTheirProgress()) {
+            return others.ifSafe(wanted, limits);
+        }
+        List<Workload.Timed> own = member.workload().batchesOver(limits.unsafe());
+        return own.isEmpty()
+                ? wanted
+                : wanted.heldBack(
+                        Obstacle.UNSAFE,
+                        "A rebalance could expel members whose batches are as long as its own. "
+                                + limits.advice(own.get(0).secondsPerRecord()));
+    }
+
+    /** By partition held. One that is set aside counts for nothing, and one of unknown cost as the others do on average. */
+    private static double[] costs(MemberState member) {
+        double[] known = member.workload().costs(member.held());
+        double usual = Arrays.stream(known).filter(cost -> cost > 0).average().orElse(1);
+        double[] costs = new double[member.held().size()];
+        Arrays.setAll(
+                costs,
+                at -> member.setAside().contains(member.held().get(at))
+                        ? 0
+                        : at < known.length && known[at] > 0 ? known[at] : usual);
+        return costs;
+    }
+
+    /** Whoever holds its heaviest partition, or the joined ones that go with it, must be better off than it is now. */
+    private boolean hasSomethingToGive(MemberState member, Overload overload) {
+        Map<TopicPartition, Double> bundles = new HashMap<>();
+        for (int at = 0; at < member.held().size(); at++) {
+            bundles.merge(settings.joins().bundleOf(member.held().get(at)), overload.arrived()[at], Double::sum);
+        }
+        double heaviest = bundles.values().stream().max(Double::compare).orElse(0.0);
+        double total = Arrays.stream(overload.arrived()).sum();
+        return total > heaviest * (1 + settings.tolerance());
+    }
+}

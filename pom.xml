@@ -22,6 +22,8 @@
     <jmh.version>1.37</jmh.version>
     <therapi.version>0.15.0</therapi.version>
     <start-class>dev.allot.AllotApplication</start-class>
+    <assignor.artifact>allot-kafka-assignor</assignor.artifact>
+    <assignor.file>${project.build.directory}/${assignor.artifact}</assignor.file>
     <!-- Records hold primitive arrays so that partitions stay unboxed. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
@@ -281,6 +283,112 @@
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>
               </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <finalName>${assignor.artifact}</finalName>
+              <attach>false</attach>
+              <excludeResources>true</excludeResources>
+              <includes>
+                <include>dev/allot/core/**</include>
+                <include>dev/allot/load/**</include>
+                <include>dev/allot/offsets/**</include>
+                <include>dev/allot/plugin/**</include>
+              </includes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Only the plug-in is a library. It is installed and deployed under its own name, with a generated pom that has no dependencies. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>kafka-assignor</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${assignor.artifact}</artifactId>
+              <version>${project.version}</version>
+              <packaging>jar</packaging>
+              <file>${assignor.file}.jar</file>
+              <sources>${assignor.file}-sources.jar</sources>
+              <generatePom>true</generatePom>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- It takes the repository in the form that an ordinary deploy does: -DaltDeploymentRepository=id::url. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>deploy</phase>
+            <goals>
+              <goal>regex-properties</goal>
+            </goals>
+            <configuration>
+              <regexPropertySettings>
+                <regexPropertySetting>
+                  <name>assignor.repository.id</name>
+                  <value>${altDeploymentRepository}</value>
+                  <regex>::.*</regex>
+                  <replacement/>
+                </regexPropertySetting>
+                <regexPropertySetting>
+                  <name>assignor.repository.url</name>
+                  <value>${altDeploymentRepository}</value>
+                  <regex>^.*?::(default::)?</regex>
+                  <replacement/>
+                </regexPropertySetting>
+              </regexPropertySettings>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-deploy</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>kafka-assignor</id>
+            <phase>deploy</phase>
+            <goals>
+              <goal>deploy-file</goal>
+            </goals>
+            <configuration>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${assignor.artifact}</artifactId>
+              <version>${project.version}</version>
+              <packaging>jar</packaging>
+              <file>${assignor.file}.jar</file>
+              <sources>${assignor.file}-sources.jar</sources>
+              <repositoryId>${assignor.repository.id}</repositoryId>
+              <url>${assignor.repository.url}</url>
             </configuration>
           </execution>
         </executions>

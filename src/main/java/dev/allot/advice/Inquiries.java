@@ -57,7 +57,7 @@ final class Inquiries {
         } else if (trouble == Trouble.UNEVEN_COUNTS && new Cures(situation).runsAnEvenAssignor()) {
             return "The group's assignor shares equal subscriptions evenly, so its next rebalance should mend this. If it lasts, the members subscribe to different topics: say which in members[].topics, and compare again.";
         } else if (trouble == Trouble.UNEVEN_LOAD && platform.assignor() == Assignor.ALLOT_WEIGHTED) {
-            return "The traffic has changed since the group's last rebalance. Restart one consumer to start another. In Java under the classic protocol, SelfBalancing.wrap(consumer) does that by itself.";
+            return "The traffic has changed since the group's last rebalance. Restart one consumer to start another. In Java under the classic protocol, SelfBalancing.wrap(consumer) does that by itself when it falls behind.";
         } else if (trouble == Trouble.UNEVEN_HOSTS) {
             return "Only our assignors in Java consumers know of hosts. Without them, run a number of consumers that divides the partitions evenly, the same number on each host.";
         } else if (trouble == Trouble.CROSS_RACK && platform.offers().stream().noneMatch(Assignor::isOurs)) {

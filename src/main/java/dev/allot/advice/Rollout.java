@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -112,13 +113,19 @@ final class Rollout {
                         .formatted(prepare, target.label, running.label, ROLL, capacities()),
                 first));
         steps.add(new Step(
-                "When that roll is over and --describe --state shows %s, list it alone, and again %s."
-                        .formatted(target.label, ROLL),
+                "When that roll is over and --describe --state shows %s, list it alone, and again %s.%s"
+                        .formatted(target.label, ROLL, moveCap()),
                 listing(target)));
         kafkaConfig = platform.kind() == Platform.Kind.JAVA || platform.kind() == Platform.Kind.LIBRDKAFKA
                 ? properties(first)
                 : null;
         costOfRolls(2, running.isEager() || target.isEager());
+    }
+
+    private String moveCap() {
+        return target.isOurs() && Objects.requireNonNullElse(group.options().maxMoves(), 0) > 0
+                ? " allot.max.moves holds only from then on, and only if the consumers are wrapped with SelfBalancing.wrap."
+                : "";
     }
 
     private String capacities() {
@@ -172,6 +179,7 @@ final class Rollout {
             stop("brokers refuse to convert a running group that uses librdkafka's " + running.label);
             steps.add(new Step(move + "start the consumers again.", settings));
         }
+        rebalanceOnceMeasured();
     }
 
     private void fullStop(String why) {
@@ -211,6 +219,15 @@ final class Rollout {
                 settings));
         kafkaConfig = target.isOurs() ? null : properties(settings);
         costOfRolls(1, false);
+        rebalanceOnceMeasured();
+    }
+
+    private void rebalanceOnceMeasured() {
+        if (target == Assignor.ALLOT_WEIGHTED) {
+            steps.add(
+                    new Step(
+                            "The broker begins to measure the traffic only when the group has switched. So wait for half a minute, then add one consumer, and stop it again once it has partitions. That makes the broker assign by load."));
+        }
     }
 
     private void installInBrokers() {

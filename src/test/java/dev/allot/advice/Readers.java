@@ -53,6 +53,10 @@ final class Readers implements AutoCloseable {
         start(old.recordsPerSecond, settings);
     }
 
+    void stopNewest() {
+        all.remove(all.size() - 1).finish();
+    }
+
     @Override
     public void close() {
         all.forEach(reader -> reader.running = false);

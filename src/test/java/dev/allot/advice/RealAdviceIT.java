@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -209,6 +210,15 @@ class RealAdviceIT {
                 // The broker was started with it.
                 assertThat(settings.get("group.consumer.assignors"))
                         .endsWith(",dev.allot.plugin.WeightedBrokerAssignor");
+            } else if (step.toString().contains("then add one consumer")) {
+                // The broker's second reading comes after 6 seconds.
+                LockSupport.parkNanos(Duration.ofSeconds(12).toNanos());
+                Map<String, String> extra = new HashMap<>(group.all.get(0).settings);
+                extra.remove("group.instance.id");
+                group.start(FAST, extra);
+                awaitStable(group, to);
+                group.stopNewest();
+                awaitStable(group, to);
             } else if (!settings.isEmpty()) {
                 rolls++;
                 for (int count = 0; count < old.size(); count++) {

@@ -23,16 +23,17 @@ final class CapacityReport {
 
     private CapacityReport() {}
 
-    static void run() throws Exception {
+    static void run(int windowSeconds) throws Exception {
         try (Broker broker = new Broker()) {
             List<Race> races = Race.start(
                     broker,
                     List.of(Scenario.HOT_KEYS, Scenario.SLOW_MEMBER, Scenario.COSTLY_RECORDS, Scenario.EVEN),
-                    SEEDS);
+                    SEEDS,
+                    windowSeconds);
             Map<BusyGroup, Integer> sustained = new HashMap<>();
             LagPlot plot = new LagPlot();
             for (int percent = 30; percent <= 100; percent += 5) {
-                for (BusyGroup group : step(races, percent, plot)) {
+                for (BusyGroup group : step(races, percent, windowSeconds, plot)) {
                     sustained.put(group, percent);
                 }
             }
@@ -61,8 +62,9 @@ final class CapacityReport {
     }
 
     /** Tells which groups sustain it. The nearer the limit, the longer it takes to catch up after a rebalance. */
-    private static List<BusyGroup> step(List<Race> races, int percent, LagPlot plot) throws InterruptedException {
-        int seconds = percent < 85 ? 18 : 45;
+    private static List<BusyGroup> step(List<Race> races, int percent, int windowSeconds, LagPlot plot)
+            throws InterruptedException {
+        int seconds = percent < 85 ? 18 : Math.max(45, 6 * windowSeconds);
         races.forEach(race -> race.send(percent / 100.0, false));
         Map<Race, long[]> written = new HashMap<>();
         Map<BusyGroup, List<long[]>> behind = new HashMap<>();

@@ -25,12 +25,12 @@ import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 record Race(Scenario scenario, int seed, Feed feed, BusyGroup kafkas, BusyGroup ours) {
 
     /** All side by side. It returns once every member has 6 partitions, and before any record is sent. */
-    static List<Race> start(Broker broker, List<Scenario> scenarios, int seeds)
+    static List<Race> start(Broker broker, List<Scenario> scenarios, int seeds, int windowSeconds)
             throws ExecutionException, InterruptedException {
         List<Race> races = new ArrayList<>();
         for (Scenario scenario : scenarios) {
             for (int seed = 1; seed <= seeds; seed++) {
-                races.add(start(broker, scenario, seed));
+                races.add(start(broker, scenario, seed, windowSeconds));
             }
         }
         await().atMost(Duration.ofMinutes(5))
@@ -41,21 +41,21 @@ record Race(Scenario scenario, int seed, Feed feed, BusyGroup kafkas, BusyGroup 
         return races;
     }
 
-    private static Race start(Broker broker, Scenario scenario, int seed)
+    private static Race start(Broker broker, Scenario scenario, int seed, int windowSeconds)
             throws ExecutionException, InterruptedException {
         String name = scenario.name() + seed;
         Feed feed = new Feed(broker, name, new double[Scenario.PARTITIONS]);
         BusyGroup kafkas = new BusyGroup(broker, name + "-kafka", feed, scenario.costs(seed));
         BusyGroup ours = new BusyGroup(broker, name + "-allot", feed, scenario.costs(seed));
         for (double speed : scenario.speeds(seed)) {
-            kafkas.join(speed, settings(CooperativeStickyAssignor.class), identity());
-            ours.join(speed, settings(WeightedConsumerAssignor.class), SelfBalancing::wrap);
+            kafkas.join(speed, settings(CooperativeStickyAssignor.class, windowSeconds), identity());
+            ours.join(speed, settings(WeightedConsumerAssignor.class, windowSeconds), SelfBalancing::wrap);
         }
         return new Race(scenario, seed, feed, kafkas, ours);
     }
 
-    private static Map<String, Object> settings(Class<?> assignor) {
-        return Map.of("partition.assignment.strategy", assignor.getName(), "allot.window.ms", 5000);
+    private static Map<String, Object> settings(Class<?> assignor, int windowSeconds) {
+        return Map.of("partition.assignment.strategy", assignor.getName(), "allot.window.ms", 1000 * windowSeconds);
     }
 
     List<BusyGroup> groups() {

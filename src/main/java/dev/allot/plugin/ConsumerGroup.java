@@ -202,6 +202,14 @@ final class ConsumerGroup {
         return measured;
     }
 
+    /** The members that are wrapped, and have too little to do to measure any cost. */
+    IntStream idleMembers() {
+        return joiners.stream()
+                .filter(joiner -> joiner.data.costs().length > 0
+                        && Arrays.stream(joiner.data.costs()).allMatch(Double::isNaN))
+                .mapToInt(joiner -> group.indexOf(joiner.id));
+    }
+
     private int indexOf(TopicPartition named) {
         return named.partition() < 0
                 ? Topics.UNKNOWN

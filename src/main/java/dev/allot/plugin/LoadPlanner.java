@@ -59,7 +59,7 @@ final class LoadPlanner implements Planner {
         if (!costs.knowsCosts()) {
             return balance(Weights.weigh(group, perSecond), asked);
         }
-        Group byCost = narrowed(costs.weigh(group, perSecond));
+        Group byCost = narrowed(withRoom(costs.weigh(group, perSecond), consumers.idleMembers()));
         Plan plan = balance(byCost, asked);
         if (asked || plan.moved() == 0 || !byCost.topics().haveWeights()) {
             return plan;
@@ -81,6 +81,17 @@ final class LoadPlanner implements Planner {
         Options options = plan.group().options();
         Options tighter = new Options(options.toleranceOrDefault() / (asked ? 4 : 2), options.maxMoves());
         return new Plan(plan.group(), Plan.of(group.with(tighter), WEIGHTED).assignment());
+    }
+
+    /** An idle member's records are priced as the others' are. If that would keep it over half busy, it must be faster. */
+    private static Group withRoom(Group group, IntStream idle) {
+        if (!group.topics().haveWeights()) {
+            return group;
+        }
+        double[] weights = Load.weights(group, Assignment.asHeld(group));
+        double[] speeds = group.members().stream().mapToDouble(Member::capacity).toArray();
+        idle.forEach(member -> speeds[member] = Math.max(speeds[member], 2 * weights[member]));
+        return Weights.withCapacities(group, speeds);
     }
 
     /** The weights are shares of a member's time. The tolerance may take half of what is spare, but falls by half at most. */

@@ -149,8 +149,11 @@ class BalancingIT {
         try (Feed feed = new Feed(broker, "offline", ONE_HOT);
                 BusyGroup group = new BusyGroup(broker, "offline", feed, costs);
                 BusyGroup control = new BusyGroup(broker, "offline-control", feed, costs)) {
-            Map<String, Object> kafkas =
-                    weighted("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+            Map<String, Object> kafkas = weighted(
+                    "partition.assignment.strategy",
+                    CooperativeStickyAssignor.class.getName(),
+                    "metadata.max.age.ms",
+                    500);
             control.join(1, kafkas, identity());
             // The groups' own topic must not come to lie on the second broker.
             control.awaitCounts(6);

@@ -114,6 +114,14 @@ class ControlLoopTest extends Simulated {
     }
 
     @Test
+    void usesMembersThatAreTooFastToTime() {
+        start(Scenario.EVEN, WRAPPED);
+        group.members.forEach(member -> member.speed = member == someMember() ? 0.4 : 100);
+        group.run(60);
+        assertKeepsUp();
+    }
+
+    @Test
     void aNewLeaderKeepsTheBalance() {
         start(Scenario.SLOW_MEMBER, WRAPPED);
         group.run(60);

@@ -218,11 +218,14 @@ class NoHarmIT {
     /** Members join one by one, while those that must give them partitions are busy. */
     private void growUnderLoad(Map<String, Object> more, Habit habit) throws InterruptedException {
         Map<String, Object> byCount = new HashMap<>(more);
-        byCount.put("max.poll.records", 10);
-        sendToEach(20);
-        for (int members = 1; members <= 4; members++) {
-            ours.join(1, settings(StickyConsumerAssignor.class, byCount), SelfBalancing::wrap, habit);
-            control.join(1, settings(CooperativeStickyAssignor.class, byCount), identity(), habit);
+        // They hear of a rebalance at different times, and read on until the last one has.
+        byCount.putAll(Map.of("max.poll.records", 5, "heartbeat.interval.ms", 2000));
+        sendToEach(30);
+        for (int members : List.of(1, 2, 3, 4, 6)) {
+            while (ours.counts().size() < members) {
+                ours.join(1, settings(StickyConsumerAssignor.class, byCount), SelfBalancing::wrap, habit);
+                control.join(1, settings(CooperativeStickyAssignor.class, byCount), identity(), habit);
+            }
             awaitCounts(Collections.nCopies(members, 12 / members).toArray(Integer[]::new));
             Thread.sleep(2000);
         }
@@ -292,15 +295,20 @@ class NoHarmIT {
     void aMoveCapEndsWhereKafkasAssignorDoesAtOneStepAWindow() throws Exception {
         start("capped", 8, 0);
         sendToEach(50);
-        joinBoth(Map.of("allot.max.moves", 1));
+        joinWithACap();
         awaitCounts(8);
         int generation = ours.generation();
         long start = System.nanoTime();
-        joinBoth(Map.of("allot.max.moves", 1));
+        joinWithACap();
 
         awaitCounts(4, 4);
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(3 * 2));
         assertThat(ours.generation() - generation).isEqualTo(2 * ours.moves());
         assertNeitherRebalancesFor(5);
+    }
+
+    private void joinWithACap() {
+        ours.join(1, settings(StickyConsumerAssignor.class, Map.of("allot.max.moves", 1)), SelfBalancing::wrap);
+        control.join(1, settings(CooperativeStickyAssignor.class, Map.of()), identity());
     }
 }

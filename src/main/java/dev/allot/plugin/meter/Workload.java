@@ -71,11 +71,17 @@ public final class Workload {
         return some.isEmpty() ? 0 : Math.min(1, needed / sum(some, Slice::length));
     }
 
-    /** Seconds a record, by partition, with NaN where too few were seen. Empty if the timings are no costs. */
+    /**
+     * Seconds a record, by partition, with NaN where too few were seen. All are NaN if it has hardly anything to do. Empty
+     * if it is too early to tell, or if the work is done elsewhere.
+     */
     public double[] costs(List<TopicPartition> partitions) {
         double worked = sum(slices, Slice::worked);
-        if (!warm || worked <= TELLING_SHARE * sum(slices, Slice::length) || worked < sum(slices, Slice::blocked)) {
+        if (!warm || worked < sum(slices, Slice::blocked)) {
             return new double[0];
+        }
+        if (worked <= TELLING_SHARE * sum(slices, Slice::length)) {
+            return partitions.stream().mapToDouble(partition -> Double.NaN).toArray();
         }
         double shared = fit().nanosPerBatch() / fullBatch;
         return Arrays.stream(fit().nanosPerRecord(partitions))

@@ -16,6 +16,7 @@ import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
 
 /** A strategy under the classic group protocol. Each consumer has its own instance, and the leader's assigns. */
 abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurable {
@@ -42,6 +44,10 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     private Leader leader;
     private int host = UserData.NO_HOST;
     private boolean cooperative;
+
+    /** Kafka assigns wherever it reads the answer to its JoinGroup, which may be in a commit and not in {@code poll}. */
+    private volatile @Nullable Wrapper wrapping;
+
     private volatile Last last = new Last(-1, List.of());
 
     ConsumerAssignor(String name, Strategy strategy) {
@@ -103,7 +109,8 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     @Override
     public ByteBuffer subscriptionUserData(Set<String> topics) {
         Last known = last;
-        Report report = Wrapper.polling()
+        wrapping = Wrapper.polling().orElse(null);
+        Report report = Optional.ofNullable(wrapping)
                 .map(wrapper -> wrapper.joining(settings, kafka, topics, known.partitions, byLoad()))
                 .orElse(Report.NONE);
         return new UserData(
@@ -120,7 +127,11 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     public GroupAssignment assign(Cluster cluster, GroupSubscription subscriptions) {
         long start = System.nanoTime();
         return leader.assign(
-                new ConsumerGroup(cluster, subscriptions.groupSubscription(), settings), cluster, cooperative, start);
+                new ConsumerGroup(cluster, subscriptions.groupSubscription(), settings),
+                cluster,
+                cooperative,
+                Optional.ofNullable(wrapping),
+                start);
     }
 
     private Plan planByCount(ConsumerGroup consumers, Group group) {

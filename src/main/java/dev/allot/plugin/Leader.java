@@ -32,9 +32,9 @@ final class Leader {
     }
 
     /** @param cooperative whether this consumer's rebalances are, so that its wrapper may ask for one */
-    synchronized GroupAssignment assign(ConsumerGroup consumers, Cluster cluster, boolean cooperative, long start) {
+    synchronized GroupAssignment assign(
+            ConsumerGroup consumers, Cluster cluster, boolean cooperative, Optional<Wrapper> wrapper, long start) {
         Group group = consumers.group();
-        Optional<Wrapper> wrapper = Wrapper.polling();
         boolean noCause = planner.hasNoCauseToPlan(consumers, cluster);
         Decision standing = last != null && (last.unfinished || noCause) && last.plan.fits(group) ? last : null;
         Plan plan = standing != null

@@ -122,6 +122,18 @@ class ControlLoopTest extends Simulated {
     }
 
     @Test
+    void aPausedPartitionDoesNotPassForALongBatch() {
+        start(Scenario.EVEN, Map.of("max.poll.records", 500), WRAPPED);
+        heatUp(group.members.get(0));
+        SimulatedMember quiet = group.members.get(1);
+        quiet.held.forEach(partition -> group.rates[partition.partition()] = 1);
+        quiet.consumer.pause(quiet.held.subList(0, 1));
+        group.burst(quiet.held.get(0).partition(), 1000);
+        group.run(120);
+        assertKeepsUp();
+    }
+
+    @Test
     void aNewLeaderKeepsTheBalance() {
         start(Scenario.SLOW_MEMBER, WRAPPED);
         group.run(60);

@@ -16,7 +16,6 @@ import java.util.stream.DoubleStream;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -150,7 +149,8 @@ class NoHarmIT {
         sendTo(0, 15);
 
         await().atMost(PATIENCE).until(() -> ours.moves() > moves && control.expulsions() > 0);
-        Thread.sleep(10_000);
+        Thread.sleep(8000);
+        ours.assertEveryRecordReadByOneOwnerAtATime();
         assertThat(ours.expulsions()).isZero();
     }
 
@@ -215,44 +215,49 @@ class NoHarmIT {
         };
     }
 
+    /** Members hear of a rebalance at different times, and read on until the last one has. */
+    static Map<String, Object> staggered(int member) {
+        return Map.of("max.poll.records", 5, "heartbeat.interval.ms", 200 + 700 * member);
+    }
+
     /** Members join one by one, while those that must give them partitions are busy. */
-    private void growUnderLoad(Map<String, Object> more, Habit habit) throws InterruptedException {
-        Map<String, Object> byCount = new HashMap<>(more);
-        // They hear of a rebalance at different times, and read on until the last one has.
-        byCount.putAll(Map.of("max.poll.records", 5, "heartbeat.interval.ms", 2000));
+    @Test
+    void movesRepeatNoRecordUnderAutoCommit() throws Exception {
+        start("auto-commit", 12, 0.02);
         sendToEach(30);
         for (int members : List.of(1, 2, 3, 4, 6)) {
             while (ours.counts().size() < members) {
-                ours.join(1, settings(StickyConsumerAssignor.class, byCount), SelfBalancing::wrap, habit);
-                control.join(1, settings(CooperativeStickyAssignor.class, byCount), identity(), habit);
+                Map<String, Object> byCount = staggered(ours.counts().size());
+                ours.join(1, settings(StickyConsumerAssignor.class, byCount), SelfBalancing::wrap);
+                control.join(1, settings(CooperativeStickyAssignor.class, byCount), identity());
             }
             awaitCounts(Collections.nCopies(members, 12 / members).toArray(Integer[]::new));
             Thread.sleep(2000);
         }
         ours.assertEveryRecordReadByOneOwnerAtATime();
         control.assertEveryRecordReadByOneOwnerAtATime();
-    }
-
-    @Test
-    void movesRepeatNoRecordUnderAutoCommit() throws Exception {
-        start("auto-commit", 12, 0.02);
-        growUnderLoad(Map.of(), PLAIN);
         assertThat(ours.duplicates()).isZero();
         assertThat(control.duplicates()).isPositive();
     }
 
+    /** Spring commits in its own rebalance listener, which the wrapper stands around. */
     @Test
-    void movesRepeatNoRecordWhoseCommitTheRebalanceRefused() throws Exception {
-        start("own-commit", 12, 0.02);
-        growUnderLoad(Map.of("enable.auto.commit", false), (consumer, records, work) -> {
-            work.run();
-            try {
-                consumer.commitSync(records.nextOffsets());
-            } catch (RebalanceInProgressException refused) {
-                // An application can do nothing about it here.
-            }
-        });
-        assertThat(ours.duplicates()).isZero();
+    void movesRepeatNoRecordUnderSpring() throws Exception {
+        start("spring", 12, 0);
+        sendToEach(30);
+        SpringGroup wrapped =
+                new SpringGroup(broker, "spring", feed, StickyConsumerAssignor.class, SelfBalancing::wrap);
+        SpringGroup plain =
+                new SpringGroup(broker, "control-spring", feed, CooperativeStickyAssignor.class, consumer -> consumer);
+        opened.addAll(List.of(wrapped, plain));
+        for (int members : List.of(1, 2, 3, 4, 6)) {
+            wrapped.growTo(members);
+            plain.growTo(members);
+            await().atMost(PATIENCE).until(() -> wrapped.isEven(12) && plain.isEven(12));
+            Thread.sleep(2000);
+        }
+        assertThat(wrapped.duplicates).hasValue(0);
+        assertThat(plain.duplicates).hasValue(0);
     }
 
     @Test
@@ -304,6 +309,7 @@ class NoHarmIT {
         awaitCounts(4, 4);
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(3 * 2));
         assertThat(ours.generation() - generation).isEqualTo(2 * ours.moves());
+        assertThat(Beans.of("capped-0").getLastMoves()).isOne();
         assertNeitherRebalancesFor(5);
     }
 

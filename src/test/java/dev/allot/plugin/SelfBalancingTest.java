@@ -17,12 +17,10 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.MockConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,6 +32,8 @@ class SelfBalancingTest {
 
     private long now;
     private int asked;
+    private boolean wakeUpInCommit;
+    private final WeightedConsumerAssignor assignor = new WeightedConsumerAssignor();
     private final List<Object> commits = new ArrayList<>();
     private final MockConsumer<String, String> inner = new MockConsumer<>("earliest") {
         @Override
@@ -48,17 +48,10 @@ class SelfBalancingTest {
         }
 
         @Override
-        public synchronized void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
-            throw new RebalanceInProgressException();
-        }
-
-        @Override
-        public synchronized void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration limit) {
-            commits.add(offsets);
-        }
-
-        @Override
         public synchronized void commitSync(Duration limit) {
+            if (wakeUpInCommit) {
+                throw new WakeupException();
+            }
             commits.add("everything");
         }
     };
@@ -81,16 +74,19 @@ class SelfBalancingTest {
         joinWith(Map.of("partition.assignment.strategy", List.of(list)));
     }
 
-    @SuppressWarnings("removal") // Kafka offers no other way to make the metadata.
     private void joinWith(Map<String, ?> settings) {
-        WeightedConsumerAssignor assignor = new WeightedConsumerAssignor();
         assignor.configure(settings);
         inner.schedulePollTask(() -> {
             assignor.subscriptionUserData(Set.of("t"));
-            assignor.onAssignment(
-                    new ConsumerPartitionAssignor.Assignment(List.of(PARTITION)),
-                    new ConsumerGroupMetadata("g", 1, "m", Optional.empty()));
+            assign(PARTITION);
         });
+    }
+
+    @SuppressWarnings("removal") // Kafka offers no other way to make the metadata.
+    private void assign(TopicPartition... partitions) {
+        assignor.onAssignment(
+                new ConsumerPartitionAssignor.Assignment(List.of(partitions)),
+                new ConsumerGroupMetadata("g", 1, "m", Optional.empty()));
     }
 
     /** Five minutes' records, each of which must come through. Tells the warnings. */
@@ -169,13 +165,46 @@ class SelfBalancingTest {
         assertThat(commits).isEmpty();
     }
 
+    /** Kafka handles the answer to a JoinGroup in whichever call reads it, such as a commit. */
     @Test
-    void repeatsACommitThatTheRebalanceRefused() {
-        Map<TopicPartition, OffsetAndMetadata> offsets = Map.of(PARTITION, new OffsetAndMetadata(7));
-        joinWith(Map.of("enable.auto.commit", "false"));
-        consume(() -> {});
-        assertThatThrownBy(() -> consumer.commitSync(offsets)).isInstanceOf(RebalanceInProgressException.class);
-        revoke();
-        assertThat(commits).containsExactly(offsets);
+    void aLeaderThatAssignsOutsideItsPollStillReports() {
+        joinWith(WeightedConsumerAssignor.class);
+        consumer.poll(Duration.ZERO);
+        assignor.assign(
+                Clusters.of(Map.of("t", 1)),
+                new ConsumerPartitionAssignor.GroupSubscription(
+                        Map.of("m", new ConsumerPartitionAssignor.Subscription(List.of("t")))));
+        assertThat(Beans.of("mocked").getLastPeak()).isOne();
+    }
+
+    @Test
+    void aWakeupThatItsCommitTookStillReachesTheApplication() {
+        joinWith(WeightedConsumerAssignor.class);
+        consumer.poll(Duration.ZERO);
+        wakeUpInCommit = true;
+        assertThatThrownBy(this::revoke).isInstanceOf(WakeupException.class);
+    }
+
+    /** It held a second partition, and has lost that by the time that it joins, so no second round follows. */
+    @Test
+    void aMemberWithLongBatchesReadsNothingDuringARebalanceAndReadsOnAfterIt() {
+        joinWith(Map.of("partition.assignment.strategy", WeightedConsumerAssignor.class.getName()));
+        consumer.poll(Duration.ZERO);
+        inner.schedulePollTask(() -> assign(PARTITION, new TopicPartition("lost", 0)));
+        assertThat(consume(() -> now += 40 * SECOND)).anyMatch(line -> line.contains("expelled"));
+        inner.addRecord(new ConsumerRecord<>("t", 0, 300, "", ""));
+
+        inner.schedulePollTask(() -> assignor.subscriptionUserData(Set.of("t")));
+        assertThat(consumer.poll(Duration.ZERO)).isEmpty();
+        assertThat(consumer.paused()).isEmpty();
+        inner.schedulePollTask(() -> assign(PARTITION));
+        assertThat(consumer.poll(Duration.ZERO)).hasSize(1);
+
+        inner.schedulePollTask(() -> {
+            assignor.subscriptionUserData(Set.of("t"));
+            consumer.pause(List.of(PARTITION));
+        });
+        consumer.poll(Duration.ZERO);
+        assertThat(consumer.paused()).containsExactly(PARTITION);
     }
 }

@@ -10,7 +10,6 @@ import dev.allot.plugin.evidence.MemberState;
 import dev.allot.plugin.meter.Meter;
 import dev.allot.plugin.meter.Workload;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -21,7 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One wrapped consumer's control loop, from the moment that its assignor has shown itself. All of it runs on the thread
+ * One wrapped consumer's control loop, from the moment that its assignor has shown itself. All of it but {@link #led} runs on the thread
  * that polls. A rebalance calls it in this order: {@link #joining}, on the leader {@link #led}, then {@link #assigned}.
  */
 public final class Balancer {
@@ -55,10 +54,14 @@ public final class Balancer {
     private @Nullable ConsumerGroupMetadata membership;
     private boolean byLoad;
     private long assignedAt;
-    private boolean stepsLeft;
+    private volatile boolean stepsLeft;
 
     private boolean joining;
-    private boolean leading;
+    private volatile boolean leading;
+
+    /** Whether this round's assignment took partitions from it. Those that it lost before it joined do not count. */
+    private boolean gaveUp;
+
     private @Nullable Ask ask;
 
     /** The longest batch that the log has warned of, as a limit that it passed. */
@@ -164,13 +167,10 @@ public final class Balancer {
         meter.discardBatch();
     }
 
-    void pausedOrResumed() {
+    void pausedOrResumed(Collection<TopicPartition> partitions) {
+        guard.leaveToApplication(partitions);
         int paused = consumer.paused().size();
         meter.setPaused(clock.getAsLong(), paused > 0 && paused >= held.size());
-    }
-
-    HandoverCommit commit() {
-        return commit;
     }
 
     Report joining(Set<String> subscribed, List<TopicPartition> lastAssignment, boolean measured) {
@@ -178,6 +178,7 @@ public final class Balancer {
         topics = Set.copyOf(subscribed);
         joining = true;
         leading = false;
+        gaveUp = false;
         status.setMayAsk(false);
         timer.spoil();
         asker.forget();
@@ -197,7 +198,6 @@ public final class Balancer {
     }
 
     void assigned(ConsumerGroupMetadata metadata, List<TopicPartition> partitions, boolean cooperative, boolean load) {
-        boolean gaveUp = !new HashSet<>(partitions).containsAll(held);
         if (ask != null && ask.reason() == Ask.Reason.FALLING_BEHIND && !gaveUp) {
             asker.askTookNothing();
         }
@@ -220,7 +220,6 @@ public final class Balancer {
         joining = false;
         ask = null;
         timer.spoil();
-        commit.forget();
         if (!another) {
             guard.lower();
         }
@@ -232,7 +231,10 @@ public final class Balancer {
     }
 
     void revoking(Collection<TopicPartition> partitions) {
-        commit.beforeRevoking(partitions, kafka.autoCommits());
+        gaveUp = !partitions.isEmpty();
+        if (kafka.autoCommits()) {
+            commit.beforeRevoking(partitions);
+        }
     }
 
     /** @param roundEnded whether it was told of its new partitions */

@@ -4,13 +4,11 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.Map;
+import java.util.Collection;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +38,7 @@ public final class ConsumerProxy implements InvocationHandler {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
+    @SuppressWarnings({"ReferenceEquality", "unchecked"})
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] given) throws Throwable {
         Object[] arguments = given == null ? NO_ARGUMENTS : given;
         switch (method.getName()) {
@@ -48,14 +46,13 @@ public final class ConsumerProxy implements InvocationHandler {
                 return poll(method, arguments);
             }
             case "subscribe" -> subscribe(method, arguments);
-            case "commitSync", "commitAsync" -> commit(method, arguments);
             case "seek", "seekToBeginning", "seekToEnd" -> {
                 pass(method, arguments);
                 wrapper.tell(Balancer::sought);
             }
             case "pause", "resume" -> {
                 pass(method, arguments);
-                wrapper.tell(Balancer::pausedOrResumed);
+                wrapper.tell(balancer -> balancer.pausedOrResumed((Collection<TopicPartition>) arguments[0]));
             }
             case "close" -> {
                 try {
@@ -96,23 +93,6 @@ public final class ConsumerProxy implements InvocationHandler {
                 Consumer.class.getMethod("subscribe", method.getParameterTypes()[0], ConsumerRebalanceListener.class),
                 new Object[] {arguments[0], new WrappedListener(wrapper, own)});
         wrapper.subscribed();
-    }
-
-    @SuppressWarnings("unchecked")
-    private void commit(Method method, Object[] arguments) throws Throwable {
-        if (arguments.length == 0 || !(arguments[0] instanceof Map)) {
-            wrapper.tell(balancer -> balancer.commit().forget());
-            pass(method, arguments);
-            return;
-        }
-        var offsets = (Map<TopicPartition, OffsetAndMetadata>) arguments[0];
-        wrapper.tell(balancer -> balancer.commit().supersede(offsets.keySet()));
-        try {
-            pass(method, arguments);
-        } catch (RebalanceInProgressException e) {
-            wrapper.tell(balancer -> balancer.commit().refused(offsets));
-            throw e;
-        }
     }
 
     private @Nullable Object pass(Method method, Object[] arguments) throws Throwable {

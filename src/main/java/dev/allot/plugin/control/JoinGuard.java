@@ -1,6 +1,7 @@
 package dev.allot.plugin.control;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -9,7 +10,7 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * Keeps a consumer with long batches from starting one in the middle of a rebalance, which would hold up the group and
  * can get it expelled: see {@link dev.allot.plugin.evidence.BatchLimits}. It pauses the partitions, so polls return
- * nothing meanwhile. The application never sees that, because the pause is lifted whenever its own code is to run.
+ * nothing meanwhile. The pause is lifted before {@code poll} returns, and while the application's listener runs.
  */
 final class JoinGuard {
     private final Consumer<?, ?> consumer;
@@ -42,6 +43,11 @@ final class JoinGuard {
             consumer.pause(reading);
             pausedHere.addAll(reading);
         }
+    }
+
+    /** A commit's callback runs inside {@code poll}, and what it pauses there must stay paused. */
+    void leaveToApplication(Collection<TopicPartition> partitions) {
+        partitions.forEach(pausedHere::remove);
     }
 
     /** The application's code is about to run. */

@@ -23,7 +23,6 @@ record WrappedListener(Wrapper wrapper, @Nullable ConsumerRebalanceListener own)
 
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
-        wrapper.tell(balancer -> balancer.commit().forget());
         around(false, listener -> listener.onPartitionsLost(partitions));
     }
 

@@ -21,6 +21,7 @@ final class Peer {
 
     private final Deque<Sighting> sightings = new ArrayDeque<>();
     private long lastProgress;
+    private double parked;
 
     /** It forgets the sightings before the horizon, but for the latest of those. */
     void see(long nanos, double arrived, double waiting, long horizon) {
@@ -58,9 +59,14 @@ final class Peer {
         return Math.max(0, sightings.getLast().done() - sightings.getFirst().done() - begunBefore) / seconds();
     }
 
+    /** So many of the waiting records are in partitions that it does not read, as it has paused them or retries them. */
+    void setParked(double records) {
+        parked = records;
+    }
+
     /** How long its next batch can take. Infinite while too little has been seen of it. */
     double batchSeconds(int fullBatch) {
-        double waiting = sightings.getLast().waiting;
+        double waiting = sightings.getLast().waiting - parked;
         return waiting <= FEW_RECORDS ? 0 : Math.min(fullBatch, waiting) / pace(fullBatch);
     }
 

@@ -10,12 +10,17 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
 /** The rest of the group in one generation: whether somebody has room, and whether all could bear a rebalance. */
 final class Peers {
     /** Even if every member of a large group surveys it, the brokers are asked for no more offsets a second than this. */
     private static final double MOST_OFFSETS_A_SECOND = 20_000;
+
+    /** An offset, and when it was first seen. */
+    private record Commit(long offset, long nanos) {}
 
     private final MemberState self;
     private final ConsumerSettings consumer;
@@ -27,6 +32,7 @@ final class Peers {
 
     private final Map<TopicPartition, Long> firstEnds = new HashMap<>();
     private final Map<TopicPartition, Long> ends = new HashMap<>();
+    private final Map<TopicPartition, Commit> lastCommits = new HashMap<>();
     private boolean stable;
     private boolean commits;
     private long lastSurvey;
@@ -51,6 +57,9 @@ final class Peers {
         commits = survey.ends().keySet().stream().anyMatch(survey.committed()::containsKey);
         ends.putAll(survey.ends());
         survey.ends().forEach(firstEnds::putIfAbsent);
+        survey.committed()
+                .forEach((partition, offset) -> lastCommits.merge(
+                        partition, new Commit(offset, now), (old, seen) -> old.offset == seen.offset ? old : seen));
         if (!stable) {
             return;
         }
@@ -59,12 +68,28 @@ final class Peers {
         long horizon = now - 4 * Math.max(windowNanos, consumer.session().toNanos());
         survey.holdings().forEach((id, held) -> {
             if (!id.equals(self.memberId())) {
-                peers.computeIfAbsent(id, key -> new Peer()).see(now, arrived(held), waiting(held, survey), horizon);
+                Peer peer = peers.computeIfAbsent(id, key -> new Peer());
+                peer.see(now, arrived(held), waiting(held, survey), horizon);
+                peer.setParked(waiting(parked(held, now), survey));
                 if (held.isEmpty() || held.stream().map(TopicPartition::topic).anyMatch(self.topics()::contains)) {
                     takers.add(id);
                 }
             }
         });
+    }
+
+    /** Those whose commit has stood still for a session, if the member has just committed another. */
+    private Set<TopicPartition> parked(Set<TopicPartition> held, long now) {
+        ToLongFunction<TopicPartition> stillFor =
+                partition -> now - lastCommits.getOrDefault(partition, new Commit(0, now)).nanos;
+        long session = consumer.session().toNanos();
+        return held.stream()
+                        .filter(lastCommits::containsKey)
+                        .noneMatch(partition -> stillFor.applyAsLong(partition) < session / 5)
+                ? Set.of()
+                : held.stream()
+                        .filter(partition -> stillFor.applyAsLong(partition) > session)
+                        .collect(Collectors.toSet());
     }
 
     private double arrived(Set<TopicPartition> held) {

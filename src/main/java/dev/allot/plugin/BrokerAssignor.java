@@ -4,6 +4,7 @@ import dev.allot.core.group.Group;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.plugin.config.Log;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.ConsumerGroupPartitionAssignor;
 import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
@@ -12,12 +13,16 @@ import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 
 /** A strategy under the protocol of KIP-848. It gives the target, and the broker hands the partitions over. */
 abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
+    /** The outcome is worked out only if it is to be logged. */
+    record Answer(GroupAssignment target, Supplier<Outcome> outcome) {}
+
     private final String name;
     private final Strategy strategy;
 
     BrokerAssignor(String name, Strategy strategy) {
         this.name = name;
         this.strategy = strategy;
+        WarmUp.once(name, strategy);
     }
 
     @Override
@@ -28,22 +33,28 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
     @Override
     public GroupAssignment assign(GroupSpec spec, SubscribedTopicDescriber describer) {
         long start = System.nanoTime();
-        BrokerGroup members = new BrokerGroup(spec, describer);
-        LastTarget last = new LastTarget(spec, members.group(), members.topicIds());
-        Group group = members.group().with(last.ownership());
-        Plan plan = Plan.withoutFail(
-                group, () -> Plan.of(prepare(group, members.topicIds().all()), strategy));
-        GroupAssignment target = last.changedTo(plan.assignment());
+        Answer answer = answer(spec, describer);
         if (Log.LOGGER.isInfoEnabled()) {
-            List<Uuid> ids = members.topicIds().all();
-            Outcome outcome = Outcome.of(
-                    plan.group(), plan.assignment(), topic -> ids.get(topic).toString());
-            RebalanceLog.write(name, outcome, 0, RebalanceLog.GROUP_CHANGED, start);
+            RebalanceLog.write(name, answer.outcome().get(), 0, RebalanceLog.GROUP_CHANGED, start);
         }
-        return target;
+        return answer.target();
     }
 
-    /** Adds what the broker does not tell. */
+    final Answer answer(GroupSpec spec, SubscribedTopicDescriber describer) {
+        BrokerGroup members = new BrokerGroup(spec, describer);
+        List<Uuid> ids = members.topicIds().all();
+        boolean countsSuffice =
+                !members.group().racks().matter() && !strategy.uses().contains(Strategy.Input.WEIGHTS);
+        LastTarget last = new LastTarget(spec, members.group(), members.topicIds(), countsSuffice);
+        Group group = members.group().with(last.ownership());
+        Plan plan = Plan.withoutFail(group, () -> Plan.of(prepare(group, ids), strategy));
+        return new Answer(
+                last.changedTo(plan.assignment()),
+                () -> Outcome.of(
+                        plan.group(), plan.assignment(), topic -> ids.get(topic).toString(), last::numberOf));
+    }
+
+    /** Adds what the broker does not tell. Unless the strategy uses weights, the partitions may be {@link StandIns}. */
     Group prepare(Group group, List<Uuid> topicIds) {
         return group;
     }

@@ -1,13 +1,12 @@
 package dev.allot.plugin;
 
-import dev.allot.core.IntList;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
-import java.nio.IntBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +24,7 @@ final class BrokerGroup {
 
     private final SubscribedTopicDescriber describer;
     private final TopicIds topicIds = new TopicIds();
-    private final Map<IntBuffer, Subscription> subscriptions = new HashMap<>();
-    private final IntList read = new IntList();
+    private final Map<BitSet, Subscription> subscriptions = new HashMap<>();
     private final Group group;
 
     BrokerGroup(GroupSpec spec, SubscribedTopicDescriber describer) {
@@ -52,19 +50,16 @@ final class BrokerGroup {
     }
 
     private Subscription subscription(MemberSubscription member) {
-        read.clear();
+        BitSet read = new BitSet(topicIds.all().size());
         for (Uuid id : member.subscribedTopicIds()) {
             int topic = topicIds.indexOf(id);
             if (topic != Topics.UNKNOWN) {
-                read.add(topic);
+                read.set(topic);
             } else if (describer.numPartitions(id) > 0) {
-                read.add(topicIds.add(id));
+                read.set(topicIds.add(id));
             }
         }
-        // An IntBuffer is an int array that compares by content.
-        return subscriptions.computeIfAbsent(
-                IntBuffer.wrap(read.toArray()),
-                key -> Subscription.of(key.array().clone()));
+        return subscriptions.computeIfAbsent(read, Subscription::of);
     }
 
     /** A broker stays registered while it restarts, so its replicas keep their rack. */

@@ -4,6 +4,7 @@ import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Topics;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
+import org.jspecify.annotations.Nullable;
 
 /** A KIP-848 group's last target. The next one shares with it whatever does not change. */
 final class LastTarget {
@@ -28,53 +30,61 @@ final class LastTarget {
     private final int[] owners;
 
     /** By member. */
-    private final List<Map<Uuid, Set<Integer>>> held = new ArrayList<>();
+    private final List<Map<Uuid, Set<Integer>>> held;
 
     private final BitSet changed = new BitSet();
 
-    /** It has no conflicts, so there is nothing to judge. */
-    LastTarget(GroupSpec spec, Group group, TopicIds topicIds) {
+    /** Null if every number was read, so that each partition stands for itself. */
+    private final @Nullable StandIns standIns;
+
+    /** @param countsSuffice whether the strategy can tell a topic's partitions apart by their owners alone */
+    LastTarget(GroupSpec spec, Group group, TopicIds topicIds, boolean countsSuffice) {
         this.group = group;
         this.topicIds = topicIds;
         topics = group.topics();
-        owners = new int[topics.partitionCount()];
-        Arrays.fill(owners, NOBODY);
-        group.members()
-                .forEach(member -> held.add(spec.memberAssignment(member.id()).partitions()));
-        for (int index = 0; index < held.size(); index++) {
-            int member = index;
-            held.get(member).forEach((id, numbers) -> read(member, id, numbers));
+        held = new ArrayList<>(group.memberCount());
+        for (Member member : group.members()) {
+            held.add(spec.memberAssignment(member.id()).partitions());
         }
+        standIns = countsSuffice ? StandIns.of(spec, held, topics, topicIds) : null;
+        owners = standIns != null ? standIns.owners() : readOwners();
     }
 
-    private void read(int member, Uuid id, Set<Integer> numbers) {
-        int topic = topicIds.indexOf(id);
-        for (int number : numbers) {
-            int partition = topics.partition(topic, number);
-            if (partition != Topics.UNKNOWN) {
-                owners[partition] = member;
-            } else {
-                amended(member).take(id, number);
-            }
+    /** A member loses what does not exist, and what an earlier member holds too. */
+    private int[] readOwners() {
+        int[] read = new int[topics.partitionCount()];
+        Arrays.fill(read, NOBODY);
+        for (int index = 0; index < held.size(); index++) {
+            int member = index;
+            held.get(member).forEach((id, numbers) -> {
+                int topic = topicIds.indexOf(id);
+                for (int number : numbers) {
+                    int partition = number < 0 ? Topics.UNKNOWN : topics.partition(topic, number);
+                    if (partition != Topics.UNKNOWN && read[partition] == NOBODY) {
+                        read[partition] = member;
+                    } else {
+                        amended(member).take(id, number);
+                    }
+                }
+            });
         }
+        return read;
     }
 
     Ownership ownership() {
         return Ownership.of(owners);
     }
 
+    /** The number by which the broker knows one of the topic's partitions in the {@link #ownership()}. */
+    int numberOf(int topic, int partition) {
+        return standIns != null ? standIns.numberOf(topic, partition) : partition - topics.first(topic);
+    }
+
     GroupAssignment changedTo(Assignment assignment) {
         for (int topic = 0; topic < topics.count(); topic++) {
-            Uuid id = topicIds.all().get(topic);
-            for (int first = topics.first(topic), end = topics.end(topic), partition = first;
-                    partition < end;
-                    partition++) {
-                int member = assignment.memberOf(partition);
-                if (member != owners[partition]) {
-                    amended(member).give(id, partition - first);
-                    if (owners[partition] != NOBODY) {
-                        amended(owners[partition]).take(id, partition - first);
-                    }
+            for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
+                if (assignment.memberOf(partition) != owners[partition]) {
+                    move(topic, partition, assignment.memberOf(partition));
                 }
             }
         }
@@ -83,6 +93,15 @@ final class LastTarget {
             members.put(group.members().get(member).id(), new Given(held.get(member)));
         }
         return new GroupAssignment(members);
+    }
+
+    private void move(int topic, int partition, int member) {
+        Uuid id = topicIds.all().get(topic);
+        int number = numberOf(topic, partition);
+        amended(member).give(id, number);
+        if (owners[partition] != NOBODY) {
+            amended(owners[partition]).take(id, number);
+        }
     }
 
     private Amended amended(int member) {

@@ -5,6 +5,7 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Topics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntBinaryOperator;
 import java.util.function.IntFunction;
 
 /**
@@ -21,6 +22,15 @@ record Outcome(
     record Move(String topic, int number, String from, String to) {}
 
     static Outcome of(Group group, Assignment assignment, IntFunction<String> topicName) {
+        return of(
+                group,
+                assignment,
+                topicName,
+                (topic, partition) -> partition - group.topics().first(topic));
+    }
+
+    /** @param numberOf from a topic and a partition of the group to the number that the log gives it */
+    static Outcome of(Group group, Assignment assignment, IntFunction<String> topicName, IntBinaryOperator numberOf) {
         Topics topics = group.topics();
         double[] before = new double[group.memberCount()];
         double[] after = new double[before.length];
@@ -38,7 +48,7 @@ record Outcome(
                 if (owner >= 0 && owner != member && moved++ < MOST_NAMED) {
                     moves.add(new Move(
                             topicName.apply(topic),
-                            number,
+                            numberOf.applyAsInt(topic, first + number),
                             group.members().get(owner).id(),
                             group.members().get(member).id()));
                 }

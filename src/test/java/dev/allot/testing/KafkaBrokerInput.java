@@ -33,6 +33,15 @@ public final class KafkaBrokerInput implements SubscribedTopicDescriber {
     private final GroupSpec spec;
 
     public KafkaBrokerInput(Group group) {
+        this(group, true);
+    }
+
+    /** It calls every partition unassigned, so an assignor has to read the members' sets to know better. */
+    public static KafkaBrokerInput withoutIndex(Group group) {
+        return new KafkaBrokerInput(group, false);
+    }
+
+    private KafkaBrokerInput(Group group, boolean indexed) {
         this.group = group;
         Topics topics = group.topics();
         List<Uuid> ids = IntStream.range(0, topics.count())
@@ -73,7 +82,7 @@ public final class KafkaBrokerInput implements SubscribedTopicDescriber {
         spec = new GroupSpecImpl(
                 members,
                 subscriptions.size() == 1 ? SubscriptionType.HOMOGENEOUS : SubscriptionType.HETEROGENEOUS,
-                owners);
+                indexed ? owners : Map.of());
     }
 
     /** A broker makes each member's target from its record, which decides how it lies in memory. */
@@ -113,8 +122,13 @@ public final class KafkaBrokerInput implements SubscribedTopicDescriber {
         run(assignor)
                 .members()
                 .forEach((id, assigned) -> assigned.partitions()
-                        .forEach((topic, numbers) -> numbers.forEach(number -> assignment.assign(
-                                group.topics().partition(topicOf(topic), number), group.indexOf(id)))));
+                        .forEach((topic, numbers) -> numbers.forEach(number -> {
+                            int partition = group.topics().partition(topicOf(topic), number);
+                            if (assignment.memberOf(partition) != Group.NOBODY) {
+                                throw new AssertionError("Partition %d went to two members.".formatted(partition));
+                            }
+                            assignment.assign(partition, group.indexOf(id));
+                        })));
         return assignment;
     }
 }

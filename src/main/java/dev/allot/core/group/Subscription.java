@@ -2,6 +2,7 @@ package dev.allot.core.group;
 
 import dev.allot.core.IntList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,15 @@ public final class Subscription {
         topics.forEach(distinct::add);
         distinct.sortDistinct();
         return new Subscription(distinct.toArray());
+    }
+
+    public static Subscription of(BitSet topics) {
+        int[] ascending = new int[topics.cardinality()];
+        for (int i = 0, topic = -1; i < ascending.length; i++) {
+            topic = topics.nextSetBit(topic + 1);
+            ascending[i] = topic;
+        }
+        return new Subscription(ascending);
     }
 
     /** Takes the array over. No topic may be in it twice. */

@@ -1,0 +1,113 @@
+package dev.allot.plugin;
+
+import static dev.allot.core.group.Group.NOBODY;
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.group.Topics;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A last target by its counts alone. Without racks and weights a topic's partitions are all alike, so the engine can be
+ * shown <i>stand-ins</i>: each member gets the topic's next places, as many as it holds, and the free ones come last.
+ * Only when a stand-in moves is its owner's set read, to learn which partition it stands for.
+ */
+final class StandIns {
+    private final List<Map<Uuid, Set<Integer>>> held;
+    private final Topics topics;
+    private final TopicIds topicIds;
+
+    /** By stand-in. */
+    private final int[] owners;
+
+    /** By stand-in: its partition's number plus one, or 0 until that is needed. */
+    private final int[] numbers;
+
+    /** By topic: its first stand-in that nobody holds. */
+    private final int[] firstFree;
+
+    private boolean stale;
+
+    /**
+     * Null unless the members' counts and the partitions that the broker calls unassigned add up to each topic's size.
+     * A partition that is held twice or does not exist spoils the sum.
+     */
+    static @Nullable StandIns of(GroupSpec spec, List<Map<Uuid, Set<Integer>>> held, Topics topics, TopicIds topicIds) {
+        StandIns standIns = new StandIns(held, topics, topicIds);
+        return standIns.placeHeld() && standIns.placeFree(spec) ? standIns : null;
+    }
+
+    private StandIns(List<Map<Uuid, Set<Integer>>> held, Topics topics, TopicIds topicIds) {
+        this.held = List.copyOf(held);
+        this.topics = topics;
+        this.topicIds = topicIds;
+        owners = new int[topics.partitionCount()];
+        numbers = new int[owners.length];
+        firstFree = new int[topics.count()];
+        Arrays.setAll(firstFree, topics::first);
+    }
+
+    private boolean placeHeld() {
+        for (int index = 0; index < held.size() && !stale; index++) {
+            int member = index;
+            held.get(member).forEach((id, set) -> place(member, topicIds.indexOf(id), set.size()));
+        }
+        return !stale;
+    }
+
+    private void place(int member, int topic, int count) {
+        if (topic == Topics.UNKNOWN || count > topics.end(topic) - firstFree[topic]) {
+            stale = true;
+        } else if (count == 1) {
+            // This is the usual count in a large group, and too short to pay for starting a loop.
+            owners[firstFree[topic]++] = member;
+        } else {
+            Arrays.fill(owners, firstFree[topic], firstFree[topic] + count, member);
+            firstFree[topic] += count;
+        }
+    }
+
+    private boolean placeFree(GroupSpec spec) {
+        for (int topic = 0; topic < topics.count(); topic++) {
+            Uuid id = topicIds.all().get(topic);
+            int next = firstFree[topic];
+            for (int number = 0, size = topics.size(topic); number < size; number++) {
+                if (!spec.isPartitionAssigned(id, number)) {
+                    if (next == topics.end(topic)) {
+                        return false;
+                    }
+                    owners[next] = NOBODY;
+                    numbers[next++] = number + 1;
+                }
+            }
+            if (next < topics.end(topic)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    int[] owners() {
+        return owners;
+    }
+
+    /** The number of the partition that one of the topic's stand-ins stands for. */
+    int numberOf(int topic, int standIn) {
+        if (numbers[standIn] == 0) {
+            int owner = owners[standIn];
+            int next = standIn;
+            while (next > topics.first(topic) && owners[next - 1] == owner) {
+                next--;
+            }
+            for (int number : requireNonNull(held.get(owner).get(topicIds.all().get(topic)))) {
+                numbers[next++] = number + 1;
+            }
+        }
+        return numbers[standIn] - 1;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.allot.plugin;
+
+import dev.allot.core.strategy.Strategy;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
+
+/** Loads and compiles a broker's assignor in the background, so that the coordinator's thread need not wait for that. */
+final class WarmUp {
+    private static final int ROUNDS = 10;
+
+    /** A broker makes new assignors whenever it reads its settings. */
+    private static final Set<String> BEGUN = ConcurrentHashMap.newKeySet();
+
+    private WarmUp() {}
+
+    static void once(String name, Strategy strategy) {
+        if (BEGUN.add(name)) {
+            // It has an assignor of its own, since the caller's is not yet constructed.
+            Thread thread = new Thread(() -> rehearse(new BrokerAssignor(name, strategy) {}), name + "-warm-up");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    /** Each kind of group comes up in the first round, because loading its classes is most of the wait. */
+    static void rehearse(BrokerAssignor assignor) {
+        Map<String, MemberAssignment> target = Map.of();
+        for (int step = 0; step < ROUNDS * MadeUpGroup.KINDS; step++) {
+            MadeUpGroup group = new MadeUpGroup(step, target);
+            BrokerAssignor.Answer answer = assignor.answer(group, group);
+            var unused = answer.outcome().get();
+            target = answer.target().members();
+        }
+    }
+}

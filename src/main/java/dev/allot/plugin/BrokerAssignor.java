@@ -45,7 +45,7 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
         List<Uuid> ids = members.topicIds().all();
         boolean countsSuffice =
                 !members.group().racks().matter() && !strategy.uses().contains(Strategy.Input.WEIGHTS);
-        LastTarget last = new LastTarget(spec, members.group(), members.topicIds(), countsSuffice);
+        LastTarget last = new LastTarget(spec, members, countsSuffice);
         Group group = members.group().with(last.ownership());
         Plan plan = Plan.withoutFail(group, () -> Plan.of(prepare(group, ids), strategy));
         return new Answer(

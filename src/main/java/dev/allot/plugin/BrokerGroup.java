@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.MemberSubscription;
@@ -25,6 +26,7 @@ final class BrokerGroup {
     private final SubscribedTopicDescriber describer;
     private final TopicIds topicIds = new TopicIds();
     private final Map<BitSet, Subscription> subscriptions = new HashMap<>();
+    private final List<Map<Uuid, Set<Integer>>> held;
     private final Group group;
 
     BrokerGroup(GroupSpec spec, SubscribedTopicDescriber describer) {
@@ -32,8 +34,10 @@ final class BrokerGroup {
         boolean alike = spec.subscriptionType() == SubscriptionType.HOMOGENEOUS;
         boolean racks = false;
         List<Member> members = new ArrayList<>(spec.memberIds().size());
+        held = new ArrayList<>(spec.memberIds().size());
         for (String id : spec.memberIds()) {
             MemberSubscription member = spec.memberSubscription(id);
+            held.add(spec.memberAssignment(id).partitions());
             racks |= member.rackId().isPresent();
             members.add(new Member(
                     id,
@@ -75,6 +79,11 @@ final class BrokerGroup {
     /** Nobody holds anything in it yet. */
     Group group() {
         return group;
+    }
+
+    /** By member: its part of the last target. */
+    List<Map<Uuid, Set<Integer>>> held() {
+        return held;
     }
 
     TopicIds topicIds() {

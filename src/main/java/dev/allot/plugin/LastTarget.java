@@ -4,26 +4,21 @@ import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
-import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Topics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
-import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 import org.jspecify.annotations.Nullable;
 
 /** A KIP-848 group's last target. The next one shares with it whatever does not change. */
 final class LastTarget {
-    private record Given(Map<Uuid, Set<Integer>> partitions) implements MemberAssignment {}
-
     private final Group group;
     private final Topics topics;
     private final TopicIds topicIds;
@@ -38,15 +33,12 @@ final class LastTarget {
     private final @Nullable StandIns standIns;
 
     /** @param countsSuffice whether the strategy can tell a topic's partitions apart by their owners alone */
-    LastTarget(GroupSpec spec, Group group, TopicIds topicIds, boolean countsSuffice) {
-        this.group = group;
-        this.topicIds = topicIds;
+    LastTarget(GroupSpec spec, BrokerGroup members, boolean countsSuffice) {
+        group = members.group();
+        topicIds = members.topicIds();
         topics = group.topics();
-        held = new ArrayList<>(group.memberCount());
-        for (Member member : group.members()) {
-            held.add(spec.memberAssignment(member.id()).partitions());
-        }
-        standIns = countsSuffice ? StandIns.of(spec, held, topics, topicIds) : null;
+        held = new ArrayList<>(members.held());
+        standIns = countsSuffice ? StandIns.of(spec, members) : null;
         owners = standIns != null ? standIns.owners() : readOwners();
     }
 
@@ -82,17 +74,22 @@ final class LastTarget {
 
     GroupAssignment changedTo(Assignment assignment) {
         for (int topic = 0; topic < topics.count(); topic++) {
-            for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
-                if (assignment.memberOf(partition) != owners[partition]) {
-                    move(topic, partition, assignment.memberOf(partition));
-                }
+            int end = topics.end(topic);
+            for (int partition = nextChanged(assignment, topics.first(topic), end);
+                    partition < end;
+                    partition = nextChanged(assignment, partition + 1, end)) {
+                move(topic, partition, assignment.memberOf(partition));
             }
         }
-        Map<String, MemberAssignment> members = new HashMap<>(2 * held.size());
-        for (int member = 0; member < held.size(); member++) {
-            members.put(group.members().get(member).id(), new Given(held.get(member)));
+        return new GroupAssignment(new ByMemberId(group, held));
+    }
+
+    private int nextChanged(Assignment assignment, int from, int end) {
+        int partition = from;
+        while (partition < end && assignment.memberOf(partition) == owners[partition]) {
+            partition++;
         }
-        return new GroupAssignment(members);
+        return partition;
     }
 
     private void move(int topic, int partition, int member) {

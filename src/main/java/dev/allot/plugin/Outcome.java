@@ -2,6 +2,8 @@ package dev.allot.plugin;
 
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,17 +40,15 @@ record Outcome(
         int moved = 0;
         int crossRack = 0;
         for (int topic = 0; topic < topics.count(); topic++) {
-            for (int number = 0, first = topics.first(topic), size = topics.size(topic); number < size; number++) {
-                int member = assignment.memberOf(first + number);
-                int owner = group.ownership().owner(first + number);
-                double weight = topics.get(topic).weight(number);
-                after[member] += weight;
-                before[owner >= 0 ? owner : member] += weight;
-                crossRack += group.racks().matter() && group.racks().isCrossRack(first + number, member) ? 1 : 0;
-                if (owner >= 0 && owner != member && moved++ < MOST_NAMED) {
+            moved += addLoads(group, assignment, topic, before, after);
+            crossRack += group.racks().matter() ? crossRack(group, assignment, topic) : 0;
+            for (int partition = topics.first(topic); moves.size() < Math.min(moved, MOST_NAMED); partition++) {
+                int member = assignment.memberOf(partition);
+                int owner = group.ownership().owner(partition);
+                if (owner >= 0 && owner != member) {
                     moves.add(new Move(
                             topicName.apply(topic),
-                            numberOf.applyAsInt(topic, first + number),
+                            numberOf.applyAsInt(topic, partition),
                             group.members().get(owner).id(),
                             group.members().get(member).id()));
                 }
@@ -62,6 +62,29 @@ record Outcome(
                 peak(group, before),
                 peak(group, after),
                 moves);
+    }
+
+    /** Returns how many of the topic's partitions move. */
+    private static int addLoads(Group group, Assignment assignment, int index, double[] before, double[] after) {
+        Topic topic = group.topics().get(index);
+        Ownership ownership = group.ownership();
+        int moved = 0;
+        for (int number = 0, first = group.topics().first(index); number < topic.partitions(); number++) {
+            int member = assignment.memberOf(first + number);
+            int owner = ownership.owner(first + number);
+            after[member] += topic.weight(number);
+            before[owner >= 0 ? owner : member] += topic.weight(number);
+            moved += owner != member && owner >= 0 ? 1 : 0;
+        }
+        return moved;
+    }
+
+    private static int crossRack(Group group, Assignment assignment, int topic) {
+        int crossRack = 0;
+        for (int partition = group.topics().first(topic); partition < group.topics().end(topic); partition++) {
+            crossRack += group.racks().isCrossRack(partition, assignment.memberOf(partition)) ? 1 : 0;
+        }
+        return crossRack;
     }
 
     private static double peak(Group group, double[] weights) {

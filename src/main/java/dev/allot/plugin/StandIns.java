@@ -37,15 +37,20 @@ final class StandIns {
      * Null unless the members' counts and the partitions that the broker calls unassigned add up to each topic's size.
      * A partition that is held twice or does not exist spoils the sum.
      */
-    static @Nullable StandIns of(GroupSpec spec, List<Map<Uuid, Set<Integer>>> held, Topics topics, TopicIds topicIds) {
-        StandIns standIns = new StandIns(held, topics, topicIds);
-        return standIns.placeHeld() && standIns.placeFree(spec) ? standIns : null;
+    static @Nullable StandIns of(GroupSpec spec, BrokerGroup members) {
+        StandIns standIns = new StandIns(members);
+        boolean addsUp = standIns.placeHeld();
+        for (int topic = 0; addsUp && topic < standIns.topics.count(); topic++) {
+            standIns.fillRuns(topic);
+            addsUp = standIns.placeFree(spec, topic);
+        }
+        return addsUp ? standIns : null;
     }
 
-    private StandIns(List<Map<Uuid, Set<Integer>>> held, Topics topics, TopicIds topicIds) {
-        this.held = List.copyOf(held);
-        this.topics = topics;
-        this.topicIds = topicIds;
+    private StandIns(BrokerGroup members) {
+        held = members.held();
+        topics = members.group().topics();
+        topicIds = members.topicIds();
         owners = new int[topics.partitionCount()];
         numbers = new int[owners.length];
         firstFree = new int[topics.count()];
@@ -60,36 +65,38 @@ final class StandIns {
         return !stale;
     }
 
+    /** Marks only where the member's run begins: a loop of unforeseeable length would stall the walk through the sets. */
     private void place(int member, int topic, int count) {
-        if (topic == Topics.UNKNOWN || count > topics.end(topic) - firstFree[topic]) {
+        if (topic == Topics.UNKNOWN || count == 0 || count > topics.end(topic) - firstFree[topic]) {
             stale = true;
-        } else if (count == 1) {
-            // This is the usual count in a large group, and too short to pay for starting a loop.
-            owners[firstFree[topic]++] = member;
         } else {
-            Arrays.fill(owners, firstFree[topic], firstFree[topic] + count, member);
+            owners[firstFree[topic]] = member;
             firstFree[topic] += count;
         }
     }
 
-    private boolean placeFree(GroupSpec spec) {
-        for (int topic = 0; topic < topics.count(); topic++) {
-            Uuid id = topicIds.all().get(topic);
-            int next = firstFree[topic];
-            for (int number = 0, size = topics.size(topic); number < size; number++) {
-                if (!spec.isPartitionAssigned(id, number)) {
-                    if (next == topics.end(topic)) {
-                        return false;
-                    }
-                    owners[next] = NOBODY;
-                    numbers[next++] = number + 1;
+    /** Members were placed in ascending order, so a run's owner is the highest one so far. */
+    private void fillRuns(int topic) {
+        for (int standIn = topics.first(topic), end = firstFree[topic], owner = 0; standIn < end; standIn++) {
+            owner = Math.max(owner, owners[standIn]);
+            owners[standIn] = owner;
+        }
+    }
+
+    private boolean placeFree(GroupSpec spec, int topic) {
+        Uuid id = topicIds.all().get(topic);
+        int next = firstFree[topic];
+        int end = topics.end(topic);
+        for (int number = 0, size = topics.size(topic); number < size; number++) {
+            if (!spec.isPartitionAssigned(id, number)) {
+                if (next == end) {
+                    return false;
                 }
-            }
-            if (next < topics.end(topic)) {
-                return false;
+                owners[next] = NOBODY;
+                numbers[next++] = number + 1;
             }
         }
-        return true;
+        return next == end;
     }
 
     int[] owners() {

@@ -22,10 +22,6 @@ public final class IntList {
         values[index] = value;
     }
 
-    public void increment(int index) {
-        values[index]++;
-    }
-
     public int removeLast() {
         return values[--size];
     }

@@ -231,6 +231,13 @@ final class AssignmentNetwork {
         keepArc[stake] = network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.owner(stake), true), sip);
     }
 
+    /** Has the search begin with an offered stake kept whole, unless that costs something. */
+    void presumeKept(int stake) {
+        if (rackCost(lots.lotOf(stake), lots.owner(stake), true) == 0) {
+            network.startFull(keepArc[stake]);
+        }
+    }
+
     void offerToOwner(int stake, SharedCell cell) {
         int lot = lots.lotOf(stake);
         keepArc[stake] = cell.offer(

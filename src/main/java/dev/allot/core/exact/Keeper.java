@@ -19,7 +19,7 @@ import java.util.PriorityQueue;
  * topic goes first that has most held beyond the share, because that is what its other subscribers lack.
  */
 final class Keeper {
-    private static final byte GONE = Byte.MIN_VALUE;
+    private static final byte NO_HEIGHT = Byte.MIN_VALUE;
 
     /** Heights up to this are exact. Beyond it they count doublings, which keeps them few. */
     private static final int EXACT_HEIGHTS = 4;
@@ -32,13 +32,13 @@ final class Keeper {
     /** By stake: how many its owner has yet to give up. */
     private final int[] surplus;
 
-    /** By partition; {@link #GONE} once nobody keeps it. */
+    /** By partition; {@link #NO_HEIGHT} unless its owner keeps some of its stake and gives up some. */
     private final byte[] heights;
 
     /** By topic: how many are held beyond the share, less those that must be. */
     private final int[] overshoot;
 
-    /** By topic: no partition is higher. */
+    /** By topic: the greatest of its heights. */
     private final int[] peak;
 
     private int surplusLeft;
@@ -69,30 +69,39 @@ final class Keeper {
     }
 
     private void keepAll(Group group, int[] keptOfStake) {
+        int[] keeperOfStake = new int[keptOfStake.length];
+        Arrays.setAll(keeperOfStake, stake -> keptOfStake[stake] > 0 ? lots.owner(stake) : NOBODY);
         Tally counts = new Tally(group.memberCount());
-        Arrays.fill(heights, GONE);
-        Arrays.fill(peak, GONE);
+        Arrays.fill(heights, NO_HEIGHT);
+        Arrays.fill(peak, NO_HEIGHT);
         for (int topic = 0; topic < topics.count(); topic++) {
-            int subscribers = cohorts.subscriberCount(topic);
-            if (subscribers == 0) {
-                continue;
+            if (cohorts.subscriberCount(topic) > 0) {
+                keepTopic(topic, keeperOfStake, counts);
             }
-            int share = topics.size(topic) / subscribers;
-            int beyondShare = 0;
-            counts.reset();
-            for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
-                int stake = lots.stakeOf(partition);
-                if (keptOfStake[stake] > 0) {
-                    int owner = lots.owner(stake);
-                    assignment.assign(partition, owner);
-                    int height = counts.raise(owner) - 1 - share;
+        }
+    }
+
+    private void keepTopic(int topic, int[] keeperOfStake, Tally counts) {
+        int subscribers = cohorts.subscriberCount(topic);
+        int share = topics.size(topic) / subscribers;
+        int beyondShare = 0;
+        int highest = NO_HEIGHT;
+        counts.reset();
+        for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
+            int stake = lots.stakeOf(partition);
+            int owner = keeperOfStake[stake];
+            if (owner != NOBODY) {
+                assignment.assign(partition, owner);
+                int height = counts.raise(owner) - 1 - share;
+                beyondShare += height >= 0 ? 1 : 0;
+                if (surplus[stake] > 0) {
                     heights[partition] = coarse(height);
-                    beyondShare += height >= 0 ? 1 : 0;
+                    highest = Math.max(highest, heights[partition]);
                 }
             }
-            overshoot[topic] = beyondShare - topics.size(topic) % subscribers;
-            peak[topic] = coarse(counts.max() - 1 - share);
         }
+        overshoot[topic] = beyondShare - topics.size(topic) % subscribers;
+        peak[topic] = highest;
     }
 
     private static byte coarse(int height) {

@@ -28,6 +28,11 @@ final class Lots {
     /** By owner plus one, so that nobody is 0: its latest stake. */
     private final int[] latestStake;
 
+    // By stake of the lot at hand. Plain arrays keep the loop over the partitions free of calls.
+    private final int[] openOwners;
+    private final int[] openSizes;
+    private int opened;
+
     /** By pool, with one more entry for the total. */
     private final int[] firstLot;
 
@@ -51,6 +56,8 @@ final class Lots {
         reads = new int[cohorts.count()];
         latestStake = new int[group.memberCount() + 1];
         Arrays.fill(latestStake, -1);
+        openOwners = new int[latestStake.length];
+        openSizes = new int[latestStake.length];
         stakeOfPartition = new int[group.topics().partitionCount()];
         firstLot = new int[pools.count() + 1];
         for (int pool = 0; pool < pools.count(); pool++) {
@@ -69,15 +76,10 @@ final class Lots {
     }
 
     private void addWhole(int pool, Pools pools) {
-        int firstStake = openLot(pools.size(pool), Racks.UNPLACED, NOBODY);
         for (int topic : pools.topics(pool)) {
-            for (int partition = group.topics().first(topic),
-                            end = group.topics().end(topic);
-                    partition < end;
-                    partition++) {
-                addToLot(pool, firstStake, partition);
-            }
+            addToLot(group.topics().first(topic), group.topics().end(topic));
         }
+        closeLot(pool, pools.size(pool), Racks.UNPLACED, NOBODY);
     }
 
     private void addSplit(int pool, Pools pools) {
@@ -95,11 +97,11 @@ final class Lots {
             }
         }
         for (int[] alike : Buckets.byKey(numbering.count(), kinds)) {
-            int sample = partitions[alike[0]];
-            int firstStake = openLot(alike.length, group.racks().placementOf(sample), formerOwnerOf(pool, sample));
             for (int index : alike) {
-                addToLot(pool, firstStake, partitions[index]);
+                addToLot(partitions[index], partitions[index] + 1);
             }
+            int sample = partitions[alike[0]];
+            closeLot(pool, alike.length, group.racks().placementOf(sample), formerOwnerOf(pool, sample));
         }
     }
 
@@ -111,30 +113,35 @@ final class Lots {
         return member >= 0 && reads[cohorts.of(member)] == pool + 1 ? member : NOBODY;
     }
 
-    /** Returns the index that the lot's first stake will have. */
-    private int openLot(int size, int placement, int formerOwner) {
+    private void addToLot(int from, int end) {
+        int firstStake = stakeCount();
+        int open = opened;
+        for (int partition = from; partition < end; partition++) {
+            int owner = Math.max(NOBODY, ownership.owner(partition));
+            int stake = latestStake[owner + 1];
+            if (stake < firstStake) {
+                stake = firstStake + open;
+                latestStake[owner + 1] = stake;
+                openOwners[open++] = owner;
+            }
+            openSizes[stake - firstStake]++;
+            stakeOfPartition[partition] = stake;
+        }
+        opened = open;
+    }
+
+    private void closeLot(int pool, int size, int placement, int formerOwner) {
+        firstStakes.add(stakeCount());
+        for (int stake = 0; stake < opened; stake++) {
+            lotOfStake.add(count());
+            ownerOfStake.add(ifSubscriber(pool, openOwners[stake]));
+            sizeOfStake.add(openSizes[stake]);
+            openSizes[stake] = 0;
+        }
+        opened = 0;
         sizes.add(size);
         placements.add(placement);
         formerOwners.add(formerOwner);
-        firstStakes.add(stakeCount());
-        return stakeCount();
-    }
-
-    private void addToLot(int pool, int firstStake, int partition) {
-        int owner = Math.max(NOBODY, ownership.owner(partition));
-        if (latestStake[owner + 1] < firstStake) {
-            openStake(pool, owner);
-        }
-        int stake = latestStake[owner + 1];
-        sizeOfStake.increment(stake);
-        stakeOfPartition[partition] = stake;
-    }
-
-    private void openStake(int pool, int owner) {
-        latestStake[owner + 1] = stakeCount();
-        lotOfStake.add(count() - 1);
-        ownerOfStake.add(ifSubscriber(pool, owner));
-        sizeOfStake.add(0);
     }
 
     int count() {

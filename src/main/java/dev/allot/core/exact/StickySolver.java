@@ -21,6 +21,9 @@ public final class StickySolver {
     /** A member's even share of a pool goes out in about this many sips. */
     private static final int SIPS_PER_SHARE = 4;
 
+    /** Up to this many stakes, sips cost little time, and they share the topics best. */
+    private static final int FEW_STAKES = 2000;
+
     private final Group group;
     private final Cohorts cohorts;
     private final Pools pools;
@@ -121,10 +124,15 @@ public final class StickySolver {
 
     private void addLot(AssignmentNetwork network, int pool, int lot) {
         int sip = sip(pool, lots.size(lot));
+        // Most partitions stay, and routing each to its owner in a sip of its own would take half of the flow's time.
+        boolean presumeKept = sip == 1 && lots.stakeCount() > FEW_STAKES && priority == AssignmentNetwork.Priority.RACKS;
         network.addLot(lot, lots.size(lot));
         for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
             if (mayHave(lots.owner(stake), pool)) {
                 network.offerToOwner(stake, lots.owner(stake), lots.stakeSize(stake), sip);
+                if (presumeKept) {
+                    network.presumeKept(stake);
+                }
             }
         }
         if (mayHave(lots.formerOwner(lot), pool)) {

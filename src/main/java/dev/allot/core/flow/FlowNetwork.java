@@ -1,6 +1,7 @@
 package dev.allot.core.flow;
 
 import dev.allot.core.Budget;
+import dev.allot.core.IntList;
 import java.util.Arrays;
 
 /** Nodes with a supply (or, if negative, a demand), and the arcs between them. {@link Flow} solves it. */
@@ -24,6 +25,9 @@ public final class FlowNetwork {
     long[] costs;
     /** By arc, or empty for none. */
     long[] priorCosts = new long[0];
+
+    /** The arcs that begin full. */
+    final IntList full = new IntList();
 
     /** The counts are only a guess that saves copying. */
     public FlowNetwork(int expectedNodes, int expectedArcs, Budget budget) {
@@ -73,6 +77,11 @@ public final class FlowNetwork {
 
     public void widen(int arc, int capacity) {
         capacities[arc] += capacity;
+    }
+
+    /** Has the search begin with an arc full. It must cost nothing, and may still lose its flow. */
+    public void startFull(int arc) {
+        full.add(arc);
     }
 
     /** Gives an arc a second cost, 0 or more, of which any saving outranks all ordinary costs together. */

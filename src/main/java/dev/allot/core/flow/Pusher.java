@@ -143,7 +143,9 @@ final class Pusher {
         }
         hops[node] = end == first ? NO_WAY : Math.max(hops[node], fewest + 1);
         openEnd[node] = end;
-        turn[node] = first;
+        // Nodes that start with too much would otherwise all hand it back to the same neighbour.
+        boolean handsBack = graph.startedFull && end > first && open[first] >= graph.firstTwin[node];
+        turn[node] = handsBack ? first + node % (end - first) : first;
     }
 
     private void closeTurn(int node) {

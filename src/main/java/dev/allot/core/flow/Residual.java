@@ -31,6 +31,9 @@ final class Residual {
     /** By edge. */
     final int[] room;
 
+    /** Whether some arc began with flow. */
+    final boolean startedFull;
+
     /** By arc. */
     private long[] costs;
 
@@ -40,6 +43,7 @@ final class Residual {
         nodeCount = network.nodeCount;
         excess = Arrays.copyOf(network.supplies, nodeCount);
         potential = new long[nodeCount];
+        startedFull = !network.full.isEmpty();
         costs = network.costs;
         sips = network.sips;
         int arcCount = network.arcCount;
@@ -68,6 +72,13 @@ final class Residual {
             edge[forward] = 2 * arc;
             edge[backward] = 2 * arc + 1;
             room[2 * arc] = network.capacities[arc];
+        }
+        for (int i = 0; i < network.full.size(); i++) {
+            int arc = network.full.get(i);
+            room[2 * arc] = 0;
+            room[2 * arc + 1] = network.capacities[arc];
+            excess[network.tails[arc]] -= network.capacities[arc];
+            excess[network.heads[arc]] += network.capacities[arc];
         }
     }
 

@@ -120,9 +120,16 @@ class FlowTest {
             IntStream.range(0, sample.supplies.length)
                     .forEach(node -> theirs.setNodeSupply(node, sample.supplies[node]));
 
+            FlowNetwork network = sample.network();
+            for (int arc = 0; arc < sample.arcs.size(); arc++) {
+                if (seed % 2 == 1 && sample.arcs.get(arc).cost == 0) {
+                    network.startFull(arc);
+                }
+            }
+
             if (theirs.solve() == MinCostFlow.Status.OPTIMAL) {
                 feasible++;
-                int[] flows = sample.flows(Flow.cheapest(sample.network()));
+                int[] flows = sample.flows(Flow.cheapest(network));
                 assertThat(sample.excess(flows)).as("seed %d", seed).containsOnly(0);
                 assertThat(IntStream.range(0, flows.length)
                                 .mapToLong(i -> flows[i] * sample.arcs.get(i).cost)
@@ -130,7 +137,7 @@ class FlowTest {
                         .as("seed %d", seed)
                         .isEqualTo(theirs.getOptimalCost());
             } else {
-                assertThatThrownBy(() -> Flow.cheapest(sample.network())).isInstanceOf(IllegalArgumentException.class);
+                assertThatThrownBy(() -> Flow.cheapest(network)).isInstanceOf(IllegalArgumentException.class);
             }
             theirs.delete();
         }

@@ -14,6 +14,7 @@ import dev.allot.core.group.Topics;
 import dev.allot.testing.Oracle;
 import dev.allot.testing.RandomGroups;
 import dev.allot.testing.Score;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
@@ -64,6 +65,37 @@ class ExactnessTest {
         for (int seed = 0; seed < 300; seed++) {
             Group group = new RandomGroups(seed).upTo(3, 3, 3).withRacks(racks).withPrevious();
             assertOptimal(group, spread, Oracle.byTryingAll(group, spread).orElseThrow(), seed);
+        }
+    }
+
+    /**
+     * With thousands of stakes sticky presumes that they are kept, and that a level group stays level. A member that joins
+     * to read nothing proves the second wrong.
+     */
+    @Test
+    void stickyEqualsOrToolsWithManyStakes() {
+        for (int seed = 0; seed < 8; seed++) {
+            Random random = new Random(seed);
+            boolean racks = (seed & 1) != 0;
+            Topics topics = new Topics(IntStream.range(0, 150)
+                    .mapToObj(topic -> new Topic(
+                            "t" + topic,
+                            20,
+                            racks ? random.ints(20, 0, 3).mapToObj(rack -> List.of("r" + rack)).toList() : null,
+                            null))
+                    .toList());
+            List<Member> members = new ArrayList<>();
+            for (int i = 0; i < 200; i++) {
+                boolean idle = (seed & 2) != 0 && i == 199;
+                Subscription read =
+                        Subscription.of(IntStream.range(0, 150).filter(topic -> !idle && random.nextInt(8) == 0));
+                members.add(new Member("m" + i, null, read, -1, "r" + random.nextInt(3)));
+            }
+            Group group = RandomGroups.holding(
+                    Group.of(topics, members.subList(4, 200)),
+                    strategy(false).assign(Group.of(topics, members.subList(0, 190))));
+
+            assertOptimal(group, false, Oracle.byOrTools(group, false).orElseThrow(), seed);
         }
     }
 

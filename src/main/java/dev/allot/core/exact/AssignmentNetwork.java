@@ -14,6 +14,7 @@ import dev.allot.core.group.Racks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -255,6 +256,11 @@ final class AssignmentNetwork {
 
     Solution solve() {
         return new Solution(attempts == null ? Flow.cheapest(network) : attempts.solve(network));
+    }
+
+    /** Empty if the quotas cannot be met. */
+    Optional<Solution> solveIfPossible() {
+        return Flow.cheapestIfAny(network).map(Solution::new);
     }
 
     /** The cheapest flow, in the terms that dealing needs. */

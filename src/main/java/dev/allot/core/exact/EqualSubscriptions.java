@@ -25,8 +25,7 @@ final class EqualSubscriptions {
                 && !group.ownership().hasFormerOwners();
     }
 
-    static Assignment solve(Group group, Pools pools, Quotas quotas) {
-        Lots lots = new Lots(group, pools);
+    static Assignment solve(Group group, Pools pools, Lots lots, Quotas quotas) {
         int[] due = counts(group, lots, quotas);
         int[] kept = new int[lots.stakeCount()];
         for (int stake = 0; stake < kept.length; stake++) {

@@ -9,6 +9,8 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Pools;
 import java.util.BitSet;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Finds, exactly and in this order, the fewest partitions on draining members, the most even members, the most even
@@ -34,16 +36,28 @@ public final class StickySolver {
 
     public static Assignment solve(Group group) {
         Pools pools = Pools.of(group.topics(), group.cohorts());
-        Quotas mostEven = Levels.mostEven(group, Supply.whole(pools, group.cohorts()));
-        Assignment optimal = EqualSubscriptions.holdIn(group, pools)
-                ? EqualSubscriptions.solve(group, pools, mostEven)
-                : new StickySolver(group, pools, mostEven, AssignmentNetwork.Priority.RACKS).solve();
-        return Smoother.smooth(group, optimal);
+        return Smoother.smooth(group, optimal(group, pools, new Lots(group, pools)));
+    }
+
+    private static Assignment optimal(Group group, Pools pools, Lots lots) {
+        if (EqualSubscriptions.holdIn(group, pools)) {
+            return EqualSubscriptions.solve(group, pools, lots, mostEven(group, pools));
+        }
+        Function<Quotas, StickySolver> solver =
+                quotas -> new StickySolver(group, pools, lots, quotas, AssignmentNetwork.Priority.RACKS);
+        return OneLevel.ifLikely(group, pools, lots)
+                .map(solver)
+                .flatMap(StickySolver::solveIfPossible)
+                .orElseGet(() -> solver.apply(mostEven(group, pools)).solve());
+    }
+
+    private static Quotas mostEven(Group group, Pools pools) {
+        return Levels.mostEven(group, Supply.whole(pools, group.cohorts()));
     }
 
     /** Meets other quotas than the most even ones, and puts few moves before local racks. */
     public static Assignment solve(Group group, Pools pools, Quotas quotas) {
-        return new StickySolver(group, pools, quotas, AssignmentNetwork.Priority.MOVES).solve();
+        return new StickySolver(group, pools, new Lots(group, pools), quotas, AssignmentNetwork.Priority.MOVES).solve();
     }
 
     /** Moves as little as it can, whatever the balance, so that no member has more than its limit. There must be room. */
@@ -66,18 +80,25 @@ public final class StickySolver {
                         limitOfMember));
     }
 
-    private StickySolver(Group group, Pools pools, Quotas quotas, AssignmentNetwork.Priority priority) {
+    private StickySolver(Group group, Pools pools, Lots lots, Quotas quotas, AssignmentNetwork.Priority priority) {
         this.group = group;
         cohorts = group.cohorts();
         this.pools = pools;
         this.quotas = quotas;
         this.priority = priority;
-        lots = new Lots(group, pools);
+        this.lots = lots;
         hubs = new Hubs(group, new BitSet());
     }
 
     private Assignment solve() {
-        AssignmentNetwork.Solution counts = network().solve();
+        return deal(network().solve());
+    }
+
+    private Optional<Assignment> solveIfPossible() {
+        return network().solveIfPossible().map(this::deal);
+    }
+
+    private Assignment deal(AssignmentNetwork.Solution counts) {
         Assignment assignment = Keeper.keep(group, lots, counts.kept);
         dealTheRest(counts, assignment);
         return assignment;

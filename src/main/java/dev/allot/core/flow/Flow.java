@@ -2,6 +2,7 @@ package dev.allot.core.flow;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +33,28 @@ public final class Flow {
 
     /** Routes the whole supply at the least prior cost and, among such flows, at the least cost. */
     public static Flow cheapest(FlowNetwork network) {
+        return cheapestIfAny(network).orElseThrow(Flow::unroutable);
+    }
+
+    /** Empty if some supply can reach no demand. */
+    public static Optional<Flow> cheapestIfAny(FlowNetwork network) {
         Flow flow = new Flow(network);
         int[] settled = new int[0];
         if (network.priorCosts.length > 0) {
             flow.graph.useCosts(Arrays.copyOf(network.priorCosts, network.arcCount));
-            flow.routeAll();
+            if (!flow.routeAll()) {
+                return Optional.empty();
+            }
             settled = flow.graph.closeSettledArcs();
             flow.graph.useCosts(network.costs);
         }
-        flow.routeAll();
+        if (!flow.routeAll()) {
+            return Optional.empty();
+        }
         for (int arc = 0; arc < settled.length; arc++) {
             flow.graph.room[2 * arc + 1] += settled[arc];
         }
-        return flow;
+        return Optional.of(flow);
     }
 
     /**
@@ -55,7 +65,9 @@ public final class Flow {
     public static Flow cheapest(FlowNetwork network, WarmStart start, int[] earlierNode) {
         Flow flow = new Flow(network);
         start.applyTo(flow.graph, network, earlierNode);
-        flow.routeAll();
+        if (!flow.routeAll()) {
+            throw unroutable();
+        }
         return flow;
     }
 
@@ -71,11 +83,14 @@ public final class Flow {
         oversupplied = null;
     }
 
-    private void routeAll() {
+    /** Returns whether it could. */
+    private boolean routeAll() {
         route();
-        if (unroutedSupply() > 0) {
-            throw new IllegalArgumentException("Some supply can reach no demand.");
-        }
+        return unroutedSupply() == 0;
+    }
+
+    private static IllegalArgumentException unroutable() {
+        return new IllegalArgumentException("Some supply can reach no demand.");
     }
 
     /** Raises each node's demand, and enlarges a {@link #largest} flow to match. */

@@ -25,6 +25,7 @@ public final class Cohorts {
     private final int[][] topicsOfCohort;
     private final int[][] cohortsOfTopic;
     private final int[] subscriberCounts;
+    private final boolean haveLimits;
 
     /** Works them out anew. {@link Group#cohorts()} has them ready. */
     public Cohorts(Group group) {
@@ -45,6 +46,7 @@ public final class Cohorts {
                 samples.add(member);
             }
         }
+        haveLimits = samples.stream().anyMatch(Member::isLimited);
         topicsOfCohort =
                 samples.stream().map(member -> member.subscription().topics()).toArray(int[][]::new);
         membersOfCohort = Buckets.byKey(count(), cohortOfMember);
@@ -87,7 +89,7 @@ public final class Cohorts {
 
     /** Whether any member is capped or draining. */
     public boolean haveLimits() {
-        return samples.stream().anyMatch(Member::isLimited);
+        return haveLimits;
     }
 
     /** The cohorts that read a topic, ascending. */

@@ -114,11 +114,10 @@ public final class Racks {
 
     /** See {@link Group#looksRemote}. */
     public boolean looksRemote(int placement, int member, boolean owner) {
-        Placement replicas = placement(placement);
         return placement != UNPLACED
-                && (replicas.complete || !owner)
+                && (placement(placement).complete || !owner)
                 && rackOf(member) != NO_RACK
-                && !replicas.includes(rackOf(member));
+                && !placement(placement).includes(rackOf(member));
     }
 
     public boolean isCrossRack(int partition, int member) {

@@ -1,0 +1,43 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Pools;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.util.Optional;
+
+/**
+ * A guess that spares {@link Levels} its flows: members that are within one of each other mostly can stay so. Nothing is
+ * more even, so an assignment that meets these quotas proves the guess.
+ */
+final class OneLevel {
+    /** Up to this many cohorts, the search costs too little to risk a flow that fails. */
+    private static final int FEW_COHORTS = 100;
+
+    private OneLevel() {}
+
+    static Optional<Quotas> ifLikely(Group group, Pools pools, Lots lots) {
+        if (group.cohorts().count() <= FEW_COHORTS || group.cohorts().haveLimits() || !holdersAreLevel(group, lots)) {
+            return Optional.empty();
+        }
+        int partitions = group.cohorts().partitionsRead(group.topics());
+        int[] quotas = new int[group.memberCount()];
+        Arrays.fill(quotas, partitions / quotas.length);
+        int[] spares = {partitions % quotas.length};
+        return Optional.of(new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0]));
+    }
+
+    /** Members that hold nothing have mostly just joined. */
+    private static boolean holdersAreLevel(Group group, Lots lots) {
+        int[] held = new int[group.memberCount()];
+        for (int stake = 0; stake < lots.stakeCount(); stake++) {
+            if (lots.owner(stake) != NOBODY) {
+                held[lots.owner(stake)] += lots.stakeSize(stake);
+            }
+        }
+        IntSummaryStatistics counts = Arrays.stream(held).filter(count -> count > 0).summaryStatistics();
+        return 2 * counts.getCount() > held.length && counts.getMax() - counts.getMin() <= 1;
+    }
+}

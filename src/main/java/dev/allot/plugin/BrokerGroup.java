@@ -10,9 +10,9 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
+import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 import org.apache.kafka.coordinator.group.api.assignor.MemberSubscription;
 import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 import org.apache.kafka.coordinator.group.api.assignor.SubscriptionType;
@@ -26,7 +26,7 @@ final class BrokerGroup {
     private final SubscribedTopicDescriber describer;
     private final TopicIds topicIds = new TopicIds();
     private final Map<BitSet, Subscription> subscriptions = new HashMap<>();
-    private final List<Map<Uuid, Set<Integer>>> held;
+    private final List<MemberAssignment> held;
     private final Group group;
 
     BrokerGroup(GroupSpec spec, SubscribedTopicDescriber describer) {
@@ -37,7 +37,7 @@ final class BrokerGroup {
         held = new ArrayList<>(spec.memberIds().size());
         for (String id : spec.memberIds()) {
             MemberSubscription member = spec.memberSubscription(id);
-            held.add(spec.memberAssignment(id).partitions());
+            held.add(spec.memberAssignment(id));
             racks |= member.rackId().isPresent();
             members.add(new Member(
                     id,
@@ -82,7 +82,7 @@ final class BrokerGroup {
     }
 
     /** By member: its part of the last target. */
-    List<Map<Uuid, Set<Integer>>> held() {
+    List<MemberAssignment> held() {
         return held;
     }
 

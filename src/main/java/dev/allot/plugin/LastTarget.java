@@ -10,22 +10,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
+import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 import org.jspecify.annotations.Nullable;
 
 /** A KIP-848 group's last target. The next one shares with it whatever does not change. */
 final class LastTarget {
+    private record Changed(Amended partitions) implements MemberAssignment {}
+
     private final Group group;
     private final Topics topics;
     private final TopicIds topicIds;
     private final int[] owners;
 
-    /** By member. */
-    private final List<Map<Uuid, Set<Integer>>> held;
+    /** By member: the broker's own object, until the member gains or loses something. */
+    private final List<MemberAssignment> next;
 
     private final BitSet changed = new BitSet();
 
@@ -37,7 +38,7 @@ final class LastTarget {
         group = members.group();
         topicIds = members.topicIds();
         topics = group.topics();
-        held = new ArrayList<>(members.held());
+        next = new ArrayList<>(members.held());
         standIns = countsSuffice ? StandIns.of(spec, members) : null;
         owners = standIns != null ? standIns.owners() : readOwners();
     }
@@ -46,9 +47,9 @@ final class LastTarget {
     private int[] readOwners() {
         int[] read = new int[topics.partitionCount()];
         Arrays.fill(read, NOBODY);
-        for (int index = 0; index < held.size(); index++) {
+        for (int index = 0; index < next.size(); index++) {
             int member = index;
-            held.get(member).forEach((id, numbers) -> {
+            next.get(member).partitions().forEach((id, numbers) -> {
                 int topic = topicIds.indexOf(id);
                 for (int number : numbers) {
                     int partition = number < 0 ? Topics.UNKNOWN : topics.partition(topic, number);
@@ -81,7 +82,7 @@ final class LastTarget {
                 move(topic, partition, assignment.memberOf(partition));
             }
         }
-        return new GroupAssignment(new ByMemberId(group, held));
+        return new GroupAssignment(new ByMemberId(group, next));
     }
 
     private int nextChanged(Assignment assignment, int from, int end) {
@@ -102,12 +103,10 @@ final class LastTarget {
     }
 
     private Amended amended(int member) {
-        if (held.get(member) instanceof Amended amended && changed.get(member)) {
-            return amended;
+        if (!changed.get(member)) {
+            changed.set(member);
+            next.set(member, new Changed(new Amended(next.get(member).partitions())));
         }
-        Amended amended = new Amended(held.get(member));
-        held.set(member, amended);
-        changed.set(member);
-        return amended;
+        return ((Changed) next.get(member)).partitions();
     }
 }

@@ -81,7 +81,9 @@ record Outcome(
 
     private static int crossRack(Group group, Assignment assignment, int topic) {
         int crossRack = 0;
-        for (int partition = group.topics().first(topic); partition < group.topics().end(topic); partition++) {
+        for (int partition = group.topics().first(topic);
+                partition < group.topics().end(topic);
+                partition++) {
             crossRack += group.racks().isCrossRack(partition, assignment.memberOf(partition)) ? 1 : 0;
         }
         return crossRack;

@@ -6,10 +6,9 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.core.group.Topics;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
+import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Only when a stand-in moves is its owner's set read, to learn which partition it stands for.
  */
 final class StandIns {
-    private final List<Map<Uuid, Set<Integer>>> held;
+    private final List<MemberAssignment> held;
     private final Topics topics;
     private final TopicIds topicIds;
 
@@ -60,7 +59,7 @@ final class StandIns {
     private boolean placeHeld() {
         for (int index = 0; index < held.size() && !stale; index++) {
             int member = index;
-            held.get(member).forEach((id, set) -> place(member, topicIds.indexOf(id), set.size()));
+            held.get(member).partitions().forEach((id, set) -> place(member, topicIds.indexOf(id), set.size()));
         }
         return !stale;
     }
@@ -111,7 +110,8 @@ final class StandIns {
             while (next > topics.first(topic) && owners[next - 1] == owner) {
                 next--;
             }
-            for (int number : requireNonNull(held.get(owner).get(topicIds.all().get(topic)))) {
+            for (int number : requireNonNull(
+                    held.get(owner).partitions().get(topicIds.all().get(topic)))) {
                 numbers[next++] = number + 1;
             }
         }

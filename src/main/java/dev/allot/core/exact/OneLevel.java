@@ -26,7 +26,8 @@ final class OneLevel {
         int[] quotas = new int[group.memberCount()];
         Arrays.fill(quotas, partitions / quotas.length);
         int[] spares = {partitions % quotas.length};
-        return Optional.of(new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0]));
+        return Optional.of(
+                new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0]));
     }
 
     /** Members that hold nothing have mostly just joined. */
@@ -37,7 +38,8 @@ final class OneLevel {
                 held[lots.owner(stake)] += lots.stakeSize(stake);
             }
         }
-        IntSummaryStatistics counts = Arrays.stream(held).filter(count -> count > 0).summaryStatistics();
+        IntSummaryStatistics counts =
+                Arrays.stream(held).filter(count -> count > 0).summaryStatistics();
         return 2 * counts.getCount() > held.length && counts.getMax() - counts.getMin() <= 1;
     }
 }

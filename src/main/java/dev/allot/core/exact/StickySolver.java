@@ -146,7 +146,8 @@ public final class StickySolver {
     private void addLot(AssignmentNetwork network, int pool, int lot) {
         int sip = sip(pool, lots.size(lot));
         // Most partitions stay, and routing each to its owner in a sip of its own would take half of the flow's time.
-        boolean presumeKept = sip == 1 && lots.stakeCount() > FEW_STAKES && priority == AssignmentNetwork.Priority.RACKS;
+        boolean presumeKept =
+                sip == 1 && lots.stakeCount() > FEW_STAKES && priority == AssignmentNetwork.Priority.RACKS;
         network.addLot(lot, lots.size(lot));
         for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
             if (mayHave(lots.owner(stake), pool)) {

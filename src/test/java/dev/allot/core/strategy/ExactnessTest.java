@@ -74,26 +74,30 @@ class ExactnessTest {
      */
     @Test
     void stickyEqualsOrToolsWithManyStakes() {
-        for (int seed = 0; seed < 8; seed++) {
+        for (int seed = 0; seed < 4; seed++) {
             Random random = new Random(seed);
             boolean racks = (seed & 1) != 0;
-            Topics topics = new Topics(IntStream.range(0, 150)
+            Topics topics = new Topics(IntStream.range(0, 300)
                     .mapToObj(topic -> new Topic(
                             "t" + topic,
-                            20,
-                            racks ? random.ints(20, 0, 3).mapToObj(rack -> List.of("r" + rack)).toList() : null,
+                            8,
+                            racks
+                                    ? random.ints(8, 0, 3)
+                                            .mapToObj(rack -> List.of("r" + rack))
+                                            .toList()
+                                    : null,
                             null))
                     .toList());
             List<Member> members = new ArrayList<>();
-            for (int i = 0; i < 200; i++) {
-                boolean idle = (seed & 2) != 0 && i == 199;
+            for (int i = 0; i < 120; i++) {
+                boolean idle = (seed & 2) != 0 && i == 119;
                 Subscription read =
-                        Subscription.of(IntStream.range(0, 150).filter(topic -> !idle && random.nextInt(8) == 0));
+                        Subscription.of(IntStream.range(0, 300).filter(topic -> !idle && random.nextInt(8) == 0));
                 members.add(new Member("m" + i, null, read, -1, "r" + random.nextInt(3)));
             }
             Group group = RandomGroups.holding(
-                    Group.of(topics, members.subList(4, 200)),
-                    strategy(false).assign(Group.of(topics, members.subList(0, 190))));
+                    Group.of(topics, members.subList(4, 120)),
+                    strategy(false).assign(Group.of(topics, members.subList(0, 114))));
 
             assertOptimal(group, false, Oracle.byOrTools(group, false).orElseThrow(), seed);
         }

@@ -17,7 +17,7 @@ import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 import org.apache.kafka.coordinator.group.api.assignor.SubscriptionType;
 
 /**
- * A group for the {@link WarmUp}, as a broker would show it. At each step a member leaves and one joins, and the group
+ * A group for the {@link WarmUp}, as a broker would show it. From step to step it grows and shrinks, and
  * takes turns at having equal subscriptions, mixed ones, and racks.
  */
 final class MadeUpGroup implements GroupSpec, SubscribedTopicDescriber {
@@ -42,7 +42,7 @@ final class MadeUpGroup implements GroupSpec, SubscribedTopicDescriber {
     MadeUpGroup(int step, Map<String, MemberAssignment> lastTarget) {
         mixed = step % KINDS == 1;
         boolean racks = step % KINDS == 2;
-        for (int member = step; member < step + MEMBERS; member++) {
+        for (int member = step; member < step + MEMBERS + step % 2 * MEMBERS / 4; member++) {
             String id = Integer.toString(member);
             members.put(
                     id,

@@ -2,6 +2,7 @@ package dev.allot.plugin;
 
 import static dev.allot.core.group.Group.NOBODY;
 
+import dev.allot.core.IntList;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Ownership;
@@ -68,29 +69,32 @@ final class LastTarget {
         return Ownership.of(owners);
     }
 
-    /** The number by which the broker knows one of the topic's partitions in the {@link #ownership()}. */
+    /** The number by which the broker knows a partition that {@link #changedTo} has moved. */
     int numberOf(int topic, int partition) {
-        return standIns != null ? standIns.numberOf(topic, partition) : partition - topics.first(topic);
+        return standIns != null ? standIns.numberOf(partition) : partition - topics.first(topic);
     }
 
     GroupAssignment changedTo(Assignment assignment) {
+        IntList moving = new IntList();
         for (int topic = 0; topic < topics.count(); topic++) {
-            int end = topics.end(topic);
-            for (int partition = nextChanged(assignment, topics.first(topic), end);
-                    partition < end;
-                    partition = nextChanged(assignment, partition + 1, end)) {
-                move(topic, partition, assignment.memberOf(partition));
+            findMoving(topic, assignment, moving);
+            if (standIns != null) {
+                standIns.identify(topic, moving);
+            }
+            for (int i = 0; i < moving.size(); i++) {
+                move(topic, moving.get(i), assignment.memberOf(moving.get(i)));
             }
         }
         return new GroupAssignment(new ByMemberId(group, next));
     }
 
-    private int nextChanged(Assignment assignment, int from, int end) {
-        int partition = from;
-        while (partition < end && assignment.memberOf(partition) == owners[partition]) {
-            partition++;
+    private void findMoving(int topic, Assignment assignment, IntList moving) {
+        moving.clear();
+        for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
+            if (assignment.memberOf(partition) != owners[partition]) {
+                moving.add(partition);
+            }
         }
-        return partition;
     }
 
     private void move(int topic, int partition, int member) {

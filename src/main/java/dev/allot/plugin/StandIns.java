@@ -3,9 +3,12 @@ package dev.allot.plugin;
 import static dev.allot.core.group.Group.NOBODY;
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.core.IntList;
 import dev.allot.core.group.Topics;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
@@ -102,19 +105,36 @@ final class StandIns {
         return owners;
     }
 
-    /** The number of the partition that one of the topic's stand-ins stands for. */
-    int numberOf(int topic, int standIn) {
-        if (numbers[standIn] == 0) {
-            int owner = owners[standIn];
-            int next = standIn;
-            while (next > topics.first(topic) && owners[next - 1] == owner) {
-                next--;
-            }
-            for (int number : requireNonNull(
-                    held.get(owner).partitions().get(topicIds.all().get(topic)))) {
-                numbers[next++] = number + 1;
+    /**
+     * Learns which partitions some of a topic's stand-ins stand for. It finds all their sets before it reads one, because
+     * a short loop waits for several cache misses at once.
+     */
+    void identify(int topic, IntList standIns) {
+        Uuid id = topicIds.all().get(topic);
+        List<Set<Integer>> sets = new ArrayList<>(standIns.size());
+        for (int i = 0; i < standIns.size(); i++) {
+            int owner = owners[standIns.get(i)];
+            sets.add(owner == NOBODY ? Set.of() : requireNonNull(held.get(owner).partitions().get(id)));
+        }
+        for (int i = 0; i < standIns.size(); i++) {
+            if (numbers[standIns.get(i)] == 0) {
+                readRun(topic, standIns.get(i), sets.get(i));
             }
         }
+    }
+
+    private void readRun(int topic, int standIn, Set<Integer> set) {
+        int next = standIn;
+        while (next > topics.first(topic) && owners[next - 1] == owners[standIn]) {
+            next--;
+        }
+        for (int number : set) {
+            numbers[next++] = number + 1;
+        }
+    }
+
+    /** The stand-in must have been identified. */
+    int numberOf(int standIn) {
         return numbers[standIn] - 1;
     }
 }

@@ -32,15 +32,20 @@ final class BrokerGroup {
     BrokerGroup(GroupSpec spec, SubscribedTopicDescriber describer) {
         this.describer = describer;
         boolean alike = spec.subscriptionType() == SubscriptionType.HOMOGENEOUS;
-        boolean racks = false;
-        List<Member> members = new ArrayList<>(spec.memberIds().size());
-        held = new ArrayList<>(spec.memberIds().size());
-        for (String id : spec.memberIds()) {
-            MemberSubscription member = spec.memberSubscription(id);
+        List<String> ids = new ArrayList<>(spec.memberIds());
+        List<MemberSubscription> listed = new ArrayList<>(ids.size());
+        held = new ArrayList<>(ids.size());
+        // The look-ups have a loop of their own, in which their cache misses overlap.
+        for (String id : ids) {
+            listed.add(spec.memberSubscription(id));
             held.add(spec.memberAssignment(id));
+        }
+        boolean racks = false;
+        List<Member> members = new ArrayList<>(ids.size());
+        for (MemberSubscription member : listed) {
             racks |= member.rackId().isPresent();
             members.add(new Member(
-                    id,
+                    ids.get(members.size()),
                     member.instanceId().orElse(null),
                     alike && !members.isEmpty() ? members.get(0).subscription() : subscription(member),
                     Member.NO_GENERATION,

@@ -114,7 +114,10 @@ final class StandIns {
         List<Set<Integer>> sets = new ArrayList<>(standIns.size());
         for (int i = 0; i < standIns.size(); i++) {
             int owner = owners[standIns.get(i)];
-            sets.add(owner == NOBODY ? Set.of() : requireNonNull(held.get(owner).partitions().get(id)));
+            sets.add(
+                    owner == NOBODY
+                            ? Set.of()
+                            : requireNonNull(held.get(owner).partitions().get(id)));
         }
         for (int i = 0; i < standIns.size(); i++) {
             if (numbers[standIns.get(i)] == 0) {

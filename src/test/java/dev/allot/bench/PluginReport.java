@@ -11,11 +11,13 @@ import dev.allot.plugin.StickyBrokerAssignor;
 import dev.allot.plugin.StickyConsumerAssignor;
 import dev.allot.testing.KafkaBrokerInput;
 import dev.allot.testing.KafkaClientInput;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,7 @@ final class PluginReport {
                 "times ours",
                 "`uniform` from our state, ms",
                 "times ours");
+        DoubleSummaryStatistics firstCalls = new DoubleSummaryStatistics();
         double fromOwn = 0;
         double fromOurs = 0;
         for (Shape shape : EnumSet.range(Shape.EVERYDAY, Shape.RANDOM_100K)) {
@@ -52,10 +55,9 @@ final class PluginReport {
             Process process = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
-            double[] millis = process.inputReader(UTF_8)
-                    .lines()
-                    .mapToDouble(Double::parseDouble)
-                    .toArray();
+            BufferedReader output = process.inputReader(UTF_8);
+            firstCalls.accept(Double.parseDouble(output.readLine()));
+            double[] millis = output.lines().mapToDouble(Double::parseDouble).toArray();
             assertThat(process.waitFor()).isZero();
             String over = millis[4] < LIMIT_MILLIS ? "" : "over ";
             Table.row(
@@ -74,6 +76,9 @@ final class PluginReport {
         System.out.printf(
                 "%nLead over uniform on the seven large shapes, as a geometric mean: %s, and %s from our state.%n",
                 Table.figure(Math.exp(fromOwn)), Table.figure(Math.exp(fromOurs)));
+        System.out.printf(
+                "A broker's first call after the warm-up: %s to %s ms.%n",
+                Table.figure(firstCalls.getMin()), Table.figure(firstCalls.getMax()));
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -82,8 +87,21 @@ final class PluginReport {
         logger.setLevel(Level.INFO);
         logger.setAdditive(false);
         Shape shape = Shape.valueOf(args[0]);
+        firstCall();
         inBrokers(shape);
         inConsumers(shape);
+    }
+
+    /** Prints the CPU time of the process's first call, on the everyday shape, once the warm-up is over. */
+    private static void firstCall() throws InterruptedException {
+        KafkaBrokerInput input = settledBy(new UniformAssignor(), Shape.EVERYDAY);
+        PartitionAssignor ours = new StickyBrokerAssignor();
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().endsWith("warm-up")) {
+                thread.join();
+            }
+        }
+        System.out.println(cpuMillis(() -> input.run(ours)));
     }
 
     private static void inBrokers(Shape shape) {
@@ -133,9 +151,7 @@ final class PluginReport {
         double[] best = new double[calls.size()];
         Arrays.fill(best, Double.POSITIVE_INFINITY);
         for (int next = 0; spent[next] < MILLIS_EACH; ) {
-            long start = THREADS.getCurrentThreadCpuTime();
-            requireNonNull(calls.get(next).get());
-            double millis = (THREADS.getCurrentThreadCpuTime() - start) / 1e6;
+            double millis = cpuMillis(calls.get(next));
             best[next] = Math.min(best[next], millis);
             // A slow one still gets five calls.
             spent[next] += Math.min(millis, MILLIS_EACH / 5);
@@ -144,5 +160,11 @@ final class PluginReport {
             }
         }
         Arrays.stream(best).forEach(System.out::println);
+    }
+
+    private static double cpuMillis(Supplier<?> call) {
+        long start = THREADS.getCurrentThreadCpuTime();
+        requireNonNull(call.get());
+        return (THREADS.getCurrentThreadCpuTime() - start) / 1e6;
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 final class BalancingReport {
     private static final int SEEDS = 3;
     private static final double SHARE = 0.8;
+    private static final int HALF = 80;
 
     /** What our group did between one change in traffic and the next. */
     private static final class Spell {
@@ -50,13 +51,12 @@ final class BalancingReport {
 
     private BalancingReport() {}
 
-    static void run(int windowSeconds) throws Exception {
+    static void run() throws Exception {
         try (Broker broker = new Broker()) {
-            List<Race> races = Race.start(broker, List.of(Scenario.values()), SEEDS, windowSeconds);
-            int half = windowSeconds < 30 ? 80 : 150;
+            List<Race> races = Race.start(broker, List.of(Scenario.values()), SEEDS, 5);
             races.forEach(race -> race.send(SHARE, false));
             List<Spell> spells = new ArrayList<>(races.stream().map(Spell::new).toList());
-            Race.watch(half, second -> spells.forEach(spell -> spell.observe(second)));
+            Race.watch(HALF, second -> spells.forEach(spell -> spell.observe(second)));
 
             Table.head(
                     "traffic",
@@ -78,9 +78,9 @@ final class BalancingReport {
                 }
             }
             Race.watch(
-                    half,
+                    HALF,
                     second -> spells.forEach(spell ->
-                            spell.observe(spell.race.scenario() == Scenario.MOVING_HOT_KEYS ? second : half + second)));
+                            spell.observe(spell.race.scenario() == Scenario.MOVING_HOT_KEYS ? second : HALF + second)));
             spells.forEach(spell -> Table.row(spell.row(spell.race.scenario().label)));
             Race.finish(races);
         }

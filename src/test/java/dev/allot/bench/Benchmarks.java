@@ -20,8 +20,7 @@ public final class Benchmarks {
                 case "scaling" -> SolverReport.scaling();
                 case "quality" -> QualityReport.run();
                 case "weighted" -> WeightedReport.run();
-                case "balancing" -> BalancingReport.run(5);
-                case "balancing-30s" -> BalancingReport.run(30);
+                case "balancing" -> BalancingReport.run();
                 case "capacity" -> CapacityReport.run(5);
                 case "capacity-30s" -> CapacityReport.run(30);
                 case "plugin" -> PluginReport.run();

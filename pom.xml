@@ -421,7 +421,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- They mostly wait for a broker. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
     </plugins>

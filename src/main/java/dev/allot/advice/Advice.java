@@ -3,21 +3,26 @@ package dev.allot.advice;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
 import dev.allot.core.group.Group;
-import dev.allot.core.report.Metrics;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** What is wrong with a group, and what to do about it. docs/advice.md states the rules and their thresholds. */
+/** What is wrong with a group, and what to do about it. docs/advice.md states the rules. */
 public record Advice(List<Finding> findings, Recommendation recommendation) {
-    /** The group's present figures are null if the request does not say who holds what. */
+
+    /** For a group that says who holds what. It runs only the strategies that its findings need. */
+    public static Advice of(GroupDescription description, Group group) {
+        return of(description, group, true, List.of());
+    }
+
+    /** It recommends only among the results, unless there are none. */
     public static Advice of(
-            GroupDescription description, Group group, @Nullable Metrics now, List<AssignmentResponse> results) {
-        Situation situation = new Situation(description, group, now, results);
+            GroupDescription description, Group group, boolean knowsOwners, List<AssignmentResponse> results) {
+        Situation situation = new Situation(description, group, knowsOwners, results);
         Findings findings = new Findings(situation);
-        List<Trend.Shortage> shortages = now != null && situation.hasTwoReadings() && group.memberCount() > 0
-                ? Trend.diagnose(situation, findings)
-                : List.of();
-        Snapshot.diagnose(situation, findings);
-        return new Advice(findings.list(), new Adviser(situation, findings, results).recommend(shortages));
+        StateFindings.find(situation, findings);
+        List<Shortage> shortages = PaceFindings.find(situation, findings);
+        BacklogFindings.find(situation, findings);
+        BalanceFindings.find(situation, findings);
+        DoubtFindings.find(situation, findings);
+        return new Advice(findings.list(), new Adviser(situation, findings).recommend(shortages));
     }
 }

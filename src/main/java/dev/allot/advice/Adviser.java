@@ -1,237 +1,253 @@
 package dev.allot.advice;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.contract.AssignmentResponse;
-import dev.allot.core.report.Balance;
-import dev.allot.core.report.Metrics;
-import dev.allot.core.strategy.StickyStrategy;
+import dev.allot.contract.Assignor;
+import dev.allot.core.group.Member;
+import dev.allot.core.report.Load;
+import dev.allot.core.report.Warning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns findings into one recommendation. It acts on the worst trouble that can be acted on. */
 final class Adviser {
-    private static final List<Trouble> NEED_A_LOOK_FIRST =
-            List.of(Trouble.NO_MEMBERS, Trouble.UNREAD_PARTITIONS, Trouble.STUCK_PARTITION, Trouble.SLOW_MEMBER);
-
     private final Situation situation;
+    private final Words words;
     private final Findings findings;
     private final Cures cures;
-    private final String bestFit;
+    private final Inquiries inquiries;
     private final List<String> reasons = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
+    private @Nullable Assignor target;
+    private @Nullable String kafkaConfig;
 
-    Adviser(Situation situation, Findings findings, List<AssignmentResponse> results) {
+    Adviser(Situation situation, Findings findings) {
         this.situation = situation;
         this.findings = findings;
+        words = situation.words;
         cures = new Cures(situation);
-        bestFit = Cures.bestFit(results, situation.knowsLoad()).strategy();
+        inquiries = new Inquiries(situation);
     }
 
-    Recommendation recommend(List<Trend.Shortage> shortages) {
+    Recommendation recommend(List<Shortage> shortages) {
         List<Trouble> troubles = findings.troubles();
-        if (NEED_A_LOOK_FIRST.stream().anyMatch(findings::has)) {
+        // Records that are deleted unread are lost for good, so that comes before any other step.
+        inquire(trouble -> trouble == Trouble.NEAR_RETENTION);
+        if (findings.causes().stream().anyMatch(Cause::needsALookFirst)) {
             return lookFirst();
         }
         if (!shortages.isEmpty()) {
             return scaleOut(shortages);
         }
-        if (situation.now == null) {
+        if (situation.now == null
+                && findings.causes().stream()
+                        .allMatch(cause -> cause == Cause.IDLE_MEMBERS || cause == Cause.ABOVE_FAIR_SHARE)) {
             return chooseForANewGroup();
         }
-        List<Trouble> mendable =
-                troubles.stream().filter(Trouble.OF_THE_ASSIGNMENT::contains).toList();
-        Optional<Assignor> cure = cures.choose(mendable);
+        if (findings.has(Trouble.BROKEN_RULE)
+                && situation.group.cohorts().haveLimits()
+                && situation.platform.assignor() != null) {
+            return withoutLimitsInKafka();
+        }
+        Optional<Assignor> cure = cures.choose(
+                troubles.stream().filter(Trouble.OF_THE_ASSIGNMENT::contains).toList());
         if (cure.isPresent()) {
             reasons.addAll(new Gains(situation, cure.get()).over(troubles));
             return switchTo(cure.get());
         }
         if (troubles.isEmpty()) {
-            return keep(situation.now);
+            reasons.addAll(new Reassurance(situation).reasons(findings.tradeOffs));
+            return finish("keep", null);
         }
         boolean idlersOnly = troubles.stream()
                 .allMatch(trouble -> trouble == Trouble.TOO_MANY_MEMBERS || trouble == Trouble.UNEVEN_HOSTS);
-        if (idlersOnly && findings.has(Trouble.TOO_MANY_MEMBERS)) {
+        if (idlersOnly
+                && findings.has(Trouble.TOO_MANY_MEMBERS)
+                && BalanceFindings.idleAtBest(situation) < situation.group.memberCount()) {
             return scaleIn();
         }
-        return investigate(
-                troubles.get(0) == Trouble.BACKLOG
-                        ? "Lag alone does not show that anything is wrong with the assignment."
-                        : "No switch of assignor mends this.");
+        reasons.add(words.say(
+                switch (troubles.get(0)) {
+                    case BACKLOG -> "why.lag-alone";
+                    case UNEVEN_BACKLOG -> "why.backlog";
+                    default -> "why.no-assignor";
+                }));
+        inquire(trouble -> trouble != Trouble.NEAR_RETENTION);
+        return finish("investigate", null);
     }
 
-    private Recommendation keep(Metrics now) {
-        Balance balance = now.balance();
-        reasons.add("Members hold %s partitions each%s."
-                .formatted(
-                        Words.span(balance.min(), balance.max()),
-                        situation.platform.isStreams() ? "" : ", and no other assignment would be markedly better"));
-        if (situation.hasTwoReadings()) {
-            explainKeepingUp(now);
-        } else if (!situation.knowsLoad()) {
-            reasons.add(
-                    "This counts partitions only. If one consumer runs hot, import two readings taken a minute or more apart, or give weights.");
-        }
-        return unswitched("keep", null, List.of());
+    private void inquire(Predicate<Trouble> into) {
+        steps.addAll(inquiries.into(findings.causes().stream().filter(cause -> into.test(cause.trouble))));
     }
 
-    private void explainKeepingUp(Metrics now) {
-        int[] partitions = situation.partitions().toArray();
-        double arrived = Situation.sum(partitions, situation::weight);
-        double read = Situation.sum(partitions, partition -> situation.consumed[partition]);
-        double waiting = Situation.sum(partitions, situation::lag);
-        reasons.add(
-                "No member falls markedly behind: %s records arrived between the readings, %s were read, and %s wait."
-                        .formatted(Words.figure(arrived), Words.figure(read), Words.figure(waiting)));
-        if (waiting > Math.max(arrived, Situation.HANDFUL * situation.group.memberCount())) {
-            reasons.add(
-                    read > 1.05 * arrived
-                            ? "At this pace the backlog is gone in about %s times the time between the readings."
-                                    .formatted(Words.figure(Math.ceil(waiting / (read - arrived))))
-                            : "That backlog is hardly shrinking. Unless the delay is meant, add consumers or make records cheaper to handle.");
-        }
-        if (now.load() != null
-                && now.load().max() >= 1.5 * now.load().lowerBound()
-                && arrived > 0
-                && !situation.exceeds(now.load().max(), now.load().lowerBound(), 1.5)) {
-            reasons.add(
-                    "The busiest member got %s records, but among so few that may be chance. Readings further apart would tell."
-                            .formatted(Words.figure(now.load().max())));
-        }
-    }
-
-    /** The other findings may be no more than its effects. */
     private Recommendation lookFirst() {
-        reasons.add("The worst of it is nothing that another strategy would mend.");
-        List<Step> steps = new ArrayList<>();
-        NEED_A_LOOK_FIRST.stream()
-                .filter(findings::has)
-                .forEach(trouble -> steps.addAll(Inquiries.into(trouble, situation)));
-        if (!NEED_A_LOOK_FIRST.containsAll(findings.troubles())) {
-            steps.add(new Step(
-                    "Once that is mended, import the group again, and see which of the other findings remain."));
+        boolean onlyDoubt = findings.causes().stream()
+                .filter(Cause::needsALookFirst)
+                .allMatch(cause -> cause.trouble == Trouble.UNCLEAR);
+        reasons.add(words.say(onlyDoubt ? "why.doubt" : "why.no-assignor"));
+        steps.addAll(inquiries.into(
+                findings.causes().stream().filter(cause -> cause.needsALookFirst() || cause == Cause.NOT_COMMITTING)));
+        if (!onlyDoubt && !findings.causes().stream().allMatch(Cause::needsALookFirst)) {
+            steps.add(new Step(words.say("do.then-again")));
         }
-        return unswitched("investigate", null, steps);
+        return finish("investigate", null);
     }
 
-    private Recommendation investigate(String why) {
-        reasons.add(why);
-        List<Step> steps = findings.troubles().stream()
-                .filter(trouble -> !Trouble.OF_THE_ASSIGNMENT.contains(trouble)
-                        || cures.choose(List.of(trouble)).isEmpty())
-                .flatMap(trouble -> Inquiries.into(trouble, situation).stream())
-                .distinct()
-                .toList();
-        return unswitched("investigate", null, steps);
-    }
-
-    private Recommendation scaleOut(List<Trend.Shortage> shortages) {
+    private Recommendation scaleOut(List<Shortage> shortages) {
         ScaleOut plan = new ScaleOut(situation, shortages);
         reasons.addAll(plan.reasons);
-        if (findings.has(Trouble.HEAVY_PARTITION)) {
-            reasons.add(
-                    "Scaling does not mend heavy-partition: a partition that gets more than one member can read goes on falling behind.");
-            plan.steps.addAll(Inquiries.into(Trouble.HEAVY_PARTITION, situation));
+        plan.target.ifPresent(this::rollOut);
+        steps.addAll(plan.steps);
+        List<String> draining = situation.platform.assignor() == null ? List.of() : draining();
+        if (!draining.isEmpty()) {
+            stop(draining);
         }
-        return plan.target == null
-                ? unswitched("scale", plan.members, plan.steps)
-                : new Recommendation(
-                        "scale",
-                        plan.target.strategy,
-                        plan.target.label,
-                        plan.members,
-                        reasons,
-                        plan.steps,
-                        plan.kafkaConfig);
+        steps.add(new Step(words.say("scale.measure-again")));
+        if (findings.has(Trouble.HEAVY_PARTITION)) {
+            reasons.add(words.say("scale.heavy-stays"));
+        }
+        inquire(trouble -> trouble == Trouble.HEAVY_PARTITION || trouble == Trouble.NOT_COMMITTING);
+        return finish("scale", plan.members - draining.size());
     }
 
     private Recommendation scaleIn() {
-        int members = situation.group.memberCount()
-                - Snapshot.idleAtBest(
-                        situation, situation.best(StickyStrategy.cooperative()).orElseThrow());
-        reasons.add("%s can read all there is. The others do no harm, and are worth keeping only as standbys."
-                .formatted(Words.plural(members, "member")));
-        String hosts = situation.group.hosts().matter() ? ", leaving about as many on each host" : "";
-        return members == 0
-                ? investigate("No member reads anything.")
-                : unswitched(
-                        "scale",
-                        members,
-                        List.of(new Step("Stop consumers that hold nothing, one at a time, until %d are left%s."
-                                .formatted(members, hosts))));
+        int members = situation.group.memberCount() - BalanceFindings.idleAtBest(situation);
+        reasons.add(words.say("scale.in", members));
+        steps.add(new Step(
+                words.say(situation.group.hosts().matter() ? "scale.stop-idle-by-host" : "scale.stop-idle", members)));
+        return finish("scale", members);
+    }
+
+    /** No assignor in Kafka knows caps or draining. To drain a consumer there is to stop it. */
+    private Recommendation withoutLimitsInKafka() {
+        List<String> draining = draining();
+        Assignor running = requireNonNull(situation.platform.assignor());
+        boolean keepsJoins = situation.group.joins().isEmpty()
+                || running == Assignor.RANGE
+                || (running.isOurs() && !situation.platform.needsBrokerPlugIn());
+        Optional<Assignor> joiner =
+                keepsJoins ? Optional.empty() : cures.offers().findFirst();
+        reasons.add(words.say("why.no-limits"));
+        if (draining.isEmpty()
+                || draining.size() == situation.group.memberCount()
+                || situation.group.members().stream().anyMatch(member -> member.cap() != Member.NO_CAP)
+                || (!keepsJoins && joiner.isEmpty())) {
+            steps.add(new Step(words.say("do.follow-plan", Assignor.ALLOT_STICKY.strategy)));
+            return finish("investigate", null);
+        }
+        joiner.ifPresent(assignor -> {
+            reasons.add(words.say("why.keep-joins", running.label, assignor.label));
+            rollOut(assignor);
+        });
+        stop(draining);
+        return finish("scale", situation.group.memberCount() - draining.size());
+    }
+
+    private List<String> draining() {
+        return situation.group.members().stream()
+                .filter(Member::draining)
+                .map(Member::id)
+                .toList();
+    }
+
+    private void stop(List<String> members) {
+        steps.add(new Step(
+                members.size() == 1
+                        ? words.say("do.stop-one-draining", members.get(0))
+                        : words.say("do.stop-draining", Warning.list(members.stream(), members.size()))));
     }
 
     /** With no previous state there is nothing to compare with, so the figures alone decide. */
     private Recommendation chooseForANewGroup() {
-        reasons.add("The request does not say who holds what, so this goes by what each strategy would give.");
-        reasons.add(figures(bestFit));
+        AssignmentResponse best = Cures.bestFit(situation.results, situation.evidence.knowsLoad());
+        Load load = situation.result(best.strategy()).orElse(best.metrics()).load();
+        reasons.add(words.say("why.new-group"));
+        reasons.add(
+                load != null && situation.evidence.knowsLoad()
+                        ? words.say("why.new-peak", best.strategy(), load.max(), load.lowerBound())
+                        : words.say("why.new-counts", best.strategy(), Gains.counts(best.metrics())));
         Assignor running = situation.platform.assignor();
-        if (situation.platform.isStreams() || (running != null && running.strategy.equals(bestFit))) {
-            return unswitched("keep", null, List.of());
+        if (situation.platform.isStreams() || (running != null && running.strategy.equals(best.strategy()))) {
+            return finish("keep", null);
         }
+        boolean joined = !situation.group.joins().isEmpty();
         return situation.platform.offers().stream()
-                .filter(offer -> offer.strategy.equals(bestFit)
-                        && (offer.isOurs() || situation.group.joins().isEmpty()))
-                .filter(offer -> situation.group.joins().isEmpty() || !situation.platform.needsBrokerPlugIn())
+                .filter(offer -> offer.strategy.equals(best.strategy()))
+                .filter(offer -> !joined || (offer.isOurs() && !situation.platform.needsBrokerPlugIn()))
                 .findFirst()
                 .map(this::switchTo)
-                .orElseGet(() -> new Recommendation(
-                        "switch",
-                        bestFit,
-                        null,
-                        null,
-                        reasons,
-                        List.of(new Step(
-                                "Post the group to /assignments with the strategy %s, and have your workers follow the answer."
-                                        .formatted(bestFit))),
-                        null));
+                .orElseGet(() -> {
+                    steps.add(new Step(words.say("do.follow-plan", best.strategy())));
+                    return new Recommendation(
+                            "switch",
+                            words.say("headline.follow", best.strategy()),
+                            best.strategy(),
+                            null,
+                            null,
+                            reasons,
+                            steps,
+                            null);
+                });
     }
 
-    private String figures(String strategy) {
-        Metrics metrics = situation.result(strategy).orElseThrow();
-        return metrics.load() != null && situation.knowsLoad()
-                ? "Under %s the peak load is %s, and no assignment can go below %s."
-                        .formatted(
-                                strategy,
-                                Words.figure(metrics.load().max()),
-                                Words.figure(metrics.load().lowerBound()))
-                : "Under %s members hold %s partitions each."
-                        .formatted(
-                                strategy,
-                                Words.span(
-                                        metrics.balance().min(),
-                                        metrics.balance().max()));
+    private Recommendation switchTo(Assignor cure) {
+        rollOut(cure);
+        inquire(trouble -> Trouble.OF_THE_ASSIGNMENT.contains(trouble)
+                ? cures.choose(List.of(trouble)).isEmpty()
+                : trouble != Trouble.NEAR_RETENTION && trouble != Trouble.TOO_MANY_MEMBERS);
+        return finish("switch", null);
     }
 
-    private Recommendation switchTo(Assignor target) {
-        Rollout rollout = new Rollout(situation, target);
+    private void rollOut(Assignor assignor) {
+        Rollout rollout = new Rollout(situation, assignor, findings.has(Trouble.UNEVEN_HOSTS));
+        target = assignor;
+        kafkaConfig = rollout.kafkaConfig;
         reasons.addAll(rollout.costs);
-        List<Step> steps = new ArrayList<>(rollout.steps);
-        Stream.of(Trouble.HEAVY_PARTITION, Trouble.FALLING_BEHIND, Trouble.BACKLOG)
-                .filter(findings::has)
-                .forEach(trouble -> steps.addAll(Inquiries.into(trouble, situation)));
-        return new Recommendation(
-                "switch",
-                target.strategy,
-                situation.platform.kind() == Platform.Kind.OWN_WORKERS ? null : target.label,
-                null,
-                reasons,
-                steps,
-                rollout.kafkaConfig);
+        steps.addAll(rollout.steps);
     }
 
-    private Recommendation unswitched(String action, @Nullable Integer members, List<Step> steps) {
+    private Recommendation finish(String action, @Nullable Integer members) {
         if (situation.platform.isStreams()) {
-            reasons.add("Kafka Streams assigns its own tasks, and takes no assignor.");
+            reasons.add(words.say("why.streams"));
         }
-        Assignor running = situation.platform.assignor();
+        boolean byAssignor = target != null && situation.platform.kind() != Platform.Kind.OWN_WORKERS;
         return new Recommendation(
                 action,
-                running != null && situation.result(running.strategy).isPresent() ? running.strategy : bestFit,
-                null,
+                headline(action, members),
+                target != null ? target.strategy : presentStrategy(),
+                byAssignor ? requireNonNull(target).label : null,
                 members,
                 reasons,
                 steps,
-                null);
+                kafkaConfig);
+    }
+
+    private String headline(String action, @Nullable Integer members) {
+        if (target == null) {
+            return members == null ? words.say("headline." + action) : words.say("headline.scale", members);
+        }
+        if (situation.platform.kind() == Platform.Kind.OWN_WORKERS && members == null) {
+            return words.say("headline.follow", target.strategy);
+        }
+        return members != null
+                ? words.say("headline.switch-and-scale", target.label, members)
+                : words.say(situation.now == null ? "headline.use" : "headline.switch", target.label);
+    }
+
+    /** The one that the group runs, or else the best fit. */
+    private String presentStrategy() {
+        Assignor running = situation.platform.assignor();
+        if (situation.results.isEmpty()) {
+            return requireNonNullElse(running, Assignor.COOPERATIVE_STICKY).strategy;
+        }
+        return running != null && situation.mayRecommend(running.strategy)
+                ? running.strategy
+                : Cures.bestFit(situation.results, situation.evidence.knowsLoad())
+                        .strategy();
     }
 }

@@ -3,11 +3,10 @@ package dev.allot.advice;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.contract.Assignor;
 import dev.allot.core.group.Topics;
 import dev.allot.core.report.Load;
 import dev.allot.core.report.Metrics;
-import dev.allot.core.strategy.StickyStrategy;
-import dev.allot.core.strategy.WeightedStrategy;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -36,27 +35,54 @@ record Cures(Situation situation) {
     /** Those that were compared, and keep the group's joins. */
     Stream<Assignor> offers() {
         return situation.platform.offers().stream()
-                .filter(offer -> offer != situation.platform.assignor()
-                        && situation.result(offer.strategy).isPresent())
+                .filter(offer -> offer != situation.platform.assignor() && situation.mayRecommend(offer.strategy))
                 .filter(offer -> situation.group.joins().isEmpty() || runsInConsumers(offer));
     }
 
     boolean mends(Assignor offer, Trouble trouble) {
         boolean sharesTopics = offer == Assignor.ALLOT_SPREAD || offer == Assignor.ROUND_ROBIN;
         boolean weighted = offer == Assignor.ALLOT_WEIGHTED;
+        if (trouble != Trouble.BROKEN_RULE && spoilsLoad(offer)) {
+            return false;
+        }
         return switch (trouble) {
-            case BROKEN_RULE -> offer.isOurs() && (!weighted || situation.knowsLoad());
+            case BROKEN_RULE -> offer.isOurs() && (!weighted || situation.evidence.knowsLoad());
             case UNEVEN_LOAD -> weighted || evensLoadByCounting(offer, sharesTopics);
-            case UNEVEN_COUNTS -> weighted ? situation.knowsLoad() : !runsAnEvenAssignor() && evensCounts(offer);
-            case UNEVEN_TOPICS -> weighted ? situation.knowsLoad() : sharesTopics && evensCounts(offer);
-            case UNEVEN_HOSTS -> runsInConsumers(offer) && (!weighted || situation.knowsLoad());
-            case CROSS_RACK ->
-                !weighted
-                        && (offer.isOurs()
-                                || (offer == Assignor.COOPERATIVE_STICKY
-                                        && situation.platform.kind() != Platform.Kind.FRANZ_GO));
+            case UNEVEN_COUNTS ->
+                weighted ? situation.evidence.knowsLoad() : !runsAnEvenAssignor() && evensCounts(offer);
+            case UNEVEN_TOPICS -> weighted ? situation.evidence.knowsLoad() : sharesTopics && evensCounts(offer);
+            case UNEVEN_HOSTS -> runsInConsumers(offer) && (!weighted || situation.evidence.knowsLoad());
+            case CROSS_RACK -> !weighted && (offer.isOurs() || offer == Assignor.COOPERATIVE_STICKY);
             default -> false;
         };
+    }
+
+    /** Whether it would leave the load uneven, and worse than it is. In a broker, weighted knows no capacities. */
+    private boolean spoilsLoad(Assignor offer) {
+        if (offer == Assignor.ALLOT_WEIGHTED) {
+            return situation.group.hasCapacities() && !runsInConsumers(offer);
+        }
+        double then = peak(situation.result(offer.strategy));
+        return situation.evidence.knowsLoad()
+                && then > peak(Optional.ofNullable(situation.now))
+                && situation.evidence.exceeds(
+                        then, peak(situation.best(Assignor.ALLOT_WEIGHTED)), BalanceFindings.MARKED_LOAD);
+    }
+
+    private static double peak(Optional<Metrics> metrics) {
+        return metrics.map(Metrics::load).map(Load::max).orElse(Double.NaN);
+    }
+
+    /** Whether the group's assignor is there to keep a worse trouble away, which every cure for this one would bring back. */
+    boolean isTradeOff(Trouble trouble) {
+        Assignor running = situation.platform.assignor();
+        boolean sharesTopics = (running == Assignor.ALLOT_SPREAD || running == Assignor.ROUND_ROBIN)
+                && situation.group.topics().count() > 1;
+        Trouble keptAway =
+                situation.isBalancedByLoad() ? Trouble.UNEVEN_LOAD : sharesTopics ? Trouble.UNEVEN_TOPICS : null;
+        return keptAway != null
+                && (offers().anyMatch(offer -> mends(offer, trouble)) || running == null || running.isOurs())
+                && offers().noneMatch(offer -> mends(offer, trouble) && mends(offer, keptAway));
     }
 
     /** Whether an assignor that is blind to racks would read markedly more across them than the group does now. */
@@ -65,7 +91,7 @@ record Cures(Situation situation) {
                 && situation.now.locality() != null
                 && situation
                         .result(Assignor.ROUND_ROBIN.strategy)
-                        .filter(blind -> Snapshot.crossesMore(blind, situation.now))
+                        .filter(blind -> BalanceFindings.crossesMore(blind, situation.now))
                         .isPresent();
     }
 
@@ -87,7 +113,7 @@ record Cures(Situation situation) {
         boolean capped = situation.group.options().maxMoves() != null;
         return capped
                 || situation
-                        .best(StickyStrategy.cooperative())
+                        .best(Assignor.ALLOT_STICKY)
                         .filter(even -> most <= even.balance().max())
                         .isPresent();
     }
@@ -97,7 +123,7 @@ record Cures(Situation situation) {
      * weighted, or bring nearly all of its gain, even if one member gets the heaviest ones.
      */
     private boolean evensLoadByCounting(Assignor offer, boolean sharesTopics) {
-        Load lowest = situation.best(new WeightedStrategy()).map(Metrics::load).orElse(null);
+        Load lowest = situation.best(Assignor.ALLOT_WEIGHTED).map(Metrics::load).orElse(null);
         if (lowest == null
                 || situation.group.hasCapacities()
                 || !situation.group.joins().isEmpty()) {
@@ -105,12 +131,12 @@ record Cures(Situation situation) {
         }
         Topics topics = situation.group.topics();
         DoubleStream candidates = !sharesTopics
-                ? situation.partitions().mapToDouble(situation::weight)
+                ? situation.evidence.partitions().mapToDouble(situation.evidence::arrived)
                 : IntStream.range(0, topics.count())
                         .boxed()
                         .flatMapToDouble(topic -> heaviest(
                                 IntStream.range(topics.first(topic), topics.end(topic))
-                                        .mapToDouble(situation::weight),
+                                        .mapToDouble(situation.evidence::arrived),
                                 (topics.size(topic) - 1)
                                                 / Math.max(
                                                         1,
@@ -124,7 +150,10 @@ record Cures(Situation situation) {
                         situation.result(offer.strategy).orElseThrow().balance().max())
                 .sum();
         double now = requireNonNull(requireNonNull(situation.now).load()).max();
-        return worst < now && (worst <= Situation.MARKED * lowest.max() || now - worst >= 0.95 * (now - lowest.max()));
+        // A group that is balanced by load can gain nothing, and needs only not to lose.
+        boolean isCloseAlready = now <= Situation.MARKED * lowest.max() && situation.isBalancedByLoad();
+        return (worst < now || isCloseAlready)
+                && (worst <= Situation.MARKED * lowest.max() || now - worst >= 0.95 * (now - lowest.max()));
     }
 
     private static DoubleStream heaviest(DoubleStream weights, int count) {

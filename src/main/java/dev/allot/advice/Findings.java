@@ -1,28 +1,33 @@
 package dev.allot.advice;
 
 import static dev.allot.core.group.Group.NOBODY;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.core.group.Topics;
+import dev.allot.evidence.Evidence;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Gathers a group's findings, one of each kind. */
+/** Gathers a group's findings. Their values fill the gaps of the cause's message, in order. */
 final class Findings {
     private final Situation situation;
-    private final Map<Trouble, Finding> found = new EnumMap<>(Trouble.class);
+    private final Map<Cause, List<Finding>> found = new EnumMap<>(Cause.class);
+
+    /** Those that are left unreported, because mending them would bring a worse one back. */
+    final List<Trouble> tradeOffs = new ArrayList<>();
 
     Findings(Situation situation) {
         this.situation = situation;
     }
 
-    /** The first of a kind stands. */
-    void add(Trouble trouble, String message, IntStream members, IntStream partitions) {
+    void add(Cause cause, IntStream members, IntStream partitions, Object... values) {
         Topics topics = situation.group.topics();
         List<String> ids = members.filter(member -> member != NOBODY)
                 .sorted()
@@ -35,45 +40,74 @@ final class Findings {
             byTopic.computeIfAbsent(topics.get(topic).name(), name -> new ArrayList<>())
                     .add(partition - topics.first(topic));
         });
-        found.putIfAbsent(
-                trouble,
-                new Finding(trouble.code(), message, ids.isEmpty() ? null : ids, byTopic.isEmpty() ? null : byTopic));
+        Words.Sentence sentence = situation.words.sentence("found." + Words.code(cause), values);
+        found.computeIfAbsent(cause, first -> new ArrayList<>())
+                .add(new Finding(
+                        cause.trouble.code(),
+                        Words.code(cause.severity),
+                        sentence.text(),
+                        sentence.figures(),
+                        ids.isEmpty() ? null : ids,
+                        byTopic.isEmpty() ? null : byTopic));
     }
 
-    void addOfPartitions(Trouble trouble, String message, int[] partitions) {
-        add(trouble, message, Arrays.stream(partitions).map(situation.held::memberOf), Arrays.stream(partitions));
+    /** With their owners. */
+    void addOfPartitions(Cause cause, int[] partitions, Object... values) {
+        add(cause, Arrays.stream(partitions).map(situation.held::memberOf), Arrays.stream(partitions), values);
     }
 
-    /** With the partitions of theirs that are busier than the group's mean. */
-    void addOfBusyMembers(Trouble trouble, String message, IntStream members) {
+    /** The message names the one with the most lag, then what waits in it, then how many more there are. */
+    void addOfWaiting(Cause cause, int[] partitions) {
+        Arrays.stream(partitions)
+                .boxed()
+                .max(Comparator.comparingDouble(situation.evidence::lag))
+                .ifPresent(worst -> addOfPartitions(
+                        cause,
+                        partitions,
+                        situation.name(worst),
+                        situation.evidence.flow(worst),
+                        partitions.length - 1));
+    }
+
+    /** With those of their partitions that are busier than the mean of the given ones. */
+    void addOfBusyMembers(Cause cause, IntStream members, int[] among, Object... values) {
+        Evidence evidence = situation.evidence;
         BitSet busy = members.collect(BitSet::new, BitSet::set, BitSet::or);
-        double mean =
-                situation.partitions().mapToDouble(situation::weight).average().orElse(0);
+        double mean = evidence.flow(among).arrived() / among.length;
         add(
-                trouble,
-                message,
+                cause,
                 busy.stream(),
-                situation
-                        .partitions()
+                Arrays.stream(among)
                         .filter(partition -> situation.held.memberOf(partition) != NOBODY
                                 && busy.get(situation.held.memberOf(partition))
-                                && situation.weight(partition) > Situation.MARKED * mean));
+                                && evidence.arrived(partition) > Situation.MARKED * mean),
+                values);
     }
 
-    void addOfMembers(Trouble trouble, String message, IntStream members) {
-        add(trouble, message, members, IntStream.empty());
+    void addOfMembers(Cause cause, IntStream members, Object... values) {
+        add(cause, members, IntStream.empty(), values);
     }
 
     boolean has(Trouble trouble) {
-        return found.containsKey(trouble);
+        return troubles().contains(trouble);
+    }
+
+    boolean names(Trouble trouble, String member) {
+        return list().stream()
+                .anyMatch(finding -> finding.code().equals(trouble.code())
+                        && requireNonNullElse(finding.members(), List.of()).contains(member));
     }
 
     /** Worst first. */
-    List<Trouble> troubles() {
+    List<Cause> causes() {
         return List.copyOf(found.keySet());
     }
 
+    List<Trouble> troubles() {
+        return found.keySet().stream().map(cause -> cause.trouble).distinct().toList();
+    }
+
     List<Finding> list() {
-        return List.copyOf(found.values());
+        return found.values().stream().flatMap(List::stream).toList();
     }
 }

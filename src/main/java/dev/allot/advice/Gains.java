@@ -2,80 +2,70 @@ package dev.allot.advice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.contract.Assignor;
 import dev.allot.core.report.Metrics;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 
 /** What a switch brings, in the group's own figures. */
 record Gains(Situation situation, Assignor cure) {
+
     List<String> over(List<Trouble> troubles) {
+        Words words = situation.words;
         Metrics now = requireNonNull(situation.now);
         Metrics then = situation.result(cure.strategy).orElseThrow();
         Cures cures = new Cures(situation);
         List<String> reasons = new ArrayList<>();
         for (Trouble trouble : troubles) {
-            if (Trouble.OF_THE_ASSIGNMENT.contains(trouble)) {
-                reasons.add(cure.label + " "
-                        + (cures.mends(cure, trouble) ? gain(trouble, now, then) : "does not mend " + trouble.code())
-                        + ".");
-            }
+            boolean mended = Trouble.OF_THE_ASSIGNMENT.contains(trouble) && cures.mends(cure, trouble);
+            reasons.add(mended ? gain(trouble, now, then) : words.say("gain.none", cure.label, trouble.code()));
         }
-        reasons.add(
-                "From the present state that takes %s. %s"
-                        .formatted(
-                                Words.plural(then.migration().moved(), "move"),
-                                cure.isOurs()
-                                        ? "No assignor that the client has built in does as well without a drawback."
-                                        : "It is built in, so there is nothing to install; it may choose other partitions than the preview."));
+        reasons.add(words.say("gain.moves", then.migration().moved()));
+        if (situation.platform.kind() != Platform.Kind.UNKNOWN
+                && situation.platform.kind() != Platform.Kind.OWN_WORKERS) {
+            reasons.add(words.say(cure.isOurs() ? "gain.plug-in" : "gain.built-in"));
+        }
         if (cures.racksMatter() && !cures.mends(cure, Trouble.CROSS_RACK) && !troubles.contains(Trouble.CROSS_RACK)) {
-            reasons.add("%s does not keep reads within their racks, so more of them may cross.".formatted(cure.label));
+            reasons.add(words.say("gain.loses-racks", cure.label));
         }
-        troubles.stream()
-                .filter(trouble -> trouble == Trouble.HEAVY_PARTITION || trouble == Trouble.FALLING_BEHIND)
-                .forEach(trouble -> reasons.add("No assignor mends %s.".formatted(trouble.code())));
         return reasons;
     }
 
-    private static String gain(Trouble trouble, Metrics now, Metrics then) {
+    private String gain(Trouble trouble, Metrics now, Metrics then) {
+        Words words = situation.words;
         return switch (trouble) {
-            case BROKEN_RULE -> "keeps the rules";
+            case BROKEN_RULE -> words.say("gain.rules", cure.label);
             case UNEVEN_LOAD ->
                 requireNonNull(then.load()).max() < requireNonNull(now.load()).max()
-                        ? change(
-                                "the peak load",
-                                now,
-                                then,
-                                metrics -> requireNonNull(metrics.load()).max())
-                        : "shares the load of the members that fall behind, though another's sets the group's peak";
-            case UNEVEN_COUNTS ->
-                "gives members %s partitions each, where they now hold %s"
-                        .formatted(
-                                Words.span(then.balance().min(), then.balance().max()),
-                                Words.span(now.balance().min(), now.balance().max()));
+                        ? words.say(
+                                "gain.load",
+                                cure.label,
+                                now.load().max(),
+                                then.load().max())
+                        : words.say("gain.load-below-peak", cure.label);
+            case UNEVEN_COUNTS -> words.say("gain.counts", cure.label, counts(then), counts(now));
             case UNEVEN_TOPICS ->
-                change(
-                        "the widest gap within a topic",
-                        now,
-                        then,
-                        metrics -> metrics.balance().topicSkew());
+                words.say(
+                        "gain.topics",
+                        cure.label,
+                        now.balance().topicSkew(),
+                        then.balance().topicSkew());
             case UNEVEN_HOSTS ->
-                change(
-                        "the fullest host's partitions",
-                        now,
-                        then,
-                        metrics -> requireNonNull(metrics.hosts()).max());
+                words.say(
+                        "gain.hosts",
+                        cure.label,
+                        requireNonNull(now.hosts()).max(),
+                        requireNonNull(then.hosts()).max());
             default ->
-                change(
-                        "the cross-rack partitions",
-                        now,
-                        then,
-                        metrics -> requireNonNull(metrics.locality()).crossRack());
+                words.say(
+                        "gain.racks",
+                        cure.label,
+                        requireNonNull(now.locality()).crossRack(),
+                        requireNonNull(then.locality()).crossRack());
         };
     }
 
-    private static String change(String what, Metrics now, Metrics then, ToDoubleFunction<Metrics> figure) {
-        return "brings %s from %s to %s"
-                .formatted(what, Words.figure(figure.applyAsDouble(now)), Words.figure(figure.applyAsDouble(then)));
+    static Words.Span counts(Metrics metrics) {
+        return new Words.Span(metrics.balance().min(), metrics.balance().max());
     }
 }

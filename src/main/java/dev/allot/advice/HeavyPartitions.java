@@ -3,27 +3,48 @@ package dev.allot.advice;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.Topics;
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Team;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 
-/** Finds the partitions that alone set the peak. {@link Trend} finds those that are too much for their member. */
+/**
+ * A partition is heavy if it alone is more than a member should carry. That is what a member can read, where the readings
+ * show it, and otherwise a multiple of a member's fair share.
+ */
 final class HeavyPartitions {
-    /** It takes this many times a member's fair load. */
-    private static final double HEAVY = 2;
+    private static final double FAIR_SHARES = 2;
+
     /** Among many members some always have that. So where readings show who keeps up, it takes this share of all too. */
     private static final double LEAST_SHARE = 0.05;
 
     private HeavyPartitions() {}
 
-    static void find(Situation situation, Findings findings) {
+    /** Heaviest first. An overloaded member's only partition is always too much for it. */
+    static int[] tooMuchFor(Team team, double limit, Evidence evidence) {
+        return team.overloaded.stream()
+                .flatMap(reader -> Arrays.stream(reader.partitions())
+                        .filter(partition -> reader.partitions().length == 1
+                                || evidence.arrived(partition) >= Math.max(limit, reader.pace()) * reader.speed())
+                        .boxed())
+                .sorted(Comparator.comparingDouble(evidence::arrived).reversed())
+                .mapToInt(partition -> partition)
+                .toArray();
+    }
+
+    static void findAboveFairShare(Situation situation, Findings findings) {
         Group group = situation.group;
-        if (!group.topics().haveWeights() || !situation.knowsLoad() || group.hasCapacities()) {
+        Evidence evidence = situation.evidence;
+        if (!group.topics().haveWeights()
+                || !evidence.knowsLoad()
+                || group.hasCapacities()
+                || findings.has(Trouble.HEAVY_PARTITION)) {
             return;
         }
         // Applications in one group share only their own topics, so each pool of topics has its own fair load.
-        double overall = situation.partitions().mapToDouble(situation::weight).sum()
-                / Math.min(group.memberCount(), situation.partitions().count());
+        double overall = evidence.partitions().mapToDouble(evidence::arrived).sum()
+                / Math.min(group.memberCount(), evidence.partitions().count());
         Topics topics = group.topics();
         Pools pools = Pools.of(topics, group.cohorts());
         double[] shares = new double[topics.partitionCount()];
@@ -32,29 +53,27 @@ final class HeavyPartitions {
                     .flatMap(topic -> IntStream.range(topics.first(topic), topics.end(topic)))
                     .toArray();
             int readers = Math.min(pools.subscriberCount(pool), partitions.length);
-            double fair = Math.max(overall, Situation.sum(partitions, situation::weight) / readers);
+            double fair = Math.max(overall, evidence.flow(partitions).arrived() / readers);
             // With two members no partition can have twice the fair load, so three quarters of all counts too.
-            double ratio = readers == 2 ? 1.5 : Math.max(HEAVY, situation.hasTwoReadings() ? LEAST_SHARE * readers : 0);
+            double ratio =
+                    readers == 2 ? 1.5 : Math.max(FAIR_SHARES, evidence.hasTwoReadings() ? LEAST_SHARE * readers : 0);
             for (int partition : partitions) {
-                if (readers > 1 && situation.exceeds(situation.weight(partition), fair, ratio)) {
-                    shares[partition] = situation.weight(partition) / fair;
+                if (readers > 1 && evidence.exceeds(evidence.arrived(partition), fair, ratio)) {
+                    shares[partition] = evidence.arrived(partition) / fair;
                 }
             }
         }
-        int[] heavy = situation
-                .partitions()
-                .filter(partition -> shares[partition] > 0)
-                .toArray();
+        int[] heavy =
+                evidence.partitions().filter(partition -> shares[partition] > 0).toArray();
         Arrays.stream(heavy)
                 .boxed()
-                .max(Comparator.comparingDouble(situation::weight))
+                .max(Comparator.comparingDouble(evidence::arrived))
                 .ifPresent(heaviest -> findings.addOfPartitions(
-                        Trouble.HEAVY_PARTITION,
-                        "%s alone has a load of %s, which is %s times a member's fair share. No assignment can give its reader less."
-                                .formatted(
-                                        situation.name(heaviest),
-                                        Words.figure(situation.weight(heaviest)),
-                                        Words.figure(shares[heaviest])),
-                        heavy));
+                        Cause.ABOVE_FAIR_SHARE,
+                        heavy,
+                        situation.name(heaviest),
+                        evidence.arrived(heaviest),
+                        shares[heaviest],
+                        heavy.length - 1));
     }
 }

@@ -1,19 +1,21 @@
 package dev.allot.advice;
 
-import static dev.allot.advice.Assignor.ALLOT_SPREAD;
-import static dev.allot.advice.Assignor.ALLOT_STICKY;
-import static dev.allot.advice.Assignor.ALLOT_WEIGHTED;
-import static dev.allot.advice.Assignor.COOPERATIVE_STICKY;
-import static dev.allot.advice.Assignor.ROUND_ROBIN;
-import static dev.allot.advice.Assignor.STICKY;
-import static dev.allot.advice.Assignor.UNIFORM;
+import static dev.allot.contract.Assignor.ALLOT_SPREAD;
+import static dev.allot.contract.Assignor.ALLOT_STICKY;
+import static dev.allot.contract.Assignor.ALLOT_WEIGHTED;
+import static dev.allot.contract.Assignor.COOPERATIVE_STICKY;
+import static dev.allot.contract.Assignor.ROUND_ROBIN;
+import static dev.allot.contract.Assignor.STICKY;
+import static dev.allot.contract.Assignor.UNIFORM;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.contract.Assignor;
 import dev.allot.contract.Running;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
+import dev.allot.evidence.Evidence;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -26,48 +28,60 @@ import org.jspecify.annotations.Nullable;
  * What a group runs, as far as it decides which assignors the group can have.
  *
  * @param assignor null if it is not known, or none that we know
+ * @param client in lower case, or empty
+ * @param brokerPlugins false if the brokers are known to take none
  */
-record Platform(Kind kind, @Nullable Assignor assignor) {
+record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean brokerPlugins) {
     enum Kind {
         /** KIP-848, in any client. */
         BROKER_SIDE,
         JAVA,
+        /** Connect and SmallRye make their own Java consumers, which can be configured but not wrapped. */
+        CONNECT,
+        SMALLRYE,
         LIBRDKAFKA,
+        PYTHON,
         SARAMA,
         FRANZ_GO,
         /** kafka-go and kafkajs deal each topic on its own, whatever they have built in. */
         NO_CHOICE,
         STREAMS,
-        /** Caps and draining are no settings of any assignor, so the caller must apply the answer itself. */
+        /** No assignor runs, so the caller must apply the answer itself. */
         OWN_WORKERS,
         UNKNOWN
     }
 
-    static Platform of(@Nullable Running given, Group group) {
+    static Platform of(@Nullable Running given, Evidence evidence) {
         Running running = requireNonNullElse(given, Running.UNKNOWN);
         String name = plain(running.assignor());
         Assignor assignor = Assignor.named(name).orElse(null);
+        String client = plain(running.client());
         String protocol = plain(running.protocol());
-        boolean classic = protocol.equals("classic")
-                || (protocol.isEmpty() && assignor != null && assignor != Assignor.RANGE && !assignor.isOurs());
+        if (protocol.isEmpty() && assignor != null) {
+            protocol = assignor.protocol().orElse("");
+        }
         Kind kind;
-        if (plain(running.client()).equals("streams") || name.equals("stream") || protocol.equals("streams")) {
+        if (client.equals("streams") || name.equals("stream") || protocol.equals("streams")) {
             kind = Kind.STREAMS;
-        } else if (group.cohorts().haveLimits()) {
+        } else if (protocol.equals("assign") || (evidence.group.cohorts().haveLimits() && assignor == null)) {
+            // Caps and draining are no settings of any assignor.
             kind = Kind.OWN_WORKERS;
         } else if (protocol.equals("consumer") || assignor == Assignor.UNIFORM) {
             kind = Kind.BROKER_SIDE;
         } else {
-            kind = switch (classic ? plain(running.client()) : "") {
+            kind = switch (protocol.equals("classic") ? client : "") {
                 case "java" -> Kind.JAVA;
+                case "connect" -> Kind.CONNECT;
+                case "smallrye" -> Kind.SMALLRYE;
                 case "librdkafka" -> Kind.LIBRDKAFKA;
+                case "kafka-python", "aiokafka" -> Kind.PYTHON;
                 case "sarama" -> Kind.SARAMA;
                 case "franz-go" -> Kind.FRANZ_GO;
                 case "kafka-go", "kafkajs" -> Kind.NO_CHOICE;
                 default -> Kind.UNKNOWN;
             };
         }
-        return new Platform(kind, assignor);
+        return new Platform(kind, kind == Kind.OWN_WORKERS ? null : assignor, client, running.brokerPlugins() == null);
     }
 
     private static String plain(@Nullable String name) {
@@ -78,20 +92,36 @@ record Platform(Kind kind, @Nullable Assignor assignor) {
         return kind == Kind.STREAMS;
     }
 
+    /** Whether it runs Kafka's own Java consumer under the classic protocol. */
+    boolean isJava() {
+        return kind == Kind.JAVA || kind == Kind.CONNECT || kind == Kind.SMALLRYE;
+    }
+
+    /** Under KIP-848 it asks for uniform or range, as its balancer says, and has no setting for another. */
+    boolean cannotNameABrokersAssignor() {
+        return kind == Kind.BROKER_SIDE && client.equals("franz-go");
+    }
+
     /** What it could switch to, with what it has already first. */
     List<Assignor> offers() {
-        return switch (kind) {
-            case BROKER_SIDE -> List.of(UNIFORM, ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
-            case JAVA, UNKNOWN -> List.of(COOPERATIVE_STICKY, ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
+        List<Assignor> all = switch (kind) {
+            case BROKER_SIDE ->
+                cannotNameABrokersAssignor() ? List.of() : List.of(UNIFORM, ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
+            case JAVA, CONNECT, SMALLRYE, UNKNOWN ->
+                List.of(COOPERATIVE_STICKY, ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
             case LIBRDKAFKA -> List.of(ROUND_ROBIN, COOPERATIVE_STICKY, ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
+            case PYTHON -> List.of(ROUND_ROBIN);
             case SARAMA -> List.of(STICKY, ROUND_ROBIN);
             case FRANZ_GO -> List.of(COOPERATIVE_STICKY, ROUND_ROBIN);
             case OWN_WORKERS -> List.of(ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
             case NO_CHOICE, STREAMS -> List.of();
         };
+        return all.stream()
+                .filter(offer -> brokerPlugins || !offer.isOurs() || !needsBrokerPlugIn())
+                .toList();
     }
 
-    /** Whether our assignors would run in the broker, which knows neither hosts nor topics' names. */
+    /** Whether our assignors would run in the broker, which knows no hosts, capacities or topics' names. */
     boolean needsBrokerPlugIn() {
         return kind == Kind.BROKER_SIDE || kind == Kind.LIBRDKAFKA;
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param action `keep`: change nothing. `switch`: use `strategy`. `scale`: run `members` consumers. `investigate`: no
  *     assignment will help, or more evidence is needed.
+ * @param headline The action in a few words.
  * @param strategy The strategy to switch to, which `scale` may need too. Otherwise the one that the group runs or else the best fit.
  * @param assignor The assignor that the steps lead to, as Kafka shows it. Those of our plug-in begin with `allot-`.
  * @param members With `scale`: how many consumers to run.
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Recommendation(
         String action,
+        String headline,
         String strategy,
         @Nullable String assignor,
         @Nullable Integer members,

@@ -1,79 +1,114 @@
 package dev.allot.advice;
 
-import dev.allot.core.engine.Engine;
+import dev.allot.contract.Assignor;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
+import dev.allot.sizing.Sizing;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** The way to enough members for a group that falls behind. */
+/** The way to enough members for a group that falls behind. Its steps together must end the lag. */
 final class ScaleOut {
     final List<String> reasons = new ArrayList<>();
     final List<Step> steps = new ArrayList<>();
-    int members;
+    final int members;
 
     /** The assignor that it needs first, if any. */
-    @Nullable
-    Assignor target;
+    final Optional<Assignor> target;
 
-    @Nullable
-    String kafkaConfig;
+    private final Situation situation;
+    private final int perHost;
+    private final Topics units;
 
-    ScaleOut(Situation situation, List<Trend.Shortage> shortages) {
+    ScaleOut(Situation situation, List<Shortage> shortages) {
+        this.situation = situation;
+        Words words = situation.words;
         Group group = situation.group;
+        units = situation.units();
         boolean alike = group.cohorts().count() == 1;
-        int perHost = alike
+        perHost = alike
                         && group.hosts().count() > 1
                         && group.memberCount() % group.hosts().count() == 0
                 ? group.memberCount() / group.hosts().count()
                 : 1;
-        members = group.memberCount();
-        int least = members;
-        for (Trend.Shortage shortage : shortages) {
-            int more = (shortage.comfortable() + perHost - 1) / perHost * perHost;
-            members += more;
-            least += shortage.least();
-            steps.add(new Step("Start %s%s, for %d in all."
-                    .formatted(
-                            Words.plural(more, situation.platform.isStreams() ? "more stream thread" : "more consumer"),
-                            alike ? "" : " with the subscription of " + situation.id(shortage.like()),
-                            members)));
+        // An assignor that only counts may put the busiest partitions on one member.
+        boolean needsWeights = !situation.isBalancedByLoad()
+                && shortages.stream().anyMatch(shortage -> moreIfCounted(shortage) > more(shortage));
+        Cures cures = new Cures(situation);
+        Optional<Assignor> weighted = cures.offers()
+                .filter(offer ->
+                        needsWeights && offer == Assignor.ALLOT_WEIGHTED && cures.mends(offer, Trouble.UNEVEN_LOAD))
+                .findFirst();
+        boolean byCount = needsWeights && weighted.isEmpty();
+        int[] more = shortages.stream()
+                .mapToInt(shortage -> byCount ? Math.max(more(shortage), moreIfCounted(shortage)) : more(shortage))
+                .toArray();
+        boolean underRange = alike && weighted.isEmpty() && situation.platform.assignor() == Assignor.RANGE;
+        int fit = shortages.get(0).scaling().mostThatFit(shortages.get(0).weakest());
+        target = underRange ? leaveRange(group.memberCount() + more[0], fit) : weighted;
+        if (underRange && target.isEmpty()) {
+            more[0] = Math.max(more[0], inWholeHosts(enoughUnderRange(fit) - group.memberCount()));
         }
+        int count = group.memberCount();
+        for (int at = 0; at < more.length; at++) {
+            count += more[at];
+            String some =
+                    Words.plural(more[at], situation.platform.isStreams() ? "more stream thread" : "more consumer");
+            steps.add(new Step(
+                    situation.platform.client().equals("connect")
+                            ? words.say("scale.tasks", count)
+                            : alike
+                                    ? words.say("scale.start", some, count)
+                                    : words.say(
+                                            "scale.start-like",
+                                            some,
+                                            situation.id(shortages.get(at).like()),
+                                            count)));
+        }
+        members = count;
         reasons.add(
-                "With %s and the load shared well, each would need at most 80%% of its time, or one partition's worth, which leaves room to catch up. That holds if the consumers are the limit, and not something that they share, such as a database."
-                        .formatted(Words.plural(members, "member")));
-        if (least < members) {
-            reasons.add("%s would only just keep up.".formatted(Words.plural(least, "member")));
-        }
-        if (alike && situation.platform.assignor() == Assignor.RANGE) {
-            leaveRange(situation);
-        }
-        steps.add(
-                new Step(
-                        "Once the group is stable, take two new readings and compare again. An assignor that only counts partitions may still put busy ones together."));
+                0,
+                words.say(byCount ? "scale.by-count" : "scale.out", members) + " " + words.say("scale.shared-limit"));
+        weighted.ifPresent(assignor -> reasons.add(words.say("scale.needs-weights", assignor.label)));
+    }
+
+    /** With the load shared well, and room to catch up. */
+    private int more(Shortage shortage) {
+        return inWholeHosts(shortage.scaling().membersFor(Sizing.HEADROOM * shortage.limit()) - shortage.present());
+    }
+
+    private int moreIfCounted(Shortage shortage) {
+        return inWholeHosts(shortage.scaling().membersIfCounted(shortage.weakest()) - shortage.count());
+    }
+
+    private int inWholeHosts(int count) {
+        return (count + perHost - 1) / perHost * perHost;
     }
 
     /** Range deals each topic from its first member on, so more members than a topic has partitions relieve nobody. */
-    private void leaveRange(Situation situation) {
-        Topics units = new Engine(situation.group).units().topics();
-        int underRange = units.all().stream()
-                .mapToInt(topic -> (topic.partitions() - 1) / members + 1)
+    private Optional<Assignor> leaveRange(int count, int fit) {
+        int even = (units.partitionCount() - 1) / count + 1;
+        if (mostUnderRange(count) < Situation.MARKED * even && mostUnderRange(count) <= Math.max(fit, even)) {
+            return Optional.empty();
+        }
+        reasons.add(situation.words.say("scale.range", (double) mostUnderRange(count) / even));
+        return new Cures(situation).offers().findFirst();
+    }
+
+    private int enoughUnderRange(int fit) {
+        int useful = units.all().stream().mapToInt(Topic::partitions).max().orElseThrow();
+        return IntStream.range(1, useful)
+                .filter(count -> mostUnderRange(count) <= fit)
+                .findFirst()
+                .orElse(useful);
+    }
+
+    private int mostUnderRange(int count) {
+        return units.all().stream()
+                .mapToInt(topic -> (topic.partitions() - 1) / count + 1)
                 .sum();
-        int even = (units.partitionCount() - 1) / members + 1;
-        if (underRange < Situation.MARKED * even) {
-            return;
-        }
-        reasons.add(
-                "Range would not share the work among so many: its first members would keep %s times the partitions that they need have."
-                        .formatted(Words.figure((double) underRange / even)));
-        target = new Cures(situation).offers().findFirst().orElse(null);
-        if (target != null) {
-            Rollout rollout = new Rollout(situation, target);
-            reasons.add("So the group first switches to %s.".formatted(target.label));
-            reasons.addAll(rollout.costs);
-            steps.addAll(0, rollout.steps);
-            kafkaConfig = rollout.kafkaConfig;
-        }
     }
 }

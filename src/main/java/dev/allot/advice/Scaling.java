@@ -3,12 +3,12 @@ package dev.allot.advice;
 import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.core.Budget;
-import dev.allot.core.engine.Engine;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.sizing.Sizing;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -19,20 +19,28 @@ final class Scaling {
     private final Budget budget;
     private final List<Topic> read;
 
+    /** Those that make up that traffic. */
+    final int[] partitions;
+
     Scaling(Situation situation, Subscription subscription) {
         Group whole = situation.group;
         budget = whole.budget();
-        Topics units = new Engine(whole.joining(situation.platform.joins(whole)))
-                .units()
-                .topics();
+        Topics units = situation.units();
         // Members with other subscriptions may share a topic, and go on reading their part of it.
         IntPredicate isTheirs = partition -> situation.held.memberOf(partition) == NOBODY
                 || whole.members()
                         .get(situation.held.memberOf(partition))
                         .subscription()
                         .equals(subscription);
-        read = units.all().stream()
-                .filter(topic -> subscription.includes(whole.topics().indexOf(topic.name())))
+        partitions = Arrays.stream(subscription.topics())
+                .flatMap(topic -> IntStream.range(
+                        whole.topics().first(topic), whole.topics().end(topic)))
+                .filter(isTheirs)
+                .toArray();
+        read = Arrays.stream(subscription.topics())
+                .map(topic -> units.indexOf(whole.topics().get(topic).name()))
+                .filter(unit -> unit != Topics.UNKNOWN)
+                .mapToObj(units::get)
                 .map(topic -> {
                     int first = whole.topics().first(whole.topics().indexOf(topic.name()));
                     return weighing(topic, number -> isTheirs.test(first + number) ? topic.weight(number) : 0);
@@ -48,6 +56,25 @@ final class Scaling {
         return new Sizing(Group.of(new Topics(capped), List.of()).with(budget), 1)
                 .membersFor(load)
                 .orElseThrow();
+    }
+
+    /** The same under an assignor that only counts. */
+    int membersIfCounted(double load) {
+        return (read.stream().mapToInt(Topic::partitions).sum() - 1) / mostThatFit(load) + 1;
+    }
+
+    /** How many partitions a member can have, even if they are the heaviest. */
+    int mostThatFit(double load) {
+        double[] ascending = read.stream()
+                .flatMapToDouble(topic -> IntStream.range(0, topic.partitions()).mapToDouble(topic::weight))
+                .sorted()
+                .toArray();
+        int each = 1;
+        double sum = ascending[ascending.length - 1];
+        while (each < ascending.length && sum + ascending[ascending.length - 1 - each] <= load) {
+            sum += ascending[ascending.length - 1 - each++];
+        }
+        return each;
     }
 
     private static Topic weighing(Topic topic, IntToDoubleFunction weight) {

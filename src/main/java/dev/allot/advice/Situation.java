@@ -1,10 +1,11 @@
 package dev.allot.advice;
 
-import static java.util.Objects.requireNonNullElse;
+import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.contract.Assignor;
+import dev.allot.contract.Condition;
 import dev.allot.contract.GroupDescription;
-import dev.allot.contract.GroupTopic;
 import dev.allot.core.engine.Engine;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
@@ -12,97 +13,60 @@ import dev.allot.core.group.Options;
 import dev.allot.core.group.RuleConflict;
 import dev.allot.core.group.Topics;
 import dev.allot.core.report.Metrics;
+import dev.allot.core.strategy.RangeStrategy;
+import dev.allot.core.strategy.RoundRobinStrategy;
+import dev.allot.core.strategy.SpreadStrategy;
+import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.core.strategy.Strategy;
-import java.util.Arrays;
+import dev.allot.core.strategy.WeightedStrategy;
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Reader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A group as it stands, beside the best that could be done with it. */
+/** The evidence on a group, beside what it runs and what each strategy would make of it. */
 final class Situation {
     /** A figure is markedly worse than another from this ratio on. */
     static final double MARKED = 1.15;
-    /** Fewer records than this decide nothing. */
-    static final double HANDFUL = 100;
 
-    /** About what a producer's default batch of 16 KB holds of records of 150 bytes. */
-    private static final double BATCH = 100;
+    private static final List<Strategy> BUILT_IN = List.of(
+            new RangeStrategy(),
+            new RoundRobinStrategy(),
+            StickyStrategy.eager(),
+            StickyStrategy.cooperative(),
+            new SpreadStrategy(),
+            new WeightedStrategy());
 
+    final Evidence evidence;
     final Group group;
-    final Platform platform;
     final Assignment held;
+    final Platform platform;
+    final Words words;
+
     /** Null if the request does not say who holds what. */
     final @Nullable Metrics now;
-    /** By partition, or empty where not given. */
-    final double[] lag;
 
-    final double[] consumed;
+    final List<AssignmentResponse> results;
 
-    private final double burst;
-    private final List<AssignmentResponse> results;
-    private final Map<String, Optional<Metrics>> best = new HashMap<>();
+    /** The results' loads are in other units once the capacities have been scaled. */
+    private final boolean rescaled;
 
-    Situation(GroupDescription description, Group group, @Nullable Metrics now, List<AssignmentResponse> results) {
-        this.group = group;
-        this.now = now;
+    private @Nullable Topics units;
+    private final Map<List<?>, Optional<Metrics>> solved = new HashMap<>();
+
+    Situation(GroupDescription description, Group given, boolean knowsOwners, List<AssignmentResponse> results) {
         this.results = results;
-        platform = Platform.of(description.running(), group);
-        held = Assignment.asHeld(group);
-        lag = byPartition(description, GroupTopic::lag, topic -> null);
-        // A topic of which it is not known is taken to keep up.
-        consumed = byPartition(description, GroupTopic::consumed, GroupTopic::weights);
-        burst = hasTwoReadings() ? burst() : 1;
-    }
-
-    private double[] byPartition(
-            GroupDescription description,
-            Function<GroupTopic, double @Nullable []> field,
-            Function<GroupTopic, double @Nullable []> otherwise) {
-        if (description.topics().stream().allMatch(topic -> field.apply(topic) == null)) {
-            return new double[0];
-        }
-        double[] values = new double[group.topics().partitionCount()];
-        for (GroupTopic topic : description.topics()) {
-            double[] given =
-                    requireNonNullElse(field.apply(topic), requireNonNullElse(otherwise.apply(topic), new double[0]));
-            System.arraycopy(
-                    given, 0, values, group.topics().first(group.topics().indexOf(topic.name())), given.length);
-        }
-        return values;
-    }
-
-    boolean hasTwoReadings() {
-        return consumed.length > 0;
-    }
-
-    /** With two readings and no weights, nothing arrived. */
-    double weight(int partition) {
-        return hasTwoReadings() && !group.topics().haveWeights()
-                ? 0
-                : group.topics().weightOf(partition);
-    }
-
-    /** Where it is not given, at least what came and was not read. */
-    double lag(int partition) {
-        return lag.length > 0
-                ? lag[partition]
-                : hasTwoReadings() ? Math.max(0, weight(partition) - consumed[partition]) : 0;
-    }
-
-    static double sum(int[] partitions, IntToDoubleFunction amount) {
-        return Arrays.stream(partitions).mapToDouble(amount).sum();
-    }
-
-    /** Whether weights or capacities say more of the work than counts do. */
-    boolean knowsLoad() {
-        double total = partitions().mapToDouble(this::weight).sum();
-        return (group.topics().haveWeights() || group.hasCapacities())
-                && total > (hasTwoReadings() ? HANDFUL * group.memberCount() : 0);
+        evidence = new Evidence(description, given);
+        group = evidence.group;
+        held = evidence.held;
+        rescaled = !group.members().equals(given.members());
+        now = knowsOwners ? new Engine(group).scoreCurrent() : null;
+        platform = Platform.of(description.running(), evidence);
+        words = new Words(evidence.seconds, evidence.hasTwoReadings());
     }
 
     /** Whether uneven counts are what its assignor, or the weights in its history, call for. */
@@ -113,76 +77,68 @@ final class Situation {
                         .anyMatch(warning -> warning.code().equals("weights-from-history"));
     }
 
-    /** Whether a load is above another by a ratio and, if they count records, by more than chance would give. */
-    boolean exceeds(double load, double other, double ratio) {
-        return load > other
-                && load >= ratio * other
-                && (!hasTwoReadings() || load - other >= Math.max(10 * BATCH, 5 * deviation(load)));
+    /** Whether it is known who holds every partition, so that other assignments can be held against this one. */
+    boolean isWhole() {
+        return evidence.observed.rebalancing() == null && evidence.where(Condition.NOT_SHOWN).length == 0;
     }
 
-    /** The standard deviation that chance gives to so many records. */
-    double deviation(double records) {
-        return Math.sqrt(burst * records);
-    }
-
-    /**
-     * How many records reach a partition together. Without keys a producer fills one partition's batch before it draws
-     * the next, so chance is coarser than single records. The quieter half of a topic shows it, whatever keys are hot.
-     */
-    private double burst() {
-        Topics topics = group.topics();
-        double sum = 0;
-        double all = 0;
-        for (int topic = 0; topic < topics.count(); topic++) {
-            double[] weights = IntStream.range(topics.first(topic), topics.end(topic))
-                    .mapToDouble(this::weight)
-                    .sorted()
-                    .toArray();
-            int half = (weights.length + 1) / 2;
-            double median = weights[half - 1];
-            double variance = Arrays.stream(weights, 0, half)
-                            .map(weight -> (median - weight) * (median - weight))
-                            .sum()
-                    / half;
-            double total = Arrays.stream(weights).sum();
-            sum += total * (median == 0 ? BATCH : Math.min(BATCH, 2 * variance / median));
-            all += total;
+    /** The topics, with each set that stays together as one. */
+    Topics units() {
+        if (units == null) {
+            units = new Engine(group.joining(platform.joins(group))).units().topics();
         }
-        return all > 0 ? Math.max(1, sum / all) : 1;
-    }
-
-    /** Those that have a subscriber. */
-    IntStream partitions() {
-        Topics topics = group.topics();
-        return IntStream.range(0, topics.count())
-                .filter(topic -> group.cohorts().subscriberCount(topic) > 0)
-                .flatMap(topic -> IntStream.range(topics.first(topic), topics.end(topic)));
+        return units;
     }
 
     IntStream members() {
         return IntStream.range(0, group.memberCount());
     }
 
+    boolean mayRecommend(String strategy) {
+        return results.isEmpty()
+                ? result(strategy).isPresent()
+                : compared(strategy).isPresent();
+    }
+
+    /** What a strategy gives under the request's options. Nothing if it cannot keep the rules. */
     Optional<Metrics> result(String strategy) {
+        return solve(strategy, group.options());
+    }
+
+    /** The same with no cap on its moves. */
+    Optional<Metrics> best(Assignor assignor) {
+        return solve(assignor.strategy, Options.NONE);
+    }
+
+    private Optional<Metrics> compared(String strategy) {
         return results.stream()
                 .filter(result -> result.strategy().equals(strategy))
                 .map(AssignmentResponse::metrics)
                 .findFirst();
     }
 
-    /** What a strategy reaches with no cap on its moves, whether or not it was compared. Nothing if it cannot keep the rules. */
-    Optional<Metrics> best(Strategy strategy) {
-        return best.computeIfAbsent(
-                strategy.name(),
-                name -> result(name)
-                        .filter(given -> group.options().equals(Options.NONE))
-                        .or(() -> solve(strategy)));
+    private Optional<Metrics> solve(String name, Options options) {
+        return solved.computeIfAbsent(
+                List.of(name, options),
+                key -> compared(name)
+                        .filter(given -> !rescaled && options.equals(group.options()))
+                        .or(() -> BUILT_IN.stream()
+                                .filter(strategy -> strategy.name().equals(name) && canKeepRules(strategy))
+                                .findFirst()
+                                .flatMap(strategy -> run(strategy, options)))
+                        // Its counts and racks hold in any unit.
+                        .or(() -> compared(name).filter(given -> options.equals(group.options()))));
     }
 
-    private Optional<Metrics> solve(Strategy strategy) {
+    private boolean canKeepRules(Strategy strategy) {
+        return strategy.uses().contains(Strategy.Input.RULES)
+                || (group.joins().isEmpty() && !group.cohorts().haveLimits());
+    }
+
+    private Optional<Metrics> run(Strategy strategy, Options options) {
         try {
-            Engine engine = new Engine(group.with(Options.NONE));
-            return Optional.of(engine.report(strategy, engine.assign(strategy)).metrics());
+            Engine engine = new Engine(group.with(options));
+            return Optional.of(engine.metrics(strategy, engine.assign(strategy)));
         } catch (RuleConflict impossible) {
             return Optional.empty();
         }
@@ -193,8 +149,11 @@ final class Situation {
     }
 
     String name(int partition) {
-        int topic = group.topics().topicOf(partition);
-        return group.topics().get(topic).name() + "-"
-                + (partition - group.topics().first(topic));
+        return group.topics().nameOf(partition);
+    }
+
+    /** A member's id, or the partition that stands for an unknown one. */
+    String name(Reader reader) {
+        return reader.member() == NOBODY ? name(reader.partitions()[0]) : id(reader.member());
     }
 }

@@ -1,18 +1,25 @@
 package dev.allot.advice;
 
-import java.util.Locale;
 import java.util.Set;
 
 /** The kinds of finding, worst first. */
 public enum Trouble {
+    REBALANCING,
     NO_MEMBERS,
+    OFFLINE_PARTITION,
     UNREAD_PARTITIONS,
     BROKEN_RULE,
+    OFFSET_PAST_END,
+    OPEN_TRANSACTION,
+    NEAR_RETENTION,
     STUCK_PARTITION,
     SLOW_MEMBER,
     HEAVY_PARTITION,
     FALLING_BEHIND,
+    NOT_COMMITTING,
     UNEVEN_LOAD,
+    UNEVEN_BACKLOG,
+    UNCLEAR,
     UNEVEN_COUNTS,
     UNEVEN_TOPICS,
     UNEVEN_HOSTS,
@@ -25,6 +32,6 @@ public enum Trouble {
             Set.of(BROKEN_RULE, UNEVEN_LOAD, UNEVEN_COUNTS, UNEVEN_TOPICS, UNEVEN_HOSTS, CROSS_RACK);
 
     public String code() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.code(this);
     }
 }

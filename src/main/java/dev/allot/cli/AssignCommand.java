@@ -2,9 +2,9 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.advice.Assignor;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.contract.Assignor;
 import dev.allot.core.Budget;
 import dev.allot.core.report.Migration;
 import java.util.List;
@@ -40,7 +40,8 @@ final class AssignCommand extends GroupCommand<AssignmentRequest, AssignmentResp
         if (strategy != null) {
             body.put("strategy", strategyFor(strategy));
         } else if (!body.hasNonNull("strategy")) {
-            Assignor.strategyOf(body.at("/running/assignor").asString(""))
+            Assignor.named(body.at("/running/assignor").asString(""))
+                    .map(assignor -> assignor.strategy)
                     .ifPresent(running -> body.put("strategy", running));
         }
         if (maxMoves != null) {
@@ -60,7 +61,7 @@ final class AssignCommand extends GroupCommand<AssignmentRequest, AssignmentResp
     void print(AssignmentRequest request, AssignmentResponse answer) {
         printTable(
                 "Under %s, busiest first".formatted(answer.strategy()),
-                MemberRows.COLUMNS,
+                MemberRows.columns(request.group()),
                 MemberRows.of(request.group(), answer.assignment()));
         printTable(
                 "Moves",

@@ -56,6 +56,15 @@ public final class Commands {
     }
 
     static int run(Terminal terminal, String... args) {
+        try {
+            return execute(terminal, args);
+        } catch (OutOfMemoryError e) {
+            terminal.complain("Allot ran out of memory. Give Java more, as in: java -Xmx2g -jar allot.jar");
+            return FAILED;
+        }
+    }
+
+    private static int execute(Terminal terminal, String... args) {
         int status = new CommandLine(new Commands())
                 .addSubcommand(new CompareCommand(terminal))
                 .addSubcommand(new AssignCommand(terminal))
@@ -100,7 +109,7 @@ public final class Commands {
         }
         refusal.faults.forEach(fault -> terminal.complain(place(fault.pointer(), options) + fault.detail()));
         if (refusal.faults.isEmpty()) {
-            terminal.complain(refusal.detail());
+            terminal.complain(refusal.detail().replace("allot.limits.cluster-timeout", "--timeout"));
         }
         return refusal.reason == Reason.CLUSTER_UNAVAILABLE || refusal.reason == Reason.STRATEGY_FAILED
                 ? FAILED

@@ -1,6 +1,5 @@
 package dev.allot.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.advice.Finding;
@@ -10,7 +9,6 @@ import dev.allot.advice.Words;
 import dev.allot.core.Budget;
 import dev.allot.core.report.Balance;
 import dev.allot.core.report.HostBalance;
-import dev.allot.core.report.Load;
 import dev.allot.core.report.Locality;
 import dev.allot.core.report.Metrics;
 import dev.allot.core.report.Migration;
@@ -94,7 +92,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
         if (answer.current() != null) {
             printTable(
                     "Now, busiest first",
-                    MemberRows.COLUMNS,
+                    MemberRows.columns(request.group()),
                     MemberRows.of(request.group(), answer.current().assignment()));
         }
         terminal.heading("Findings");
@@ -103,11 +101,13 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
             terminal.line(Terminal.Style.GOOD, "  None.");
         }
         printRecommendation(answer.recommendation());
-        printStrategies(answer);
+        if (!request.group().members().isEmpty()) {
+            printStrategies(answer, new Loads(request.group()));
+        }
     }
 
     private void printFinding(Finding finding) {
-        terminal.line(Terminal.Style.BAD, "  " + finding.code());
+        terminal.line(Terminal.Style.BAD, "  %s (%s)".formatted(finding.code(), finding.severity()));
         terminal.item(Terminal.Style.PLAIN, "   ", finding.message());
         List<String> partitions =
                 requireNonNullElse(finding.partitions(), Map.<String, List<Integer>>of()).entrySet().stream()
@@ -130,13 +130,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
     }
 
     private void printRecommendation(Recommendation advice) {
-        terminal.heading(
-                switch (advice.action()) {
-                    case "keep" -> "Change nothing";
-                    case "switch" -> "Switch to " + requireNonNullElse(advice.assignor(), advice.strategy());
-                    case "scale" -> "Scale to " + Words.plural(requireNonNull(advice.members()), "member");
-                    default -> "Investigate";
-                });
+        terminal.heading(advice.headline());
         advice.reasons().forEach(reason -> terminal.item(Terminal.Style.PLAIN, "  -", reason));
         for (int index = 0; index < advice.steps().size(); index++) {
             terminal.out.println();
@@ -151,20 +145,20 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
         }
     }
 
-    private void printStrategies(ComparisonResponse answer) {
+    private void printStrategies(ComparisonResponse answer, Loads loads) {
         List<List<String>> rows = new ArrayList<>();
         if (answer.current() != null) {
-            rows.add(row("(now)", answer.current().metrics(), null));
+            rows.add(row("(now)", answer.current().metrics(), null, loads));
         }
         answer.results()
                 .forEach(result -> rows.add(row(
-                        result.strategy(), result.metrics(), result.metrics().migration())));
+                        result.strategy(), result.metrics(), result.metrics().migration(), loads)));
         printTable(
                 "Strategies",
                 List.of(
                         "strategy",
                         "partitions each",
-                        "peak load",
+                        loads.title("peak load"),
                         "topic skew",
                         "fullest host",
                         "cross-rack",
@@ -175,11 +169,11 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
                 .forEach(skipped -> terminal.item(Terminal.Style.PLAIN, "  Skipped:", skipped.reason()));
     }
 
-    private static List<String> row(String name, Metrics metrics, @Nullable Migration migration) {
+    private static List<String> row(String name, Metrics metrics, @Nullable Migration migration, Loads loads) {
         return List.of(
                 name,
                 Words.span(metrics.balance().min(), metrics.balance().max()),
-                cell(metrics.load(), Load::max),
+                cell(metrics.load(), load -> loads.shown(load.max())),
                 cell(metrics.balance(), Balance::topicSkew),
                 cell(metrics.hosts(), HostBalance::max),
                 cell(metrics.locality(), Locality::crossRack),

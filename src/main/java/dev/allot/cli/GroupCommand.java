@@ -2,8 +2,8 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.advice.Assignor;
 import dev.allot.advice.Words;
+import dev.allot.contract.Assignor;
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupRequest;
 import dev.allot.contract.GroupTopic;
@@ -92,6 +92,7 @@ abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integ
             ObjectNode tree = (ObjectNode) mapper.readTree(body);
             ObjectNode given = tree.deepCopy();
             amend(tree);
+            source.amend(tree);
             return tree.equals(given) ? body : mapper.writeValueAsBytes(tree);
         } catch (JacksonException e) {
             return body;
@@ -165,7 +166,11 @@ abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integ
 
     /** Advice names Kafka's assignors, so those stand for their strategies too. */
     static String strategyFor(String name) {
-        return Assignor.strategyOf(name).orElse(name);
+        return Stream.of(Assignor.values())
+                .filter(assignor -> assignor.label.equalsIgnoreCase(name))
+                .map(assignor -> assignor.strategy)
+                .findFirst()
+                .orElse(name);
     }
 
     /** Empty for no value. */

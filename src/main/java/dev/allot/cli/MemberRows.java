@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What each member holds, as the rows of a table with the busiest first. */
 final class MemberRows {
-    static final List<String> COLUMNS = List.of("member", "host", "rack", "rule", "partitions", "load", "lag");
-
     private record Row(
             GroupMember member,
             int partitions,
@@ -43,6 +41,10 @@ final class MemberRows {
 
     private MemberRows() {}
 
+    static List<String> columns(GroupDescription group) {
+        return List.of("member", "host", "rack", "rule", "partitions", new Loads(group).title("load"), "lag");
+    }
+
     static List<List<String>> of(GroupDescription group, Holdings held) {
         Map<String, GroupTopic> topics =
                 group.topics().stream().collect(Collectors.toMap(GroupTopic::name, topic -> topic));
@@ -62,7 +64,9 @@ final class MemberRows {
                     return new Row(
                             member,
                             held.end(holder) - held.first(holder),
-                            weight == null ? null : weight / requireNonNullElse(member.capacity(), 1.0),
+                            weight == null
+                                    ? null
+                                    : new Loads(group).shown(weight) / requireNonNullElse(member.capacity(), 1.0),
                             sum(held, holder, lags));
                 })
                 .sorted(Comparator.comparingDouble((Row row) -> requireNonNullElse(row.load, 0.0))

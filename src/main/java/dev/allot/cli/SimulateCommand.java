@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.advice.Words;
 import dev.allot.core.Budget;
-import dev.allot.core.report.Load;
 import dev.allot.refusal.Refusal;
 import dev.allot.whatif.ComparisonResponse;
 import dev.allot.whatif.SimulationRequest;
@@ -94,9 +93,9 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
                         "paused",
                         "unread, partition-s",
                         "ends with",
-                        "peak load"),
+                        new Loads(request.group()).title("peak load")),
                 answer.results().stream()
-                        .map(result -> row(result.strategy(), result.totals()))
+                        .map(result -> row(result.strategy(), result.totals(), new Loads(request.group())))
                         .toList());
         requireNonNullElse(answer.skipped(), List.<ComparisonResponse.SkippedStrategy>of())
                 .forEach(skipped -> terminal.item(Terminal.Style.PLAIN, "  Skipped:", skipped.reason()));
@@ -107,7 +106,7 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
                 "is a model. It leaves out what your consumers take to stop, start and load state.");
     }
 
-    private static List<String> row(String strategy, SimulationResponse.SimulationTotals totals) {
+    private static List<String> row(String strategy, SimulationResponse.SimulationTotals totals, Loads loads) {
         Stream<String> figures = DoubleStream.of(
                         totals.rebalances(),
                         totals.generations(),
@@ -122,7 +121,7 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
                         Stream.of(
                                 Words.span(
                                         totals.balance().min(), totals.balance().max()),
-                                cell(totals.load(), Load::max)))
+                                cell(totals.load(), load -> loads.shown(load.max()))))
                 .flatMap(cells -> cells)
                 .toList();
     }

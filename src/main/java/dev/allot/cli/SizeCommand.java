@@ -28,6 +28,13 @@ final class SizeCommand extends GroupCommand<SizingRequest, SizingResponse> {
     @Nullable
     Double targetLoad;
 
+    @Option(
+            names = "--target-rate",
+            paramLabel = "RECORDS",
+            description = "What one member can carry, in records a second. It needs --sample.")
+    @Nullable
+    Double targetRate;
+
     @Option(names = "--members-per-host", paramLabel = "COUNT", description = "Count in steps of this.")
     @Nullable
     Integer membersPerHost;
@@ -44,6 +51,7 @@ final class SizeCommand extends GroupCommand<SizingRequest, SizingResponse> {
     void amend(ObjectNode body) {
         body.setAll(body.objectNode()
                 .put("targetLoad", targetLoad)
+                .put("targetRate", targetRate)
                 .put("membersPerHost", membersPerHost)
                 .put("maxMembers", maxMembers)
                 .removeNulls());
@@ -58,14 +66,22 @@ final class SizeCommand extends GroupCommand<SizingRequest, SizingResponse> {
     void print(SizingRequest request, SizingResponse answer) {
         boolean weighted = request.group().topics().stream().anyMatch(topic -> topic.weights() != null);
         boolean read = request.group().topics().stream().anyMatch(topic -> topic.consumed() != null);
-        String unit = !weighted ? "partitions" : read ? "records between the readings" : "units of weight";
+        Loads loads = new Loads(request.group());
+        String unit = !weighted
+                ? "partitions"
+                : (read ? "records" : "units of weight")
+                        + (loads.areRates() ? " a second" : read ? " between the readings" : "");
         List<SizingResponse.Size> sizes = answer.sizes();
         int present = request.group().members().size();
         printTable(
                 "Counts at which the peak falls, in " + unit,
                 List.of("members", "peak", "lower bound", "idle"),
                 sizes.stream()
-                        .map(size -> DoubleStream.of(size.members(), size.peak(), size.lowerBound(), size.idleMembers())
+                        .map(size -> DoubleStream.of(
+                                        size.members(),
+                                        loads.shown(size.peak()),
+                                        loads.shown(size.lowerBound()),
+                                        size.idleMembers())
                                 .mapToObj(Words::figure)
                                 .toList())
                         .toList(),
@@ -77,7 +93,7 @@ final class SizeCommand extends GroupCommand<SizingRequest, SizingResponse> {
                     Terminal.Style.GOOD,
                     "At most %s %s for each takes %s."
                             .formatted(
-                                    Words.figure(requireNonNull(request.targetLoad())),
+                                    Words.figure(loads.shown(requireNonNull(answer.targetLoad()))),
                                     unit,
                                     Words.plural(answer.membersNeeded(), "member")));
         }

@@ -28,7 +28,9 @@ import picocli.CommandLine.Parameters;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Where a command's groups come from: files, standard input or a cluster. The flags are those of Kafka's own tools. */
 final class Source {
@@ -65,7 +67,8 @@ final class Source {
     @Option(
             names = "--sample",
             paramLabel = "TIME",
-            description = "Read the cluster twice, this far apart, to learn the traffic: such as 60s.")
+            description =
+                    "The time between two readings, such as 60s. A cluster is read for so long. For a paste, it turns counts into rates.")
     @Nullable
     Duration sample;
 
@@ -80,15 +83,25 @@ final class Source {
         return timeoutMs == null ? Map.of() : Map.of("allot.limits.cluster-timeout", timeoutMs);
     }
 
+    /** A live import knows its own time. */
+    void amend(ObjectNode body) {
+        if (server == null && sample != null) {
+            if (body.findValue("weights") == null && body.findValue("consumed") == null) {
+                throw Refusal.invalid(
+                        "",
+                        "--sample is the time between two readings, and this input has only one. Give two, or use --bootstrap-server.");
+            }
+            body.put("sampleSeconds", sample.toMillis() / 1e3);
+        }
+    }
+
     List<Body> read(UseCases useCases, Terminal terminal) {
         try {
             if (server != null) {
                 return List.of(body(live(server, useCases, terminal), useCases));
             }
-            if (commandConfig != null || sample != null || timeoutMs != null) {
-                throw Refusal.invalid(
-                        "",
-                        "--command-config, --sample and --timeout need --bootstrap-server. For traffic from files, give two readings.");
+            if (commandConfig != null || timeoutMs != null) {
+                throw Refusal.invalid("", "--command-config and --timeout need --bootstrap-server.");
             }
             return pasted(bytes(useCases.limits, terminal), useCases);
         } catch (IOException e) {
@@ -114,7 +127,7 @@ final class Source {
     }
 
     private List<Body> pasted(byte[] bytes, UseCases useCases) {
-        if (isJsonObject(bytes, useCases.json)) {
+        if (isRequest(bytes, useCases.json)) {
             return List.of(new Body(null, bytes, List.of()));
         }
         List<ImportedGroup> all = ToolOutput.read(bytes, null, useCases.limits, Budget.UNLIMITED);
@@ -130,11 +143,19 @@ final class Source {
         return picked.stream().map(each -> body(each, useCases)).toList();
     }
 
-    private static boolean isJsonObject(byte[] bytes, JsonMapper json) {
+    /** JSON without any of a request's main fields is another tool's. Broken JSON is left for the request's reader to explain. */
+    private static boolean isRequest(byte[] bytes, JsonMapper json) {
+        boolean isObject = false;
         try (JsonParser parser = json.createParser(bytes)) {
-            return parser.nextToken() == JsonToken.START_OBJECT;
-        } catch (JacksonException notJson) {
-            return false;
+            isObject = parser.nextToken() == JsonToken.START_OBJECT;
+            JsonNode tree = isObject ? json.readTree(bytes) : json.nullNode();
+            return isObject
+                    && (tree.isEmpty()
+                            || tree.path("topics").isArray()
+                            || tree.path("members").isArray()
+                            || tree.has("previous"));
+        } catch (JacksonException broken) {
+            return isObject;
         }
     }
 

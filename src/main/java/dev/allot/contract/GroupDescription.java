@@ -4,6 +4,8 @@ import dev.allot.contract.json.Bulk;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.report.Warning;
 import jakarta.validation.Valid;
+import jakarta.validation.constraints.DecimalMax;
+import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.NotNull;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,6 +29,8 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * @param coPartitioned Sets of topics that are joined, such as `[["orders", "payments"]]`. Partition n of each topic in
  *     a set goes to one member that reads the whole set. A set's topics must have equal sizes.
  * @param running What the group runs in Kafka today.
+ * @param sampleSeconds The time that `weights` and `consumed` cover. With it, findings and advice speak of rates and times.
+ * @param observed What an import saw, beside the figures.
  * @param explain Add each member's share, and each move with its reason, to the answer.
  */
 public record GroupDescription(
@@ -42,6 +46,8 @@ public record GroupDescription(
         List<List<String>> coPartitioned,
 
         @Valid @Nullable Running running,
+        @DecimalMin("0.001") @DecimalMax("1e9") @Nullable Double sampleSeconds,
+        @Valid @Nullable Observed observed,
         @Nullable Boolean explain)
         implements CrossChecked {
 
@@ -49,16 +55,18 @@ public record GroupDescription(
         options = GroupOptions.NONE.equals(options) ? null : options;
         coPartitioned = coPartitioned == null || coPartitioned.isEmpty() ? null : coPartitioned;
         running = Running.UNKNOWN.equals(running) ? null : running;
+        observed = Observed.NOTHING.equals(observed) ? null : observed;
         explain = Objects.equals(explain, true) ? true : null;
     }
 
     public static GroupDescription of(List<GroupTopic> topics, List<GroupMember> members, @Nullable Holdings previous) {
-        return new GroupDescription(topics, members, previous, null, null, null, null);
+        return new GroupDescription(topics, members, previous, null, null, null, null, null, null);
     }
 
     /** The same settings, for the group at another time. */
     public GroupDescription with(List<GroupTopic> topics, List<GroupMember> members, @Nullable Holdings previous) {
-        return new GroupDescription(topics, members, previous, options, coPartitioned, running, explain);
+        return new GroupDescription(
+                topics, members, previous, options, coPartitioned, running, sampleSeconds, observed, explain);
     }
 
     /** Descriptions that differ only in order come out the same. Lists of names are sorted as they are read. */
@@ -74,6 +82,8 @@ public record GroupDescription(
                                 .sorted(Comparator.comparing(set -> String.join("\n", set)))
                                 .toList(),
                 running,
+                sampleSeconds,
+                observed,
                 explain);
     }
 

@@ -17,7 +17,7 @@ enum Column {
     TOPIC(1, 1, "[^\\s\\p{Cc}]{1,249}", "TOPIC TOPICNAME"),
     /** RocketMQ numbers a topic's queues anew on each broker. */
     BROKER(1, 1, "\\S+", "BROKERNAME"),
-    PARTITION(1, 1, "-|\\d{1,9}", "PARTITION PARTITIONID PID QID"),
+    PARTITION(1, 1, "-|\\d{1,9}(?:[.,]0{1,2})?", "PARTITION PARTITIONID PID QID"),
     COMMITTED(1, 1, Shapes.NUMBER, "CURRENTOFFSET CONSUMEROFFSET COMMITTEDOFFSET OFFSET"),
     END(1, 1, Shapes.NUMBER, "LOGENDOFFSET ENDOFFSET LATESTOFFSET BROKEROFFSET LOGSIZE"),
     LAG(1, 1, Shapes.NUMBER, "LAG DIFF"),
@@ -57,7 +57,7 @@ enum Column {
 
     static final class Shapes {
         static final String NAME = "[\\w.-]{1,249}";
-        static final String NUMBER = "-|unknown|N/A|-?\\d{1,18}|\\d{1,3}(?:,\\d{3}){1,5}";
+        static final String NUMBER = "-|unknown|N/A|-?(?:\\d{1,18}|\\d{1,3}(?:[.,' ]\\d{3}){1,5})(?:[.,]0{1,2})?";
         static final String ASSIGNED = "-|" + NAME + ":[\\w.,:;-]*";
         static final String UUID_ENDING = "-\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
         /** Only a client id brings spaces into it, and a UUID then follows. An address is the next column's. */

@@ -3,7 +3,9 @@ package dev.allot.imports;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupMember;
+import dev.allot.contract.Observed;
 import dev.allot.contract.Running;
+import dev.allot.contract.TimedMember;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.report.Warning;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,15 @@ final class GroupDraft {
 
     boolean rebalancing;
     boolean rowsLeftOut;
+
+    /** Every partition that a member holds is shown. */
+    boolean hasAllPartitions;
+
+    /** How many members were counted, but not listed. */
+    int unlistedIdleMembers;
+
+    /** No table shows members, and the tool did not say that there are none. */
+    boolean ownersUnknown;
 
     private final Allowance allowance;
     private final Map<String, TopicDraft> topics = new TreeMap<>();
@@ -70,17 +82,23 @@ final class GroupDraft {
                 owned.add(partition.topic());
             }
         });
-        warnOfState(groupId, latest.members.isEmpty(), owned, warnings);
+        Conditions conditions = new Conditions(earlier, latest, hasAllPartitions);
+        Traffic traffic = new Traffic(earlier, latest, conditions);
+        if (traffic.isReadWithoutMembers() && !rebalancing) {
+            setup.sawReadersWithoutMembers();
+        } else {
+            warnOfState(groupId, latest.members.isEmpty(), owned, warnings);
+        }
         Map<Integer, GroupMember> members = roster.members(latest.members, warnings);
         Running running = setup.running(
                 groupId, members.keySet().stream().map(roster::get).toList(), warnings);
+        addIdleMembers(members, warnings);
         subscribe(members, held, running, warnings);
         Warning.about(
                         "partition-counts-lower-bound",
                         "Partition counts are lower bounds until the output of kafka-topics.sh --describe is added for",
                         names(topic -> !topic.sizeIsExact()))
                 .ifPresent(warnings::add);
-        Traffic traffic = new Traffic(earlier, latest);
         traffic.warn(topics(), warnings);
 
         List<GroupMember> sorted = new ArrayList<>();
@@ -94,8 +112,49 @@ final class GroupDraft {
                             .forEach(one -> previous.add(previous.topic(one.topic()), one.partition()));
                 });
         GroupDescription group = new GroupDescription(
-                topics().stream().map(traffic::describe).toList(), sorted, previous.build(), null, null, running, null);
+                topics().stream().map(traffic::describe).toList(),
+                sorted,
+                previous.build(),
+                null,
+                null,
+                running,
+                latest.secondsSinceFirst,
+                new Observed(
+                        rebalancing,
+                        traffic.changedMembers(),
+                        ownersUnknown,
+                        timed(members, latest),
+                        conditions.of(topics())),
+                null);
         return new ImportedGroup(groupId, AssignmentRequest.of(group), warnings);
+    }
+
+    private void addIdleMembers(Map<Integer, GroupMember> members, List<Warning> warnings) {
+        Set<String> taken = members.values().stream().map(GroupMember::id).collect(Collectors.toSet());
+        List<String> ids = new ArrayList<>();
+        for (int number = 1; ids.size() < unlistedIdleMembers; number++) {
+            String id = "idle-" + number;
+            if (!taken.contains(id)) {
+                ids.add(id);
+                members.put(roster.add(new Consumer(id, null, null, null, true, null)), GroupMember.of(id, null, null));
+            }
+        }
+        Warning.about(
+                        "assumed-idle-members",
+                        "--state counts more members than hold partitions, so these stand for the idle ones",
+                        ids)
+                .ifPresent(warnings::add);
+    }
+
+    private static List<TimedMember> timed(Map<Integer, GroupMember> members, Reading latest) {
+        List<TimedMember> timed = new ArrayList<>();
+        members.forEach((number, member) -> {
+            Reading.Timing timing = latest.timings.get(number);
+            if (timing != null) {
+                timed.add(new TimedMember(member.id(), timing.error(), timing.steady()));
+            }
+        });
+        return timed;
     }
 
     private void subscribe(
@@ -141,7 +200,14 @@ final class GroupDraft {
             warnings.add(
                     new Warning(
                             "rows-left-out",
-                            "The table has dots, or skips partitions. If rows were left out, members may be missing and partitions may seem unread. Paste the whole table."));
+                            "The table has dots, or skips partitions. If rows were left out, members may be missing, and the partitions without a row are not judged. Paste the whole table."));
+        }
+        if (ownersUnknown) {
+            warnings.add(
+                    new Warning(
+                            "owners-unknown",
+                            "The table does not say who reads what, so only its lag can be judged. Paste it with all its columns, or run RocketMQ's consumerProgress with -s true."));
+            return;
         }
         if (empty) {
             warnings.add(

@@ -130,17 +130,33 @@ final class GroupRows {
                     unnamedSince,
                     "This view does not name the members' partitions. Add the output of kafka-consumer-groups.sh --describe, or of --describe --members --verbose if that shows topics in your release.");
         }
-        if (!latest.showsOwners && lists.isEmpty() && !stopped) {
-            throw Line.fault(
-                    latest.line,
-                    queues.isEmpty()
-                            ? "This table has no CONSUMER-ID column, so it does not say who reads what. Paste it with all its columns."
-                            : "This table has no #Client IP column, so it does not say who reads what. Run consumerProgress with -s true.");
-        }
+        draft.ownersUnknown = !latest.showsOwners && lists.isEmpty() && !stopped;
         draft.rowsLeftOut |= !draft.rebalancing && !latest.members.isEmpty() && latest.hasGaps();
-        draft.hasAllMembers |= mostMembersCounted == latest.members.size();
+        countUnlisted(latest);
         draft.topics().forEach(counts::correct);
         return Optional.of(draft.build(groupId, earlier, latest));
+    }
+
+    /** The offsets view leaves out idle members, which --state counts. */
+    private void countUnlisted(Reading latest) {
+        long unlisted = mostMembersCounted - latest.members.size();
+        // No assignor leaves a member idle while another has two partitions of a topic. There, rows must be missing.
+        boolean mayIdle = latest.marks.entrySet().stream()
+                        .map(entry ->
+                                List.of(entry.getKey().topic(), entry.getValue().owner()))
+                        .distinct()
+                        .count()
+                == latest.marks.size();
+        boolean isSure = !draft.rebalancing
+                && !draft.rowsLeftOut
+                && !latest.members.isEmpty()
+                && latest.members.stream()
+                        .allMatch(member ->
+                                MemberIds.isUnique(draft.roster.get(member).id()));
+        if (!draft.hasAllMembers && unlisted > 0 && mayIdle && isSure) {
+            draft.unlistedIdleMembers = (int) unlisted;
+        }
+        draft.hasAllMembers |= unlisted == draft.unlistedIdleMembers;
     }
 
     /** The one that goes with the latest offsets. One that went with an earlier reading is out of date. */
@@ -153,6 +169,7 @@ final class GroupRows {
 
     private void merge(Reading view, Reading latest) {
         draft.hasAllMembers = true;
+        draft.hasAllPartitions |= unnamedSince == 0;
         latest.members.addAll(view.members);
         view.marks.forEach((partition, listed) -> {
             Reading.Mark shown = latest.at(partition);

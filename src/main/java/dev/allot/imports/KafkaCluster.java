@@ -2,6 +2,7 @@ package dev.allot.imports;
 
 import dev.allot.core.Budget;
 import dev.allot.limits.Limits;
+import dev.allot.offsets.Offsets;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -20,8 +22,11 @@ import javax.security.auth.login.LoginException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -38,6 +43,17 @@ public final class KafkaCluster {
     record Connection(Admin admin, long endNanos) {
         <T> T await(KafkaFuture<T> future) throws ExecutionException, InterruptedException, TimeoutException {
             return future.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+
+        /** Leaves out what does not come within half of the time that is left, so that one dead broker spoils no reading. */
+        Map<TopicPartition, Long> offsets(Set<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation)
+                throws ExecutionException, InterruptedException {
+            Duration limit = Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()) / 2);
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            Offsets.read(admin, partitions, which, isolation, limit)
+                    .found()
+                    .forEach((partition, info) -> offsets.put(partition, info.offset()));
+            return offsets;
         }
     }
 
@@ -87,13 +103,13 @@ public final class KafkaCluster {
             }
             long start = System.nanoTime();
             Supplier<Duration> elapsed = () -> Duration.ofNanos(System.nanoTime() - start);
-            CommitWatch watch = new CommitWatch(first, sample);
-            while (!watch.isDone(elapsed.get())) {
-                Thread.sleep(watch.pause().toMillis());
-                watch.see(group.offsets(fromNow(admin), watch.partitions()), elapsed.get());
+            Series series = new Series(first, sample);
+            while (!series.isDone(elapsed.get())) {
+                Thread.sleep(series.pause().toMillis());
+                series.see(group.offsets(fromNow(admin), series.partitions()), elapsed.get());
             }
             Reading second = group.read(fromNow(admin));
-            watch.sharpen(second, elapsed.get());
+            series.sharpen(second, elapsed.get());
             return group.build(first, second);
         });
     }

@@ -2,11 +2,11 @@ package dev.allot.imports;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.offsets.Offsets;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,15 +18,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -42,6 +41,7 @@ final class LiveGroup {
         this.groupId = groupId;
         draft = new GroupDraft(allowance);
         draft.hasAllMembers = true;
+        draft.hasAllPartitions = true;
     }
 
     Reading read(KafkaCluster.Connection cluster) throws ExecutionException, InterruptedException, TimeoutException {
@@ -66,7 +66,14 @@ final class LiveGroup {
                 Stream.concat(committed.keySet().stream(), owners.keySet().stream())
                         .map(TopicPartition::topic)
                         .collect(Collectors.toSet()));
-        Map<TopicPartition, ListOffsetsResultInfo> ends = ends(cluster, online);
+        Map<TopicPartition, Long> ends = cluster.offsets(online, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+        reading.lastStable.putAll(cluster.offsets(ends.keySet(), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
+        reading.logStarts.putAll(
+                cluster.offsets(ends.keySet(), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED));
+        draft.topics().stream()
+                .flatMap(TopicDraft::partitions)
+                .filter(partition -> !ends.containsKey(partition))
+                .forEach(reading.offline::add);
         draft.topics().stream()
                 .flatMap(TopicDraft::partitions)
                 .forEach(partition -> draft.mark(
@@ -85,7 +92,7 @@ final class LiveGroup {
             throws ExecutionException, InterruptedException, TimeoutException {
         Map<TopicPartition, OffsetAndMetadata> committed = committed(cluster);
         Map<TopicPartition, Reading.Mark> marks = new HashMap<>();
-        ends(cluster, partitions)
+        cluster.offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
                 .forEach((partition, end) -> marks.put(partition, mark(Reading.NOBODY, committed.get(partition), end)));
         return marks;
     }
@@ -95,17 +102,8 @@ final class LiveGroup {
         return cluster.await(cluster.admin().listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata());
     }
 
-    private static Map<TopicPartition, ListOffsetsResultInfo> ends(
-            KafkaCluster.Connection cluster, Set<TopicPartition> partitions)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        return cluster.await(cluster.admin()
-                .listOffsets(partitions.stream().collect(Collectors.toMap(one -> one, one -> OffsetSpec.latest())))
-                .all());
-    }
-
-    private static Reading.Mark mark(
-            int owner, @Nullable OffsetAndMetadata commit, @Nullable ListOffsetsResultInfo end) {
-        return Reading.Mark.of(owner, commit == null ? -1 : commit.offset(), end == null ? -1 : end.offset(), -1);
+    private static Reading.Mark mark(int owner, @Nullable OffsetAndMetadata commit, @Nullable Long end) {
+        return Reading.Mark.of(owner, commit == null ? -1 : commit.offset(), end == null ? -1 : end, -1);
     }
 
     ImportedGroup build(@Nullable Reading earlier, Reading latest) {
@@ -113,7 +111,7 @@ final class LiveGroup {
     }
 
     private void noteSetup(ConsumerGroupDescription group) {
-        draft.rebalancing = group.groupState() != GroupState.STABLE && group.groupState() != GroupState.EMPTY;
+        draft.rebalancing |= group.groupState() != GroupState.STABLE && group.groupState() != GroupState.EMPTY;
         // A group without members may start again with any protocol and assignor.
         if (!group.members().isEmpty()) {
             draft.setup.sawAssignor(group.partitionAssignor());
@@ -165,21 +163,22 @@ final class LiveGroup {
     /** Returns the partitions that exist, and have a leader to ask for their end. */
     private Set<TopicPartition> readTopics(KafkaCluster.Connection cluster, Set<String> names)
             throws ExecutionException, InterruptedException, TimeoutException {
-        Set<TopicPartition> online = new HashSet<>();
+        List<TopicDescription> described = new ArrayList<>();
         for (KafkaFuture<TopicDescription> future :
                 cluster.admin().describeTopics(names).topicNameValues().values()) {
             try {
-                addTopic(cluster.await(future), online);
+                described.add(cluster.await(future));
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
                     throw e;
                 }
             }
         }
-        return online;
+        described.forEach(this::addTopic);
+        return Set.copyOf(Offsets.online(described));
     }
 
-    private void addTopic(TopicDescription description, Set<TopicPartition> online) {
+    private void addTopic(TopicDescription description) {
         TopicDraft topic = draft.topic(description.name());
         topic.setExactSize(description.partitions().size());
         List<List<@Nullable String>> racks = new ArrayList<>();
@@ -188,10 +187,6 @@ final class LiveGroup {
             racks.add(partition.replicas().stream()
                     .<@Nullable String>map(replica -> replica == null ? null : Roster.fitOrNull(replica.rack()))
                     .toList());
-            Node leader = partition.leader();
-            if (leader != null && !leader.isEmpty()) {
-                online.add(topic.partition(partition.partition()));
-            }
         }
         topic.setReplicaRacks(racks.stream().flatMap(List::stream).anyMatch(Objects::nonNull) ? racks : null);
     }

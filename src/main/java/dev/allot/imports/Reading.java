@@ -1,11 +1,13 @@
 package dev.allot.imports;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** A group at one moment, as one table or one look at the cluster shows it. Members go by their {@link Roster} number. */
 final class Reading {
@@ -25,6 +27,9 @@ final class Reading {
         }
     }
 
+    /** What a {@link Series} showed of a member. See {@link dev.allot.contract.TimedMember}. */
+    record Timing(@Nullable Double error, boolean steady) {}
+
     /** Where its table begins. */
     final int line;
 
@@ -35,6 +40,18 @@ final class Reading {
     final Set<Integer> members = new HashSet<>();
     boolean showsOwners;
     boolean showsOffsets;
+
+    // Only a cluster tells these.
+    final Map<TopicPartition, Long> logStarts = new HashMap<>();
+    final Map<TopicPartition, Long> lastStable = new HashMap<>();
+    final Set<TopicPartition> offline = new HashSet<>();
+    final Map<Integer, Timing> timings = new HashMap<>();
+
+    /** What was read since the first reading, going by the pace between commits. */
+    final Map<TopicPartition, Long> timedReads = new HashMap<>();
+
+    @Nullable
+    Double secondsSinceFirst;
 
     Reading(int line, boolean showsOwners, boolean showsOffsets) {
         this.line = line;

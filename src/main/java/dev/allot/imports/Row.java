@@ -20,6 +20,10 @@ record Row(Map<Column, String> cells) {
     private static final Pattern PROMPT = Pattern.compile("[$#%>❯➜](?:\\s|$)");
     private static final Pattern CUT_SHORT = Pattern.compile("(?:\\.{3}|…)$");
     private static final Pattern ADDRESS = Pattern.compile("(?:^|\\s)/?\\d++\\.\\d++\\.\\d++\\.\\d++(?:\\s|$)");
+
+    /** What a spreadsheet adds to a whole number: zeros after the point, and marks between the thousands. */
+    private static final Pattern NO_DIGIT_OF_IT = Pattern.compile("[.,]0{1,2}$|[.,' ]");
+
     private static final Pattern DIGITS = Pattern.compile("\\d+");
     private static final Pattern ENTRY =
             Pattern.compile("\\G(?:[,;]\\s*+)?(" + Column.Shapes.NAME + ")(?:\\(([\\d,]++)\\)|:([\\d,]++))");
@@ -42,7 +46,7 @@ record Row(Map<Column, String> cells) {
     /** Negative where there is none. */
     long number(Column column) {
         String cell = get(column);
-        return cell == null ? -1 : Long.parseLong(cell.replace(",", ""));
+        return cell == null ? -1 : Long.parseLong(NO_DIGIT_OF_IT.matcher(cell).replaceAll(""));
     }
 
     private boolean hasIdColumn() {
@@ -142,7 +146,9 @@ record Row(Map<Column, String> cells) {
                         || DIGITS.matcher(cells.getOrDefault(Column.TOPIC, "")).matches())) {
             return true;
         }
+        // A version of four numbers looks like an address, but then the id begins with it too.
         if (client.contains(" ")
+                && !client.equals(MemberIds.prefix(id))
                 && (Line.hasCells(client) || ADDRESS.matcher(client).find())) {
             return true;
         }

@@ -2,6 +2,7 @@ package dev.allot.imports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.contract.Assignor;
 import dev.allot.contract.Running;
 import dev.allot.core.report.Warning;
 import java.util.ArrayList;
@@ -27,15 +28,13 @@ final class Setup {
             "sarama", Pattern.compile("sarama"),
             "franz-go", Pattern.compile("kgo"),
             "kafka-go", Pattern.compile(".* \\(github\\.com/segmentio/kafka-go\\)"),
-            "kafkajs", Pattern.compile("kafkajs"));
+            "kafkajs", Pattern.compile("kafkajs"),
+            "kafka-python", Pattern.compile("kafka-python-\\d.*"),
+            "aiokafka", Pattern.compile("aiokafka-\\d.*"),
+            "connect", Pattern.compile("connector-consumer-.+-\\d+"));
 
-    /** Kafka's assignors that only one protocol has. Both have `range`. */
-    private static final Map<String, String> PROTOCOL_OF_ASSIGNOR = Map.of(
-            "uniform", CONSUMER,
-            "roundrobin", CLASSIC,
-            "sticky", CLASSIC,
-            "cooperative-sticky", CLASSIC,
-            "stream", CLASSIC);
+    /** SmallRye adds the channel's name. Others number their consumers under the same words. */
+    private static final Pattern SMALLRYE = Pattern.compile("kafka-consumer-\\p{L}.*");
 
     private static final Pattern NUMBER = Pattern.compile("\\d+");
 
@@ -51,6 +50,10 @@ final class Setup {
 
     void sawProtocol(boolean classic) {
         shownProtocol = classic ? CLASSIC : CONSUMER;
+    }
+
+    void sawReadersWithoutMembers() {
+        shownProtocol = "assign";
     }
 
     /** The group is between the two protocols, and neither's settings suit all its members. */
@@ -76,12 +79,16 @@ final class Setup {
                     "The form of the ids, or the assignor, points to %s. Correct 'running' if that is wrong, since the recommended steps follow from it."
                             .formatted(String.join(" and ", inferred))));
         }
-        return new Running(protocol, Roster.fitOrNull(assignor), client);
+        return new Running(protocol, Roster.fitOrNull(assignor), client, null);
     }
 
     private static @Nullable String inferProtocol(@Nullable String assignor, List<Consumer> members) {
         Set<String> signs = new HashSet<>();
-        String byAssignor = PROTOCOL_OF_ASSIGNOR.get(requireNonNullElse(assignor, ""));
+        String byAssignor = Objects.equals(assignor, "stream")
+                ? CLASSIC
+                : Assignor.named(requireNonNullElse(assignor, ""))
+                        .flatMap(Assignor::protocol)
+                        .orElse(null);
         if (byAssignor != null && !members.isEmpty()) {
             signs.add(byAssignor);
         }
@@ -112,7 +119,7 @@ final class Setup {
                         .matcher(name)
                         .matches())
                 .findFirst()
-                .orElse(null);
+                .orElse(SMALLRYE.matcher(name).matches() ? "smallrye" : null);
     }
 
     /** What all the members have in common, if anything. */

@@ -24,7 +24,8 @@ import org.apache.kafka.common.TopicPartition;
  * one topic or are replicas of one application, directly or through others.
  *
  * <p>The range assignor tells more. It gives a member a second partition of a topic only when every subscriber has
- * one, so whoever has none of that topic does not read it.
+ * one, so whoever has none of that topic does not read it. And it gives the first subscriber a partition of every topic,
+ * so several members that share no topic at all cannot have one subscription.
  */
 final class Subscriptions {
     /** A UUID, or the host in {@code program@host}. */
@@ -50,7 +51,9 @@ final class Subscriptions {
             List<String> topics,
             boolean byRange) {
         this.topics = topics;
-        members.forEach(member -> applications.put(member, application(roster.get(member))));
+        boolean apart = byRange && held.size() > 1 && shareNoTopic(held.values());
+        members.forEach(
+                member -> applications.put(member, apart ? member.toString() : application(roster.get(member))));
         Map<String, Set<String>> heldByApplication = new HashMap<>();
         held.forEach((member, partitions) -> {
             Set<String> names = new HashSet<>();
@@ -65,6 +68,13 @@ final class Subscriptions {
                     .addAll(names);
         });
         byApplication = separate(heldByApplication);
+    }
+
+    private static boolean shareNoTopic(Collection<List<TopicPartition>> holdings) {
+        Set<String> seen = new HashSet<>();
+        return holdings.stream()
+                .flatMap(held -> held.stream().map(TopicPartition::topic).distinct())
+                .allMatch(seen::add);
     }
 
     /** Nothing for a member that is taken to read every topic. */

@@ -14,8 +14,10 @@ import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,14 @@ public final class ToolOutput {
     private static final Pattern ROW_LIKE = Pattern.compile(Column.Shapes.UUID_ENDING
             + "\\s*+$|\\s/\\d|\\s\\d++\\s++(?:-|\\d++)(?:\\s|$)|^(?:\\S++\\s++)?[^\\s:]++\\s++\\d++$");
 
+    /** The titles of kafkactl, and the opening of JSON. */
+    private static final Pattern OTHER_TOOL = Pattern.compile(
+            "TOPIC\\s++PARTITION\\s++NEWEST_OFFSET\\b.*|CLIENT_HOST\\s++CLIENT_ID\\b.*|\\[?\\s*+\\{\\s*+(?:\".*)?");
+
+    /** A number that is not whole, or that a spreadsheet has rounded. */
+    private static final Pattern ROUNDED = Pattern.compile(
+            "(?:^|[\\s|;,\"])\\d++(?:[.,]\\d++[Ee]\\+\\d++|\\.\\d{1,2}(?<!\\.0|\\.00))(?:[\\s|;,\"]|$)");
+
     private static final Pattern DELIMITER = Pattern.compile("[|,;\"]");
 
     /** Enough for a member with 200,000 partitions. */
@@ -61,6 +71,7 @@ public final class ToolOutput {
     private int strayLine;
 
     private boolean dotsBeforeFirstRow;
+    private boolean wrapped;
 
     private ToolOutput(Limits limits, Budget budget) {
         groups = new PastedGroups(new Allowance(limits, budget));
@@ -77,13 +88,28 @@ public final class ToolOutput {
         Limit.BODY.check(limits, text.length);
         return budget.inTime(() -> {
             ToolOutput output = new ToolOutput(limits, budget);
-            try (BufferedReader reader = decoded(text, charset)) {
-                reader.lines().forEach(output::readLine);
-            } catch (IOException e) {
-                throw output.noGroup();
+            try {
+                return output.read(text, charset, UnaryOperator.identity());
+            } catch (Refusal refusal) {
+                for (int gap = 0; output.wrapped && gap <= 1; gap++) {
+                    try {
+                        return new ToolOutput(limits, budget).read(text, charset, new Unwrapper(gap)::rejoin);
+                    } catch (Refusal inDoubt) {
+                        refusal.addSuppressed(inDoubt);
+                    }
+                }
+                throw refusal;
             }
-            return output.finish();
         });
+    }
+
+    private List<ImportedGroup> read(byte[] text, @Nullable Charset charset, UnaryOperator<Stream<String>> repair) {
+        try (BufferedReader reader = decoded(text, charset)) {
+            repair.apply(reader.lines()).forEach(this::readLine);
+        } catch (IOException e) {
+            throw noGroup();
+        }
+        return finish();
     }
 
     /** Several files, each in its own encoding, as one text in UTF-8. */
@@ -132,6 +158,13 @@ public final class ToolOutput {
             return;
         }
         String text = line.bare();
+        if (header == null && OTHER_TOOL.matcher(text).matches()) {
+            whyNoGroup = "This is the output of %s, which cannot be read here. Run"
+                    .formatted(text.contains("{") ? "a tool that prints JSON" : "kafkactl");
+            if (!text.contains("{")) {
+                throw noGroup();
+            }
+        }
         if (text.startsWith("Topic:")) {
             topics.read(text + " ", line);
             return;
@@ -140,6 +173,7 @@ public final class ToolOutput {
             return;
         }
         if (header != null && headerLine == line.number() - 1 && Header.isEndOfOne(text)) {
+            wrapped = true;
             throw line.fault(
                     "The header goes on in this line, so the terminal wrapped the table. Send the tool's output to a file, and paste that.");
         }
@@ -228,6 +262,10 @@ public final class ToolOutput {
                 || hasCells
                 || ROW_LIKE.matcher(DELIMITER.matcher(text).replaceAll(" ").strip())
                         .find()) {
+            if (ROUNDED.matcher(text).find()) {
+                throw line.fault(
+                        "A number in this row is not whole, so a spreadsheet may have rounded it. Format the offsets as plain numbers, or paste what the tool printed.");
+            }
             throw line.fault(
                     "This row does not fit the columns of the header at line %d. It may be cut short or wrapped. Paste it whole, on one line."
                             .formatted(headerLine));

@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Traffic {
     private final Reading before;
     private final Reading now;
+    private final Conditions conditions;
     private final boolean hasTwoReadings;
     private final boolean anyArrived;
     private final boolean hasConsumed;
 
-    Traffic(@Nullable Reading earlier, Reading latest) {
+    Traffic(@Nullable Reading earlier, Reading latest, Conditions conditions) {
+        this.conditions = conditions;
         hasTwoReadings = earlier != null && earlier.showsOffsets && latest.showsOffsets;
         before = earlier == null ? new Reading(0, false, false) : earlier;
         now = latest;
@@ -48,11 +50,49 @@ final class Traffic {
                 : 0;
     }
 
-    /** Without two commits to compare it is taken to keep up, since 0 would say that it is stuck. */
+    /** Where a commit is missing from the first reading only, or was reset, 0 would say that it is stuck. */
     private double consumed(TopicPartition partition) {
+        if (conditions.isUncommitted(partition)) {
+            return 0;
+        }
         return hasCommits(partition)
-                ? (double) (now.at(partition).committed() - before.at(partition).committed())
+                ? (double) now.timedReads.getOrDefault(
+                        partition,
+                        now.at(partition).committed() - before.at(partition).committed())
                 : arrived(partition);
+    }
+
+    /** Without a commit, all that the log holds may be unread. Only a cluster tells where the log starts. */
+    private double lag(TopicPartition partition) {
+        Reading.Mark mark = now.at(partition);
+        Long start = now.logStarts.get(partition);
+        return (double)
+                Math.max(0, start != null && conditions.isUncommitted(partition) ? mark.end() - start : mark.lag());
+    }
+
+    /** Those that left, or that came and took over partitions. */
+    int changedMembers() {
+        if (!before.showsOwners || !now.showsOwners) {
+            return 0;
+        }
+        // A table shows no idle member, so one that has only lost its partitions seems to have left.
+        long left = before.members.stream()
+                .filter(member -> !now.members.contains(member))
+                .count();
+        long took = now.marks.keySet().stream()
+                .filter(this::changedHands)
+                .map(partition -> now.at(partition).owner())
+                .distinct()
+                .count();
+        return (int) Math.max(left, before.members.isEmpty() && hasTwoReadings ? now.members.size() : took);
+    }
+
+    /** Offsets that advance in a group without members are those of readers that call assign(). */
+    boolean isReadWithoutMembers() {
+        return now.showsOwners
+                && before.members.isEmpty()
+                && now.members.isEmpty()
+                && now.marks.keySet().stream().anyMatch(partition -> hasCommits(partition) && consumed(partition) > 0);
     }
 
     GroupTopic describe(TopicDraft topic) {
@@ -62,8 +102,7 @@ final class Traffic {
                 topic.size(),
                 topic.replicaRacks(),
                 figures(topic, anyArrived, this::arrived),
-                figures(topic, now.showsOffsets, partition ->
-                        (double) Math.max(0, now.at(partition).lag())),
+                figures(topic, now.showsOffsets, this::lag),
                 figures(topic, hasConsumed, this::consumed));
     }
 
@@ -78,7 +117,7 @@ final class Traffic {
                 warnings,
                 "missing-lag",
                 "Partitions whose lag is missing or negative, and is given as 0",
-                partition -> now.showsOffsets && now.at(partition).lag() < 0);
+                partition -> now.showsOffsets && now.at(partition).lag() < 0 && lag(partition) == 0);
         warn(
                 topics,
                 warnings,
@@ -89,13 +128,13 @@ final class Traffic {
                 topics,
                 warnings,
                 "missing-consumption",
-                "Partitions whose committed offset is missing from a reading or went back, which are taken to keep up",
+                "Partitions whose committed offset is missing from a reading or went back, so that what was read is unknown",
                 partition -> hasConsumed && !hasCommits(partition));
         warn(
                 topics,
                 warnings,
                 "changed-owners",
-                "Partitions that changed hands between the readings, so that their new owners may look slow",
+                "Partitions that changed hands between the readings",
                 partition -> hasConsumed && changedHands(partition));
         if (hasTwoReadings && !anyArrived) {
             warnings.add(

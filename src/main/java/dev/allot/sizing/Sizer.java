@@ -7,13 +7,17 @@ import dev.allot.core.Budget;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.report.Warning;
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Team;
 import dev.allot.limits.Limit;
 import dev.allot.limits.Limits;
 import dev.allot.rebalance.Assigner;
 import dev.allot.rebalance.Footprint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** The use case of /sizings. */
@@ -49,10 +53,11 @@ public class Sizer {
                         unlike(group))
                 .ifPresent(warnings::add);
         Integer needed = null;
-        if (request.targetLoad() != null) {
-            OptionalInt enough = sizing.membersFor(request.targetLoad());
+        Double target = request.target() != null ? request.target() : fromReadings(request, group, sizing, warnings);
+        if (target != null) {
+            OptionalInt enough = sizing.membersFor(target);
             if (enough.isEmpty()) {
-                warnings.add(tooHeavy(sizing, group, request.targetLoad()));
+                warnings.add(tooHeavy(sizing, group, target));
             } else if (enough.getAsInt() > request.most()) {
                 warnings.add(new Warning(
                         "too-few-members",
@@ -62,7 +67,32 @@ public class Sizer {
                 needed = enough.getAsInt();
             }
         }
-        return new SizingResponse(sizing.sizes(request.most()), needed, mostUseful, warnings);
+        Double seconds = group.topics().haveWeights() ? request.group().sampleSeconds() : null;
+        return new SizingResponse(
+                sizing.sizes(request.most(), seconds),
+                target,
+                target == null || seconds == null ? null : target / seconds,
+                needed,
+                mostUseful,
+                warnings);
+    }
+
+    /** A partition that one member can just read gets that member to itself. */
+    private static @Nullable Double fromReadings(
+            SizingRequest request, Group group, Sizing sizing, List<Warning> warnings) {
+        Evidence evidence = new Evidence(request.group(), group);
+        List<Team> teams = evidence.teams();
+        OptionalDouble limit = teams.size() == 1 && !evidence.hasUnknownReaders()
+                ? teams.get(0).limit()
+                : OptionalDouble.empty();
+        if (limit.isEmpty()) {
+            return null;
+        }
+        warnings.add(
+                new Warning(
+                        "target-from-readings",
+                        "Members that fall behind show what one can read. The target is 80% of that, which leaves room to catch up, or else the heaviest partition."));
+        return Math.max(Sizing.HEADROOM * limit.getAsDouble(), Math.min(sizing.heaviest(), limit.getAsDouble()));
     }
 
     private static Warning tooHeavy(Sizing sizing, Group group, double targetLoad) {

@@ -15,12 +15,16 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How many members are enough. Every count gets the quick estimate of {@link Peaks}. The `weighted` strategy itself is
  * run where it can change the answer: on every count of a small group, and around the counts that the answer names.
  */
 public final class Sizing {
+    /** A size aims at this share of what a member can read, which leaves room to catch up. */
+    public static final double HEADROOM = 0.8;
+
     /** With this many partitions or fewer, every count is solved. */
     private static final int SMALL = 48;
     /** Sums in another order differ by less than this. */
@@ -56,6 +60,10 @@ public final class Sizing {
         return OptionalInt.of(step * firstHostCount(possible, sure, members -> solve(members) <= load * ROUNDING));
     }
 
+    double heaviest() {
+        return peaks.heaviest();
+    }
+
     long partitionsAbove(double load) {
         return peaks.countAbove(load * ROUNDING);
     }
@@ -78,7 +86,7 @@ public final class Sizing {
     }
 
     /** Call it last, so that it agrees with the counts that have been named. */
-    List<SizingResponse.Size> sizes(int most) {
+    List<SizingResponse.Size> sizes(int most, @Nullable Double sampleSeconds) {
         List<SizingResponse.Size> sizes = new ArrayList<>();
         double lowest = Double.POSITIVE_INFINITY;
         for (int members = step; members <= most && lowest > peaks.heaviest() * ROUNDING; members += step) {
@@ -88,6 +96,7 @@ public final class Sizing {
                 sizes.add(new SizingResponse.Size(
                         members,
                         peak,
+                        sampleSeconds == null ? null : peak / sampleSeconds,
                         Math.min(peak, peaks.lowerBound(members)),
                         Math.max(0, members - units.topics().partitionCount())));
             }

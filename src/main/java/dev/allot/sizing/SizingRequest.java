@@ -8,6 +8,7 @@ import dev.allot.contract.GroupRequest;
 import dev.allot.contract.Inspection;
 import dev.allot.contract.MayOmit;
 import jakarta.validation.Valid;
+import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Min;
 import java.util.List;
@@ -17,19 +18,29 @@ import org.jspecify.annotations.Nullable;
  * A group to find the right size for. Only `topics` is needed: it is sized for members that are alike and read everything.
  *
  * @param targetLoad What one member can carry: in the unit of the weights, or in partitions without them. Joined
- *     partitions count as one.
+ *     partitions count as one. If absent, it is taken from the readings where they show members at their limit.
+ * @param targetRate The same for each second, in place of `targetLoad`. It needs `sampleSeconds`.
  * @param membersPerHost The counts go up in steps of this; 1 if absent.
  * @param maxMembers The largest count to try; 1000 if absent.
  */
 public record SizingRequest(
         @JsonUnwrapped @MayOmit("members") @Valid GroupDescription group,
         @DecimalMin("1e-100") @Nullable Double targetLoad,
+        @DecimalMin("1e-100") @DecimalMax("1e100") @Nullable Double targetRate,
         @Min(1) @Nullable Integer membersPerHost,
         @Min(1) @Nullable Integer maxMembers)
         implements GroupRequest {
 
     public SizingRequest {
         group = group.members() == null ? group.with(group.topics(), List.of(), group.previous()) : group;
+    }
+
+    /** In the unit of the weights. */
+    @Nullable
+    Double target() {
+        return targetRate == null || group.sampleSeconds() == null
+                ? targetLoad
+                : (Double) (targetRate * group.sampleSeconds());
     }
 
     int step() {
@@ -42,6 +53,11 @@ public record SizingRequest(
 
     @Override
     public void check(Inspection inspection) {
+        if (targetRate != null && (targetLoad != null || group.sampleSeconds() == null)) {
+            inspection.fault(
+                    "targetRate",
+                    "A rate needs the time between the readings in sampleSeconds, and takes no targetLoad beside it.");
+        }
         if (most() > 0 && most() < step()) {
             inspection.fault(
                     "maxMembers",

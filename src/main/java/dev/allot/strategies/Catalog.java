@@ -29,7 +29,7 @@ public class Catalog implements KnownStrategies {
                 strategies.stream().sorted(Comparator.comparing(Strategy::name)).toList();
         for (Strategy strategy : this.strategies) {
             register(strategy.name(), new Choice(strategy, false));
-            KafkaClass.aliases(strategy).forEach(alias -> register(alias, new Choice(strategy, true)));
+            Choice.aliases(strategy).forEach(alias -> register(alias, new Choice(strategy, true)));
         }
         fallback = find(defaultName)
                 .orElseThrow(() -> new IllegalArgumentException("allot.default-strategy: " + unknown(defaultName)));

@@ -2,6 +2,7 @@ package dev.allot.strategies;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.contract.Assignor;
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupMember;
 import dev.allot.contract.GroupOptions;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record Choice(Strategy strategy, boolean byKafkaClass) {
 
     public Optional<Warning> warning() {
-        return byKafkaClass && !KafkaClass.of(strategy).orElseThrow().matched
+        return byKafkaClass && !choosesAsKafkaDoes()
                 ? Optional.of(new Warning(
                         "differs-from-kafka",
                         "This is Allot's %s. It keeps the principles of Kafka's class, but may choose other partitions."
@@ -68,5 +70,21 @@ public record Choice(Strategy strategy, boolean byKafkaClass) {
                 pointer,
                 "The %s strategy cannot honour %s. Remove it, or use %s.".formatted(strategy.name(), what, alternative),
                 null);
+    }
+
+    /** The sticky strategies keep the principles of Kafka's, but may choose other partitions. */
+    private boolean choosesAsKafkaDoes() {
+        return Stream.of(Assignor.RANGE, Assignor.ROUND_ROBIN)
+                .anyMatch(assignor -> assignor.strategy.equals(strategy.name()));
+    }
+
+    /** The names of the class in kafka-clients for which a strategy stands, if there is one. */
+    static List<String> aliases(Strategy strategy) {
+        return Stream.of(Assignor.values())
+                .filter(assignor -> !assignor.isOurs()
+                        && assignor.label.equals(assignor.strategy)
+                        && assignor.label.equals(strategy.name()))
+                .flatMap(assignor -> Stream.of(assignor.consumerClass(), assignor.stem + "Assignor"))
+                .toList();
     }
 }

@@ -40,10 +40,7 @@ class StrategyController {
     StrategyList listStrategies() {
         return new StrategyList(catalog.all().stream()
                 .map(strategy -> new StrategyInfo(
-                        strategy.name(),
-                        strategy.protocol().label(),
-                        KafkaClass.aliases(strategy),
-                        strategy.description()))
+                        strategy.name(), strategy.protocol().label(), Choice.aliases(strategy), strategy.description()))
                 .toList());
     }
 }

@@ -1,6 +1,7 @@
 package dev.allot.whatif;
 
 import dev.allot.advice.Advice;
+import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
 import dev.allot.core.Budget;
@@ -37,6 +38,13 @@ public class Comparer {
         return budget.inTime(() -> compare(request, past, budget));
     }
 
+    /** The findings and the advice alone, for a group that says who holds what. It reads no history. */
+    public Advice diagnose(GroupDescription group, Budget budget) {
+        return budget.inTime(() -> Advice.of(
+                group,
+                assigner.prepare(AssignmentRequest.of(group), null, budget).group()));
+    }
+
     private ComparisonResponse compare(ComparisonRequest request, @Nullable Past past, Budget budget) {
         GroupDescription group = request.group();
         List<Choice> choices = lineup.of(request.strategies());
@@ -46,7 +54,7 @@ public class Comparer {
         Lineup.Runs<AssignmentResponse> runs =
                 Lineup.run(choices, choice -> rebalance.run(choice).response());
         Metrics current = group.previous() != null || past != null ? rebalance.currentMetrics() : null;
-        Advice advice = Advice.of(group, rebalance.group(), current, runs.results());
+        Advice advice = Advice.of(group, rebalance.group(), current != null, runs.results());
         return new ComparisonResponse(
                 current == null ? null : describe(rebalance.group(), current, group.explain() != null),
                 advice.findings(),

@@ -35,6 +35,9 @@ class DiagnosisTest {
         int silent = -1;
         double window;
 
+        /** Whether its trouble is older than the first reading. */
+        boolean lasting;
+
         World(int seed) {
             random = new Random(new SplittableRandom(seed).nextLong());
             members = List.of(3, 5, 12, 40, 120).get(seed % 5);
@@ -52,7 +55,10 @@ class DiagnosisTest {
                     json("{'running': {'protocol': 'classic', 'assignor': 'cooperative-sticky', 'client': 'java'}}");
             ObjectNode topic =
                     request.putArray("topics").addObject().put("name", "t").put("partitions", rates.length);
-            double troubledFor = random.nextBoolean() ? window : 10 * window;
+            double troubledFor = random.nextBoolean() && !lasting ? window : 10 * window;
+            if (window < 60) {
+                request.put("sampleSeconds", window);
+            }
             for (int member = 0; member < members; member++) {
                 request.withArrayProperty("members").addObject().put("id", "m" + member);
                 double served = Math.min(
@@ -111,7 +117,15 @@ class DiagnosisTest {
 
     @Test
     void theTimingOfCommitsIsNoTroubleInFifteenSeconds() {
-        expect(world -> world.window -= 45, "keep", answer -> {});
+        for (int seed = 0; seed < 40; seed++) {
+            World world = new World(seed);
+            world.window -= 45;
+            assertThat(api.post("/comparisons", world.request())
+                            .ok()
+                            .get("findings")
+                            .findValuesAsString("code"))
+                    .isSubsetOf("unclear");
+        }
     }
 
     @Test
@@ -203,6 +217,7 @@ class DiagnosisTest {
         expect(
                 world -> {
                     Arrays.setAll(world.speeds, member -> 0.35 * world.speeds[member]);
+                    world.lasting = true;
                     world.rates[0] = 1.5 * world.speeds[0];
                 },
                 "scale",
@@ -233,7 +248,10 @@ class DiagnosisTest {
     void tooFewConsumersAreToldHowManyAreEnough() {
         // They can read 0.7 of the traffic, so 80% of their time takes 1.8 times as many, or more for whole partitions.
         expect(
-                world -> Arrays.setAll(world.speeds, member -> 0.35 * world.speeds[member]),
+                world -> {
+                    Arrays.setAll(world.speeds, member -> 0.35 * world.speeds[member]);
+                    world.lasting = true;
+                },
                 "scale",
                 answer -> assertThat(answer.at("/recommendation/members").asDouble()
                                 / answer.at("/current/metrics/balance/members").asDouble())

@@ -59,6 +59,12 @@ class StepsTest {
             true  | classic  | range              | librdkafka | switch      | KIP-848                      | false
             true  | classic  | cooperative-sticky | librdkafka | switch      | full stop                    | false
             true  | classic  | RoundRobinAssigner | kafkajs    | investigate | assign()                     | false
+            false | classic  | range              | aiokafka   | switch      | [RoundRobinPartitionAssignor,RangePartitionAssignor] | false
+            false | classic  | range              | connect    | switch      | consumer.override.group.protocol | true
+            false | classic  | range              | smallrye   | switch      | mp.messaging.incoming.CHANNEL.partition | false
+            false | classic  | org.apache.kafka.clients.consumer.RangeAssignor | java | switch | group.protocol | true
+            false | assign   |                    | java       | switch      | /assignments                 | false
+            true  | consumer | uniform            | franz-go   | investigate | cannot name                  | false
             true  | classic  | allot-weighted     | java       | investigate | SelfBalancing                | false
             """)
     void fitTheProtocolAndTheClient(
@@ -77,6 +83,24 @@ class StepsTest {
     }
 
     @Test
+    void brokersThatTakeNoPlugInGetTheNextBestWay() {
+        assertThat(recommend(HOT, "consumer", "uniform", "java").get("reasons").toString())
+                .contains("Managed services", "running.brokerPlugins");
+        JsonNode managed = api.post(
+                        "/comparisons", json("{%s, 'running': {'assignor': 'uniform', 'brokerPlugins': false}}", HOT))
+                .ok();
+        assertThat(managed.at("/recommendation/steps").toString())
+                .contains("group.protocol=classic")
+                .doesNotContain("libs/");
+    }
+
+    @Test
+    void nothingIsSaidToBeBuiltIntoAnUnknownClient() {
+        assertThat(recommend(LOPSIDED, "classic", "range", "home-made").toString())
+                .doesNotContain("built in");
+    }
+
+    @Test
     void leavingRangeBeginsWithACheckOfJoinsAndNamesItsCost() {
         JsonNode recommendation = recommend(LOPSIDED, "classic", "range", "java");
 
@@ -87,18 +111,20 @@ class StepsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        allot-sticky | 'coPartitioned': [['x', 'y']], 'members': [{'id': 'a'}, {'id': 'b'}]
-                     | 'members': [{'id': 'a', 'maxPartitions': 1}, {'id': 'b'}]
-                     | 'members': [{'id': 'a', 'draining': true}, {'id': 'b'}]
-        """)
-    void aGroupThatBreaksItsRulesIsNotHealthy(String assignor, String fields) {
+        switch      | allot-sticky | allot.co.partitioned | 'coPartitioned': [['x', 'y']], 'members': [{'id': 'a'}, {'id': 'b'}]
+            investigate |              | /assignments         | 'members': [{'id': 'a', 'maxPartitions': 1}, {'id': 'b'}]
+            scale       |              | Stop a               | 'members': [{'id': 'a', 'draining': true}, {'id': 'b'}]
+            scale       | allot-sticky | allot.co.partitioned | 'coPartitioned': [['x', 'y']], 'members': [{'id': 'a', 'draining': true}, {'id': 'b'}]
+            """)
+    void aGroupThatBreaksItsRulesIsNotHealthy(String action, String assignor, String says, String fields) {
         JsonNode answer = api.post("/comparisons", json("""
         {'topics': [{'name': 'x', 'partitions': 2}, {'name': 'y', 'partitions': 2}], 'previous': {'a': {'x': [0, 1]}, 'b': {'y': [0, 1]}},
          'running': {'protocol': 'classic', 'assignor': 'cooperative-sticky', 'client': 'java'}, %s}""", fields)).ok();
 
         assertThat(answer.at("/findings/0/code").asString()).isEqualTo("broken-rule");
         assertThat(answer.at("/findings/0/partitions/x")).hasSize(2);
-        assertThat(answer.at("/recommendation/action").asString()).isEqualTo("switch");
+        assertThat(answer.at("/recommendation/action").asString()).isEqualTo(action);
+        assertThat(answer.at("/recommendation/steps").toString()).contains(says);
         assertThat(answer.at("/recommendation/assignor").asString(null)).isEqualTo(assignor);
     }
 

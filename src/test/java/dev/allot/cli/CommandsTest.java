@@ -9,6 +9,7 @@ import dev.allot.testing.Server;
 import dev.allot.testing.TestService;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -121,7 +122,10 @@ class CommandsTest {
             2 | --target-load      | size --target-load 0
             2 | no file missing    | compare missing
             2 | It has: depot      | compare --group other
-            2 | --bootstrap-server | compare --sample 15s
+            0 | records a second   | compare --sample 60s
+            0 | a second for each  | size --sample 60s --target-rate 900
+            2 | sampleSeconds      | size --target-rate 900
+            2 | --bootstrap-server | compare --timeout 15
             2 | such as 15s        | compare --sample soon
             2 | needs --group      | compare --bootstrap-server 127.0.0.1:1
             2 | --help             | compar
@@ -140,7 +144,22 @@ class CommandsTest {
                 "", "compare --fail-on any --timeout 200 --group g --bootstrap-server 127.0.0.1:" + Server.freePort());
 
         assertThat(run.status).isEqualTo(3);
-        assertThat(run.err).contains("200 ms");
+        assertThat(run.err).contains("200 ms", "--timeout");
+    }
+
+    @Test
+    void runningOutOfMemoryIsOneLineAndNoFinding() {
+        StringWriter err = new StringWriter();
+        InputStream tooLarge = new ByteArrayInputStream(new byte[0]) {
+            @Override
+            public byte[] readNBytes(int count) {
+                throw new OutOfMemoryError();
+            }
+        };
+        Terminal terminal = new Terminal(tooLarge, new PrintWriter(new StringWriter()), new PrintWriter(err), false);
+
+        assertThat(Commands.run(terminal, "compare", "--fail-on", "any")).isEqualTo(3);
+        assertThat(err.toString().lines()).singleElement().asString().contains("out of memory");
     }
 
     @Test

@@ -73,7 +73,9 @@ class PastesTest {
     @MethodSource("names")
     void isReadAsExpectedHoweverItIsPasted(String name) throws IOException {
         byte[] bytes = Files.readAllBytes(FOLDER.resolve(name));
-        check(CASES.get(name), send(bytes, "text/plain"));
+        Api.Reply asItIs = send(bytes, "text/plain");
+        assertThat(asItIs.status()).isEqualTo(CASES.get(name).has("partitions") ? 200 : 400);
+        check(CASES.get(name), asItIs);
 
         String text = name.contains("utf16")
                 ? new String(bytes, UTF_16LE).substring(1).replace("\r", "")
@@ -83,7 +85,7 @@ class PastesTest {
     }
 
     private static void check(JsonNode expected, Api.Reply reply) {
-        if (expected.has("refusalNames")) {
+        if (expected.has("refusalNames") && reply.status() != 200) {
             assertThat(refusal(reply)).contains(expected.get("refusalNames").asString());
             return;
         }
@@ -101,7 +103,8 @@ class PastesTest {
                         .toList());
         assertThat(request.findValues("instanceId")).containsExactlyInAnyOrderElementsOf(expected.path("instanceIds"));
         assertThat(request.at("/running/assignor")).isEqualTo(expected.path("assignor"));
-        assertThat(warnings(group).contains("rebalancing")).isEqualTo(expected.has("warning"));
+        assertThat(warnings(group).contains("rebalancing"))
+                .isEqualTo(expected.path("warning").asString("").equals("rebalancing"));
     }
 
     @Test
@@ -198,7 +201,9 @@ class PastesTest {
         assertThat(group.get("groupId").asString()).isEqualTo("g");
         assertThat(numbers(group.at("/request/topics/0/lag"))).containsExactly(1L, 2L, 3L);
         assertThat(group.at("/request/previous")).isEqualTo(json("{'10.0.0.1': {'t': [0]}, '10.0.0.2': {'t': [2]}}"));
-        assertThat(refusal(send(table.replaceAll("#Client IP|10\\.0\\.0\\.\\d|N/A(?= )", ""))))
+        assertThat(onlyGroup(table.replaceAll("#Client IP|10\\.0\\.0\\.\\d|N/A(?= )", ""))
+                        .get("warnings")
+                        .toString())
                 .contains("-s true");
     }
 

@@ -74,7 +74,7 @@ class ReadingsTest {
     }
 
     @Test
-    void onlyAnOffsetThatStandsStillLooksStuck() {
+    void nothingCountsAsReadWithoutACommitAndAResetDoesNotLookStuck() {
         JsonNode group = inEitherOrder(
                 reading("5 10 5 " + ONE, "- 10 - " + ONE, "- 10 - " + ONE, "9000 9000 0 " + ONE, "9000 9000 0 " + ONE),
                 reading(
@@ -85,7 +85,7 @@ class ReadingsTest {
                         "3 3 0 " + ONE,
                         "7 7 0 " + ONE));
 
-        assertFigures(group, "[15, 0, 5, 9040, 0, 0]", "[10, 20, 30, 40, 0, 0]", "[0, 20, 30, 40, 0, 0]");
+        assertFigures(group, "[15, 0, 5, 9040, 0, 0]", "[10, 20, 30, 40, 0, 0]", "[0, 0, 30, 40, 0, 0]");
         assertThat(warnings(group))
                 .contains("missing-lag", "missing-consumption", "missing-traffic")
                 .doesNotContain("changed-owners");

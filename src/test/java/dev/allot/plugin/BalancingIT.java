@@ -10,14 +10,12 @@ import dev.allot.core.group.Topics;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.traffic.Sampler;
 import dev.allot.plugin.traffic.TrafficProbe;
-import dev.allot.testing.Server;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.DoubleStream;
-import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -157,19 +155,7 @@ class BalancingIT {
             control.join(1, kafkas, identity());
             // The groups' own topic must not come to lie on the second broker.
             control.awaitCounts(6);
-            try (Server second = broker.addNode()) {
-                await().atMost(PATIENCE)
-                        .until(() ->
-                                broker.admin.describeCluster().nodes().get().size() == 2);
-                broker.admin
-                        .createPartitions(Map.of("offline", NewPartitions.increaseTo(7, List.of(List.of(2)))))
-                        .all()
-                        .get();
-                second.process().destroy();
-                await().atMost(PATIENCE)
-                        .until(() ->
-                                broker.admin.describeCluster().nodes().get().size() == 1);
-            }
+            broker.addOfflinePartition("offline", 6);
             group.join(1, weighted(), SelfBalancing::wrap);
             group.awaitCounts(7);
             group.join(1, weighted(), SelfBalancing::wrap);

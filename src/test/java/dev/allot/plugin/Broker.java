@@ -2,6 +2,7 @@ package dev.allot.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.allot.testing.Server;
 import java.io.File;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.NewPartitions;
 
 /** A real Kafka broker on loopback, which has our code only as the packaged plug-in. */
 public final class Broker implements AutoCloseable {
@@ -54,8 +56,24 @@ public final class Broker implements AutoCloseable {
         admin = Admin.create(Map.of("bootstrap.servers", address()));
     }
 
-    /** A second broker, with the id 2. */
-    Server addNode() throws IOException, InterruptedException {
+    /** Grows a topic by one partition on a second broker, which then stops. No other topic may be created meanwhile. */
+    public void addOfflinePartition(String topic, int number) throws Exception {
+        try (Server second = addNode()) {
+            awaitNodes(2);
+            admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(number + 1, List.of(List.of(2)))))
+                    .all()
+                    .get();
+            second.process().destroy();
+            awaitNodes(1);
+        }
+    }
+
+    private void awaitNodes(int count) {
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> admin.describeCluster().nodes().get().size() == count);
+    }
+
+    private Server addNode() throws IOException, InterruptedException {
         int own = Server.freePort();
         return start(own, """
                 process.roles=broker

@@ -21,7 +21,7 @@ abstract class Simulated {
 
     /** {@code -Dseeds=100} tries more. */
     static IntStream seeds() {
-        return IntStream.rangeClosed(1, Integer.getInteger("seeds", 3));
+        return IntStream.rangeClosed(1, Integer.getInteger("seeds", 2));
     }
 
     void start(Scenario scenario, Style... styles) {

@@ -39,7 +39,7 @@ class SizingTest {
         assertThat(answer.at("/sizes/3"))
                 .isEqualTo(json("{'members': 4, 'peak': 3.0, 'lowerBound': 3.0, 'idleMembers': 0}"));
         assertThat(((ObjectNode) answer).without("sizes"))
-                .isEqualTo(json("{'membersNeeded': 6, 'mostUseful': 12, 'warnings': []}"));
+                .isEqualTo(json("{'targetLoad': 2.5, 'membersNeeded': 6, 'mostUseful': 12, 'warnings': []}"));
 
         JsonNode inPods = size(request.put("membersPerHost", 5));
         assertThat(counts(inPods)).containsExactly(5, 10, 15);

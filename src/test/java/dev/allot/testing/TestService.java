@@ -25,6 +25,11 @@ public final class TestService implements AutoCloseable {
         return shared.api();
     }
 
+    public static synchronized <T> T sharedBean(Class<T> type) {
+        shared();
+        return shared.bean(type);
+    }
+
     public static TestService start(String... settings) {
         return start(List.of(), settings);
     }

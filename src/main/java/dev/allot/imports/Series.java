@@ -1,35 +1,43 @@
 package dev.allot.imports;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times each member's commits between two readings. A committed offset trails its consumer by up to a commit interval,
+ * Any number of looks at a group between two readings. A committed offset trails its consumer by up to a commit interval,
  * which would blur 15 seconds by a third. So a member's speed is taken from its first commit to its last, and its lag
- * just after the last.
+ * just after the last. The looks also show whether its records came steadily, or in a burst.
  */
-final class CommitWatch {
+final class Series {
     private static final int LOOKS_PER_SAMPLE = 60;
     private static final Duration LEAST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
     /** The share of the time that a member's commits must span to stand for all of it. */
     private static final double ENOUGH = 0.4;
     /** A member with fewer records waiting is not waited for. */
-    private static final int HANDFUL = 100;
+    private static final int HANDFUL = 50;
+
+    /** Traffic is steady if the quietest third of the time has this share of the busiest third's. */
+    private static final double STEADY = 0.4;
 
     private final Reading start;
     private final Duration sample;
     private final Map<Integer, Track> tracks = new HashMap<>();
 
-    CommitWatch(Reading start, Duration sample) {
+    Series(Reading start, Duration sample) {
         this.start = start;
         this.sample = sample;
         start.marks.forEach((partition, mark) -> {
@@ -65,6 +73,8 @@ final class CommitWatch {
 
     /** Rewrites the second reading. Members whose commits could not be timed keep the plain figures. */
     void sharpen(Reading end, Duration elapsed) {
+        end.secondsSinceFirst = elapsed.toMillis() / 1e3;
+        tracks.forEach((member, track) -> end.timings.put(member, track.timing(elapsed)));
         for (Track track : tracks.values()) {
             double share = track.share(elapsed);
             for (int at = 0; share >= ENOUGH && at < track.partitions.size(); at++) {
@@ -79,8 +89,8 @@ final class CommitWatch {
                     long read = after.committed() == before.committed() && lag > 0
                             ? 0
                             : Math.max(Math.round(between / share), after.end() - before.end() - lag);
-                    end.marks.put(
-                            partition, new Reading.Mark(after.owner(), before.committed() + read, after.end(), lag));
+                    end.timedReads.put(partition, read);
+                    end.marks.put(partition, new Reading.Mark(after.owner(), after.committed(), after.end(), lag));
                 }
             }
         }
@@ -98,9 +108,16 @@ final class CommitWatch {
 
         Duration span = Duration.ZERO;
 
+        /** By the time of each look: the sum of the logs' ends. */
+        final NavigableMap<Duration, Long> ends = new TreeMap<>();
+
+        /** A commit may have come at any time since the look before. */
+        Duration longestGap = Duration.ZERO;
+
         void add(TopicPartition partition, Reading.Mark mark) {
             partitions.add(partition);
             latest.add(mark);
+            ends.merge(Duration.ZERO, mark.end(), Long::sum);
         }
 
         void see(Map<TopicPartition, Reading.Mark> marks, Duration elapsed) {
@@ -110,6 +127,8 @@ final class CommitWatch {
             if (now.stream().anyMatch(mark -> mark.committed() < 0 || mark.end() < 0)) {
                 return;
             }
+            Duration gap = elapsed.minus(ends.lastKey());
+            ends.put(elapsed, now.stream().mapToLong(Reading.Mark::end).sum());
             if (IntStream.range(0, now.size())
                     .anyMatch(at -> now.get(at).committed() != latest.get(at).committed())) {
                 if (firstAt == null) {
@@ -117,6 +136,7 @@ final class CommitWatch {
                     firstCommit = now;
                 }
                 lastCommit = now;
+                longestGap = gap.compareTo(longestGap) > 0 ? gap : longestGap;
                 span = elapsed.minus(firstAt);
             }
             latest = now;
@@ -124,6 +144,20 @@ final class CommitWatch {
 
         double share(Duration elapsed) {
             return (double) span.toNanos() / elapsed.toNanos();
+        }
+
+        Reading.Timing timing(Duration elapsed) {
+            LongSummaryStatistics thirds = IntStream.range(0, 3)
+                    .mapToLong(third -> endAt(elapsed.multipliedBy(third + 1L).dividedBy(3))
+                            - endAt(elapsed.multipliedBy(third).dividedBy(3)))
+                    .summaryStatistics();
+            return new Reading.Timing(
+                    share(elapsed) >= ENOUGH ? Math.min(1, (double) longestGap.toNanos() / span.toNanos()) : null,
+                    thirds.getMin() >= STEADY * thirds.getMax() || thirds.getSum() < HANDFUL);
+        }
+
+        private long endAt(Duration time) {
+            return requireNonNull(ends.floorEntry(time)).getValue();
         }
 
         long waiting() {

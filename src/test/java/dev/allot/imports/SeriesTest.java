@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One record arrives each millisecond. The clock is the test's own. */
-class CommitWatchTest {
+class SeriesTest {
     private static final TopicPartition PARTITION = new TopicPartition("t", 0);
 
     @ParameterizedTest(name = "reads {0} of the traffic, and commits every {1} ms")
@@ -25,7 +25,7 @@ class CommitWatchTest {
                 return reading;
             };
             Reading first = after.apply(0);
-            CommitWatch watch = new CommitWatch(first, Duration.ofSeconds(15));
+            Series watch = new Series(first, Duration.ofSeconds(15));
             Duration elapsed = Duration.ZERO;
             while (!watch.isDone(elapsed)) {
                 elapsed = elapsed.plus(watch.pause());
@@ -35,8 +35,7 @@ class CommitWatchTest {
             watch.sharpen(second, elapsed);
 
             assertThat(elapsed.toMillis()).isBetween(15_000L, (long) longest);
-            assertThat((double) (second.at(PARTITION).committed()
-                            - first.at(PARTITION).committed()))
+            assertThat((double) second.timedReads.getOrDefault(PARTITION, 0L))
                     .isCloseTo(speed * elapsed.toMillis(), withinPercentage(4));
         }
     }

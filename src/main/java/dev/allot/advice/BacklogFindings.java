@@ -1,0 +1,89 @@
+package dev.allot.advice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.contract.Condition;
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Flow;
+import dev.allot.evidence.Reader;
+import dev.allot.evidence.Team;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/** Large lags that are not growing, or of which one reading cannot say. */
+final class BacklogFindings {
+    private static final double LARGE_LAG = 10_000;
+
+    /** A backlog that ends within so many seconds is not worth moving. A sample of unknown length counts as a minute. */
+    private static final double SOON = 600;
+
+    private BacklogFindings() {}
+
+    static void find(Situation situation, Findings findings) {
+        Evidence evidence = situation.evidence;
+        if (situation.group.memberCount() == 0 && !evidence.hasUnknownReaders()) {
+            return;
+        }
+        if (!evidence.hasTwoReadings()) {
+            findInOneReading(situation, findings);
+        } else if (!evidence.hasUnknownReaders()) {
+            evidence.teams().forEach(team -> findUneven(team, situation, findings));
+        }
+    }
+
+    private static void findInOneReading(Situation situation, Findings findings) {
+        Evidence evidence = situation.evidence;
+        // Many smaller lags can make a large one together.
+        double large = evidence.flow(evidence.partitions().toArray()).lag() >= 10 * LARGE_LAG
+                        && evidence.partitions().allMatch(partition -> evidence.lag(partition) < LARGE_LAG)
+                ? LARGE_LAG / 10
+                : LARGE_LAG;
+        int[] far = evidence.partitions()
+                .filter(partition -> evidence.showsPace(partition) && evidence.lag(partition) >= large)
+                .toArray();
+        if (far.length == 1 && evidence.is(Condition.MOST_WRITTEN, far[0])) {
+            findings.addOfPartitions(Cause.BACKLOG_OF_ONE_KEY, far, situation.name(far[0]), evidence.flow(far));
+        } else if (far.length > 0) {
+            findings.addOfPartitions(Cause.BACKLOG, far, far.length, evidence.flow(far));
+        }
+    }
+
+    /** Those that work it off show what a member can read. Shared, it ends when its largest partition does, at the earliest. */
+    private static void findUneven(Team team, Situation situation, Findings findings) {
+        Evidence evidence = situation.evidence;
+        double soon = SOON / requireNonNullElse(evidence.seconds, 60.0);
+        List<Reader> burdened = team.catchingUp.stream()
+                .filter(reader -> samplesToEnd(reader) > soon)
+                .toList();
+        if (burdened.isEmpty() || !team.overloaded.isEmpty()) {
+            return;
+        }
+        Reader last = Collections.max(burdened, Comparator.comparingDouble(BacklogFindings::samplesToEnd));
+        Flow all = evidence.flow(team.partitions());
+        double spare =
+                last.pace() * team.readers.stream().mapToDouble(Reader::speed).sum() - all.arrived();
+        double shared = Math.max(
+                all.lag() / spare,
+                Arrays.stream(last.partitions())
+                        .mapToDouble(partition ->
+                                evidence.lag(partition) / (last.flow().consumed() - evidence.arrived(partition)))
+                        .max()
+                        .orElseThrow());
+        if (spare > 0 && samplesToEnd(last) >= 1.9 * shared) {
+            findings.addOfMembers(
+                    Cause.UNEVEN_BACKLOG,
+                    burdened.stream().mapToInt(Reader::member),
+                    situation.name(last),
+                    last.flow().lag(),
+                    samplesToEnd(last),
+                    shared,
+                    burdened.size() - 1);
+        }
+    }
+
+    private static double samplesToEnd(Reader reader) {
+        return reader.flow().lag() / -reader.flow().growth();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.allot.advice;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.contract.Condition;
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Flow;
+import dev.allot.evidence.Reader;
+import dev.allot.evidence.Team;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** Figures that point to a trouble and cannot prove it. They keep a group from being called healthy. */
+final class DoubtFindings {
+    private DoubtFindings() {}
+
+    /** Beside a proven trouble that explains it, a doubt would only hide the advice. */
+    static void find(Situation situation, Findings findings) {
+        if (findings.causes().stream().anyMatch(cause -> cause.severity == Cause.Severity.CRITICAL)) {
+            return;
+        }
+        Evidence evidence = situation.evidence;
+        int[] uncommitted = evidence.where(Condition.NOT_COMMITTED);
+        if (uncommitted.length > 0 && !findings.has(Trouble.NOT_COMMITTING)) {
+            findings.addOfPartitions(
+                    Cause.NEVER_COMMITTED, uncommitted, situation.name(uncommitted[0]), uncommitted.length - 1);
+        }
+        int[] unmeasured = evidence.where(Condition.UNMEASURED);
+        if (unmeasured.length > 0) {
+            findings.addOfPartitions(
+                    Cause.UNMEASURED, unmeasured, situation.name(unmeasured[0]), unmeasured.length - 1);
+        }
+        add(team -> team.levelBacklog, reader -> Cause.LEVEL_BACKLOG, situation, findings);
+        add(
+                team -> team.inDoubt,
+                reader -> isNew(reader) ? Cause.PERHAPS_A_BURST : Cause.LAG_IN_DOUBT,
+                situation,
+                findings);
+    }
+
+    private static boolean isNew(Reader reader) {
+        Flow flow = reader.flow();
+        return reader.gotABurst() || (flow.consumed() > 0 && flow.growth() > flow.lagBefore());
+    }
+
+    private static void add(
+            Function<Team, List<Reader>> which, Function<Reader, Cause> cause, Situation situation, Findings findings) {
+        List<Reader> readers = situation.evidence.teams().stream()
+                .map(which)
+                .flatMap(List::stream)
+                .toList();
+        readers.stream()
+                .max(Comparator.comparingDouble(reader -> reader.flow().lag()))
+                .filter(worst -> !findings.names(Trouble.UNEVEN_LOAD, situation.name(worst)))
+                .ifPresent(worst -> findings.add(
+                        cause.apply(worst),
+                        readers.stream().mapToInt(Reader::member),
+                        readers.stream()
+                                .filter(reader -> reader.member() == NOBODY)
+                                .mapToInt(reader -> reader.partitions()[0]),
+                        situation.name(worst),
+                        worst.flow().arrived(),
+                        worst.flow().consumed(),
+                        worst.flow(),
+                        readers.size() - 1));
+    }
+}

@@ -1,0 +1,172 @@
+package dev.allot.advice;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Flow;
+import dev.allot.evidence.Reader;
+import dev.allot.evidence.Team;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Who falls behind, and why. The {@link Team} has sorted the members, and this says what follows. */
+final class PaceFindings {
+    /** Ten of Java's batches. A slow consumer commits only between batches, so fewer records show no more than that. */
+    private static final double MANY_BATCHES = 5000;
+
+    private final Situation situation;
+    private final Evidence evidence;
+    private final Findings findings;
+    private final List<Shortage> shortages = new ArrayList<>();
+
+    private PaceFindings(Situation situation, Findings findings) {
+        this.situation = situation;
+        this.findings = findings;
+        evidence = situation.evidence;
+    }
+
+    /** Returns a shortage for each team that more members would help. */
+    static List<Shortage> find(Situation situation, Findings findings) {
+        PaceFindings pace = new PaceFindings(situation, findings);
+        pace.findStandstills();
+        if (situation.evidence.hasUnknownReaders()) {
+            pace.findUnknownReadersBehind();
+        } else {
+            for (Team team : situation.evidence.teams()) {
+                pace.findSlow(team);
+                pace.explainOverload(team);
+            }
+        }
+        return pace.shortages;
+    }
+
+    private void findStandstills() {
+        List<Reader> silent = ofAllTeams(team -> team.silent);
+        if (!silent.isEmpty() && evidence.partitions().allMatch(partition -> evidence.consumed(partition) <= 0)) {
+            findings.addOfPartitions(Cause.HALT, partitionsOf(silent), evidence.flow(partitionsOf(silent)));
+            return;
+        }
+        Predicate<Reader> isOnePartition = reader -> reader.member() == NOBODY
+                || (reader.partitions().length == 1 && reader.flow().arrived() >= MANY_BATCHES);
+        findings.addOfWaiting(
+                Cause.STUCK,
+                IntStream.concat(
+                                evidence.teams().stream().flatMapToInt(team -> Arrays.stream(team.stuck)),
+                                Arrays.stream(partitionsOf(
+                                        silent.stream().filter(isOnePartition).toList())))
+                        .toArray());
+        List<Reader> members = silent.stream().filter(isOnePartition.negate()).toList();
+        if (!members.isEmpty()) {
+            Reader worst = Collections.max(
+                    members, Comparator.comparingDouble(reader -> reader.flow().lag()));
+            findings.addOfPartitions(
+                    Cause.SILENT_MEMBER,
+                    partitionsOf(members),
+                    situation.name(worst),
+                    worst.flow(),
+                    members.size() - 1);
+        }
+    }
+
+    private void findUnknownReadersBehind() {
+        int[] behind = partitionsOf(ofAllTeams(team ->
+                Stream.concat(team.slow.stream(), team.overloaded.stream()).toList()));
+        if (behind.length > 0) {
+            Flow flow = evidence.flow(behind);
+            findings.addOfPartitions(
+                    Cause.UNKNOWN_READERS_BEHIND, behind, behind.length, flow.arrived(), flow.consumed(), flow);
+        }
+    }
+
+    private void findSlow(Team team) {
+        team.slow.stream()
+                .min(Comparator.comparingDouble(Reader::pace))
+                .ifPresent(slowest -> findings.addOfMembers(
+                        Cause.SLOW_MEMBER,
+                        team.slow.stream().mapToInt(Reader::member),
+                        situation.name(slowest),
+                        slowest.flow().arrived(),
+                        slowest.flow().consumed(),
+                        team.usualPace() * slowest.speed(),
+                        slowest.flow(),
+                        team.slow.size() - 1));
+    }
+
+    /** One partition is too much for its member, or there are too few members, or the load is shared badly. */
+    private void explainOverload(Team team) {
+        if (team.overloaded.isEmpty()) {
+            return;
+        }
+        Reader worst = Collections.max(
+                team.overloaded,
+                Comparator.comparingDouble(reader -> reader.flow().growth()));
+        double limit = team.limit().orElseGet(team::usualPace);
+        int[] heavy = HeavyPartitions.tooMuchFor(team, limit, evidence);
+        // Where most partitions are too much for a member, no key is to blame: there are too few partitions.
+        boolean most = heavy.length > 1 && 2 * heavy.length > team.partitions().length;
+        if (heavy.length > 0 && !most) {
+            findings.addOfPartitions(
+                    Cause.TOO_HEAVY_TO_READ,
+                    heavy,
+                    situation.name(heavy[0]),
+                    evidence.arrived(heavy[0]),
+                    limit,
+                    heavy.length - 1);
+        }
+        Scaling scaling = new Scaling(
+                situation, situation.group.members().get(worst.member()).subscription());
+        List<Reader> staying = team.readers.stream()
+                .filter(reader ->
+                        !situation.group.members().get(reader.member()).draining())
+                .toList();
+        int present = (int) (staying.stream().mapToDouble(Reader::speed).sum() + 1e-6);
+        boolean tooFew = team.limit().isPresent() && scaling.membersFor(limit) > present;
+        IntStream members = team.overloaded.stream().mapToInt(Reader::member);
+        if (tooFew || (heavy.length > 1 && 2 * heavy.length > team.readers.size())) {
+            Flow all = evidence.flow(scaling.partitions);
+            findings.addOfMembers(
+                    Cause.TOO_FEW_MEMBERS, members, all.arrived(), all.consumed(), all, limit, staying.size());
+            if (tooFew && !most && !staying.isEmpty()) {
+                shortages.add(new Shortage(
+                        staying.get(0).member(),
+                        present,
+                        staying.size(),
+                        limit,
+                        limit
+                                * staying.stream()
+                                        .mapToDouble(Reader::speed)
+                                        .min()
+                                        .orElseThrow(),
+                        scaling));
+            }
+        } else if (team.overloaded.size()
+                > Arrays.stream(heavy).map(situation.held::memberOf).distinct().count()) {
+            findings.addOfBusyMembers(
+                    Cause.OVERLOADED_MEMBER,
+                    members,
+                    team.partitions(),
+                    situation.name(worst),
+                    worst.flow().arrived(),
+                    worst.flow().consumed(),
+                    worst.flow(),
+                    team.overloaded.size() - 1);
+        }
+    }
+
+    private List<Reader> ofAllTeams(Function<Team, List<Reader>> readers) {
+        return evidence.teams().stream().map(readers).flatMap(List::stream).toList();
+    }
+
+    private static int[] partitionsOf(List<Reader> readers) {
+        return readers.stream()
+                .flatMapToInt(reader -> Arrays.stream(reader.partitions()))
+                .toArray();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.allot.advice;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.contract.Condition;
+import dev.allot.core.engine.Engine;
+import dev.allot.evidence.Evidence;
+import dev.allot.evidence.Flow;
+import java.util.stream.IntStream;
+
+/** Why something is not being read at all, as far as the state of the group and its partitions shows it. */
+final class StateFindings {
+    private StateFindings() {}
+
+    static void find(Situation situation, Findings findings) {
+        Evidence evidence = situation.evidence;
+        Integer changed = evidence.observed.changedMembers();
+        if (evidence.observed.rebalancing() != null) {
+            findings.addOfMembers(Cause.REBALANCING, IntStream.empty());
+        } else if (situation.group.memberCount() == 0 && !evidence.hasUnknownReaders()) {
+            findings.addOfMembers(Cause.NO_MEMBERS, IntStream.empty());
+        } else if (changed != null) {
+            findings.addOfMembers(Cause.MEMBERS_CHANGED, IntStream.empty(), changed);
+        }
+        add(Cause.OFFLINE, evidence.where(Condition.OFFLINE), situation, findings);
+        add(Cause.PAST_END, evidence.where(Condition.PAST_END), situation, findings);
+        findings.addOfWaiting(Cause.OPEN_TRANSACTION, evidence.where(Condition.OPEN_TRANSACTION));
+        findings.addOfWaiting(Cause.NEAR_RETENTION, evidence.where(Condition.NEAR_RETENTION));
+        int[] uncommitted = evidence.where(Condition.NOT_COMMITTED);
+        Flow unknown = evidence.flow(uncommitted);
+        if (evidence.hasTwoReadings() && unknown.arrived() > 0) {
+            findings.addOfPartitions(
+                    Cause.NOT_COMMITTING,
+                    uncommitted,
+                    uncommitted.length,
+                    unknown.arrived(),
+                    Math.max(unknown.lag(), unknown.arrived()));
+        }
+        if (situation.now != null && situation.group.memberCount() > 0 && evidence.observed.rebalancing() == null) {
+            int[] unread = evidence.partitions()
+                    .filter(partition -> situation.held.memberOf(partition) == NOBODY
+                            && !evidence.is(Condition.NOT_SHOWN, partition))
+                    .toArray();
+            add(Cause.UNREAD, unread, situation, findings);
+            if (unread.length == 0 && situation.isWhole()) {
+                add(Cause.BROKEN_RULE, new Engine(situation.group).breaches(), situation, findings);
+            }
+        }
+    }
+
+    private static void add(Cause cause, int[] partitions, Situation situation, Findings findings) {
+        if (partitions.length > 0) {
+            findings.addOfPartitions(cause, partitions, situation.name(partitions[0]), partitions.length - 1);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.allot.contract;
+
+import dev.allot.contract.json.Bulk;
+import dev.allot.core.group.Holdings;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Min;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
+
+/**
+ * What an import saw, beside the figures. It serves the diagnosis, and no strategy reads it.
+ *
+ * @param rebalancing The group was not stable at a reading.
+ * @param changedMembers How many members left, joined or were replaced between the readings.
+ * @param ownersUnknown The source does not show members, so none are listed.
+ * @param timed The members that a series of readings followed.
+ * @param partitions Partitions by condition and topic. The conditions are `not-committed`, `past-end`, `offline`,
+ *     `open-transaction`, `near-retention`, `unmeasured`, `not-shown` and `most-written`.
+ */
+public record Observed(
+        @Nullable Boolean rebalancing,
+        @Min(0) @Nullable Integer changedMembers,
+        @Nullable Boolean ownersUnknown,
+        @Nullable List<@Valid TimedMember> timed,
+
+        @JsonDeserialize(using = Bulk.Partitions.class) @Nullable
+        Holdings partitions)
+        implements CrossChecked {
+    public static final Observed NOTHING = new Observed(null, null, null, null, null);
+
+    public Observed {
+        rebalancing = Objects.equals(rebalancing, true) ? true : null;
+        changedMembers = Objects.equals(changedMembers, 0) ? null : changedMembers;
+        ownersUnknown = Objects.equals(ownersUnknown, true) ? true : null;
+        timed = timed == null || timed.isEmpty() ? null : timed;
+        partitions = partitions == null || partitions.holders().isEmpty() ? null : partitions.sorted();
+    }
+
+    @Override
+    public void check(Inspection inspection) {
+        List<String> known = Stream.of(Condition.values()).map(Condition::code).toList();
+        if (partitions != null && !known.containsAll(partitions.holders())) {
+            inspection.fault("partitions", "The conditions are: %s.".formatted(String.join(", ", known)));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.allot.contract;
+
+import dev.allot.limits.Limit;
+import jakarta.validation.constraints.DecimalMax;
+import jakarta.validation.constraints.DecimalMin;
+import jakarta.validation.constraints.NotNull;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a series of readings showed of a member.
+ *
+ * @param id The member's id.
+ * @param error The share by which its `consumed` may be off, now that its commits have been timed. Absent if it
+ *     committed too seldom for that.
+ * @param steady Whether its records arrived throughout the sample, and not in a burst.
+ */
+@Counted(Limit.MEMBERS)
+public record TimedMember(
+        @NotNull @Name String id,
+        @DecimalMin("0") @DecimalMax("1") @Nullable Double error,
+        @NotNull Boolean steady) {}

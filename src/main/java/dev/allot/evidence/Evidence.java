@@ -1,0 +1,216 @@
+package dev.allot.evidence;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.contract.Condition;
+import dev.allot.contract.GroupDescription;
+import dev.allot.contract.GroupTopic;
+import dev.allot.contract.Observed;
+import dev.allot.core.group.Assignment;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Member;
+import dev.allot.core.group.Topics;
+import dev.allot.load.Weights;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group as it stands, with what its readings show of each partition. Amounts are records in the time between the
+ * readings, which is called the sample. Capacities are scaled so that the usual member has 1.
+ */
+public final class Evidence {
+    /** Fewer records than this a member say nothing about its load. */
+    private static final double HANDFUL = 100;
+
+    /** A partition in one of these conditions says nothing about its member's pace. */
+    private static final List<Condition> NO_PACE = List.of(
+            Condition.NOT_COMMITTED,
+            Condition.PAST_END,
+            Condition.OFFLINE,
+            Condition.OPEN_TRANSACTION,
+            Condition.UNMEASURED,
+            Condition.NOT_SHOWN);
+
+    public final Group group;
+    public final Assignment held;
+    public final Observed observed;
+
+    /** The sample's length, where it is known. */
+    public final @Nullable Double seconds;
+
+    /** Null with a single reading. */
+    private final double @Nullable [] consumed;
+
+    private final double @Nullable [] lag;
+    private final Map<Condition, BitSet> conditions = new EnumMap<>(Condition.class);
+    private final boolean saysAssign;
+    private final boolean saysNoOwners;
+    final Chance chance;
+    private @Nullable List<Team> teams;
+
+    public Evidence(GroupDescription description, Group given) {
+        group = withUsualCapacityOfOne(given);
+        held = Assignment.asHeld(group);
+        observed = requireNonNullElse(description.observed(), Observed.NOTHING);
+        seconds = description.sampleSeconds();
+        saysAssign = description.running() != null
+                && "assign"
+                        .equalsIgnoreCase(
+                                String.valueOf(description.running().protocol()).strip());
+        lag = byPartition(description, GroupTopic::lag, topic -> null);
+        // A topic of which it is not known is taken to keep up.
+        consumed = byPartition(description, GroupTopic::consumed, GroupTopic::weights);
+        saysNoOwners = description.previous() == null
+                && (lag != null || consumed != null)
+                && Arrays.stream(held.counts()).sum() == 0;
+        chance = hasTwoReadings() ? Chance.in(group.topics()) : Chance.NONE;
+        for (Condition condition : Condition.values()) {
+            conditions.put(condition, partitionsIn(condition));
+        }
+    }
+
+    private static Group withUsualCapacityOfOne(Group group) {
+        if (!group.hasCapacities()) {
+            return group;
+        }
+        double[] capacities =
+                group.members().stream().mapToDouble(Member::capacity).toArray();
+        double usual = Arrays.stream(capacities).sorted().toArray()[(capacities.length - 1) / 2];
+        return usual == 1
+                ? group
+                : Weights.withCapacities(
+                        group,
+                        Arrays.stream(capacities).map(each -> each / usual).toArray());
+    }
+
+    private double @Nullable [] byPartition(
+            GroupDescription description,
+            Function<GroupTopic, double @Nullable []> field,
+            Function<GroupTopic, double @Nullable []> otherwise) {
+        if (description.topics().stream().allMatch(topic -> field.apply(topic) == null)) {
+            return null;
+        }
+        double[] values = new double[group.topics().partitionCount()];
+        for (GroupTopic topic : description.topics()) {
+            double[] given =
+                    requireNonNullElse(field.apply(topic), requireNonNullElse(otherwise.apply(topic), new double[0]));
+            System.arraycopy(
+                    given, 0, values, group.topics().first(group.topics().indexOf(topic.name())), given.length);
+        }
+        return values;
+    }
+
+    private BitSet partitionsIn(Condition condition) {
+        BitSet found = new BitSet();
+        Holdings all = requireNonNullElse(observed.partitions(), Holdings.EMPTY);
+        int holder = all.holders().indexOf(condition.code());
+        for (int entry = holder < 0 ? 0 : all.first(holder); holder >= 0 && entry < all.end(holder); entry++) {
+            Topics topics = group.topics();
+            int partition = topics.partition(topics.indexOf(all.topicNames().get(all.topic(entry))), all.number(entry));
+            if (partition != Topics.UNKNOWN) {
+                found.set(partition);
+            }
+        }
+        return found;
+    }
+
+    public boolean hasTwoReadings() {
+        return consumed != null;
+    }
+
+    boolean knowsLag() {
+        return lag != null;
+    }
+
+    /** Its weight. With two readings and no weights, nothing arrived. */
+    public double arrived(int partition) {
+        return hasTwoReadings() && !group.topics().haveWeights()
+                ? 0
+                : group.topics().weightOf(partition);
+    }
+
+    public double consumed(int partition) {
+        return consumed == null ? 0 : consumed[partition];
+    }
+
+    /** Where it is not given, at least what came and was not read. */
+    public double lag(int partition) {
+        return lag != null
+                ? lag[partition]
+                : hasTwoReadings() ? Math.max(0, arrived(partition) - consumed(partition)) : 0;
+    }
+
+    /** The sums over some partitions. */
+    public Flow flow(int... partitions) {
+        return new Flow(
+                Arrays.stream(partitions).mapToDouble(this::arrived).sum(),
+                Arrays.stream(partitions).mapToDouble(this::consumed).sum(),
+                Arrays.stream(partitions).mapToDouble(this::lag).sum());
+    }
+
+    public boolean is(Condition condition, int partition) {
+        return requireNonNull(conditions.get(condition)).get(partition);
+    }
+
+    public int[] where(Condition condition) {
+        return requireNonNull(conditions.get(condition)).stream().toArray();
+    }
+
+    /** Whether its figures say anything about its reader. */
+    public boolean showsPace(int partition) {
+        return NO_PACE.stream().noneMatch(condition -> is(condition, partition));
+    }
+
+    /** Figures from such readings mix the work of several members with the pauses in between. */
+    public boolean isUnsettled() {
+        return observed.rebalancing() != null || observed.changedMembers() != null;
+    }
+
+    /** Whether somebody reads, though the request cannot say who: under {@code assign()}, or where owners are left out. */
+    public boolean hasUnknownReaders() {
+        if (group.memberCount() > 0) {
+            return saysNoOwners;
+        }
+        return observed.ownersUnknown() != null
+                || saysAssign
+                || (!isUnsettled() && partitions().anyMatch(partition -> consumed(partition) > 0));
+    }
+
+    /** Those that have a subscriber, or all in a group without members. */
+    public IntStream partitions() {
+        Topics topics = group.topics();
+        return IntStream.range(0, topics.count())
+                .filter(topic -> group.memberCount() == 0 || group.cohorts().subscriberCount(topic) > 0)
+                .flatMap(topic -> IntStream.range(topics.first(topic), topics.end(topic)));
+    }
+
+    /** Whether weights or capacities say more of the work than counts do. */
+    public boolean knowsLoad() {
+        double total = partitions().mapToDouble(this::arrived).sum();
+        return (group.topics().haveWeights() || group.hasCapacities())
+                && total > (hasTwoReadings() ? HANDFUL * group.memberCount() : 0);
+    }
+
+    /** Whether a load is above another by a ratio and, if they count records, by more than chance would give. */
+    public boolean exceeds(double load, double other, double ratio) {
+        return load > other
+                && load >= ratio * other
+                && (!hasTwoReadings() || load - other >= Math.max(10 * HANDFUL, 5 * chance.deviation(load)));
+    }
+
+    /** Empty unless there are two readings of a settled group. */
+    public List<Team> teams() {
+        if (teams == null) {
+            teams = hasTwoReadings() && !isUnsettled() ? Team.allOf(this) : List.of();
+        }
+        return teams;
+    }
+}

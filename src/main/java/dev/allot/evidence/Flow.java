@@ -1,0 +1,13 @@
+package dev.allot.evidence;
+
+/** The records of some partitions: those that arrived and were committed in the sample, and those that wait at its end. */
+public record Flow(double arrived, double consumed, double lag) {
+    public double growth() {
+        return arrived - consumed;
+    }
+
+    /** At the first reading. */
+    public double lagBefore() {
+        return lag - growth();
+    }
+}

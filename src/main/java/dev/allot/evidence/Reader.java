@@ -1,0 +1,36 @@
+package dev.allot.evidence;
+
+import dev.allot.contract.TimedMember;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member, or one partition of a group whose members are unknown. Its stuck partitions are left out.
+ *
+ * @param member its index, or {@link Group#NOBODY}
+ * @param speed its capacity, where the usual member has 1
+ * @param timing what a series of readings showed of it, if there was one
+ */
+public record Reader(
+        int member,
+        int[] partitions,
+        Flow flow,
+        double speed,
+        @Nullable TimedMember timing) {
+    /** What it read, scaled to the usual member. For one that is behind, that is all it can do. */
+    public double pace() {
+        return flow.consumed() / speed;
+    }
+
+    double traffic() {
+        return flow.arrived() / speed;
+    }
+
+    public boolean gotABurst() {
+        return timing != null && !timing.steady();
+    }
+
+    @Nullable
+    Double timedError() {
+        return timing == null ? null : timing.error();
+    }
+}

@@ -1,13 +1,32 @@
 // What the group runs, and the options of the strategies.
 import { edit } from '../group/group.js';
 import { html } from '../lit.js';
-import { numberField, select, textField } from '../parts/controls.js';
+import { checkbox, numberField, select, textField } from '../parts/controls.js';
 import { faultsAt } from './rows.js';
 
-const PROTOCOLS = ['classic', 'consumer'];
-const CLIENTS = ['java', 'streams', 'librdkafka', 'sarama', 'kafka-go', 'franz-go', 'kafkajs'];
+const PROTOCOLS = ['classic', 'consumer', 'assign'];
+const CLIENTS = [
+  'java',
+  'connect',
+  'smallrye',
+  'streams',
+  'librdkafka',
+  'kafka-python',
+  'aiokafka',
+  'sarama',
+  'kafka-go',
+  'franz-go',
+  'kafkajs',
+];
 
-export function settings({ running = {}, options = {} }, faults) {
+export const sampleField = (seconds) =>
+  numberField('Seconds between the readings', seconds, (value) => edit('sampleSeconds', value), {
+    min: 0.001,
+    whole: false,
+    empty: 'not known',
+  });
+
+export function settings({ running = {}, options = {}, sampleSeconds }, faults) {
   const set = (part, field) => (value) => edit('setting', part, { [field]: value });
   const choice = (label, field, known) => {
     const values = [...new Set([...known, running[field]])].filter(Boolean);
@@ -23,8 +42,12 @@ export function settings({ running = {}, options = {} }, faults) {
     <div class="fields">
       ${choice('Protocol', 'protocol', PROTOCOLS)} ${choice('Client', 'client', CLIENTS)}
       ${textField('Assignor', running.assignor, set('running', 'assignor'), { empty: 'not known' })}
+      ${checkbox('The brokers take no plug-in', running.brokerPlugins === false, (none) => set('running', 'brokerPlugins')(none ? false : null))}
     </div>
     ${faultsAt(faults, '/running')}
+    <h3>The readings</h3>
+    <p class="muted">With the time between them, counts become rates and times.</p>
+    <div class="fields">${sampleField(sampleSeconds)}</div>
     <h3>Options</h3>
     <p class="muted">A strategy that cannot honour one is left out.</p>
     <div class="fields">

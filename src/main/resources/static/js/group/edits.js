@@ -136,7 +136,10 @@ const KINDS = {
   adopt: (group, previous) => ({
     ...withTopics(group, (topic) => merge(topic, { consumed: null, lag: null })),
     previous,
+    observed: undefined,
   }),
+
+  sampleSeconds: (group, seconds) => merge(group, { sampleSeconds: seconds }),
 
   /** A field of `options` or `running`. */
   setting(group, part, fields) {

@@ -16,6 +16,11 @@ export const undo = () => navigate({ edits: state.edits.slice(0, -1) });
 export const partitionCount = (group) => sum(group.topics, (topic) => topic.partitions);
 export const hasWeights = (group) => group.topics.some((topic) => topic.weights);
 
+/** People see loads for each second, where the time that they cover is known. */
+export const hasRates = (group) => group.sampleSeconds !== undefined && hasWeights(group);
+export const shownLoad = (group, load) => (load !== undefined && hasRates(group) ? load / group.sampleSeconds : load);
+export const loadTitle = (group, title) => (hasRates(group) ? `${title} a second` : title);
+
 /** The answer carries the group that it is for, as a view may go on showing it while the next is awaited. */
 export function comparison() {
   const group = openGroup();

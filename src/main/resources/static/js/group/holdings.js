@@ -1,5 +1,6 @@
 // An assignment as rows to show: one for each member, and one for each partition.
 import { groupBy, memo, own, sum } from '../util.js';
+import { shownLoad } from './group.js';
 
 const NONE = [];
 
@@ -45,9 +46,9 @@ function partitionRows(group, assignment, before, findings) {
         owner,
         from,
         change,
-        load: weights?.[partition],
+        load: shownLoad(group, weights?.[partition]),
         lag: lag?.[partition],
-        read: consumed?.[partition],
+        read: shownLoad(group, consumed?.[partition]),
         ...troubles(partition),
       };
     });

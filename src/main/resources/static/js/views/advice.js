@@ -1,20 +1,11 @@
 // What to do, and what it costs.
-import { figure, plural, span } from '../format.js';
-import { partitionCount } from '../group/group.js';
+import { figure, span } from '../format.js';
+import { loadTitle, partitionCount, shownLoad } from '../group/group.js';
 import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
 import { snippet } from '../parts/copy.js';
 import { facts } from '../parts/messages.js';
 import { navigate, state, update } from '../state.js';
-
-export function headline({ current, recommendation: { action, strategy, assignor, members } }) {
-  // A group that runs Kafka's cooperative-sticky may be told to take ours.
-  const isPlugIn = assignor?.startsWith('allot-');
-  if (action === 'switch')
-    return `${current ? 'Switch to' : 'Use'} ${isPlugIn ? `Allot's ${strategy} assignor` : strategy}`;
-  if (action === 'scale') return `Run ${plural(members, 'consumer')}`;
-  return action === 'keep' ? 'Change nothing' : 'Investigate first';
-}
 
 function editSettings() {
   update({ editor: 'settings' });
@@ -22,7 +13,7 @@ function editSettings() {
 }
 
 export function advice(compared, names) {
-  const { action, reasons, steps } = compared.recommendation;
+  const { action, headline, reasons, steps } = compared.recommendation;
   const { protocol, assignor, client } = compared.group.running ?? {};
   const named = compared.findings.flatMap(({ members = [] }) => members);
   const step = ({ instruction, settings }, index) => {
@@ -34,7 +25,7 @@ export function advice(compared, names) {
       ${lines ? snippet(lines, `Copy the settings of step ${index + 1}`) : nothing}
     </li>`;
   };
-  return html`<h3 class="headline">${headline(compared)}</h3>
+  return html`<h3 class="headline">${headline}</h3>
     <p class="reasons">${reasons.map((reason) => html`<span>${names.within(reason, named)}</span> `)}</p>
     ${
       steps.length > 0
@@ -59,11 +50,12 @@ function costOfSwitch({ group, current, results, recommendation: { strategy } })
   const after = results.find((result) => result.strategy === strategy)?.metrics;
   const now = current?.metrics;
   const counts = (metrics) => metrics && span(metrics.balance.min, metrics.balance.max);
+  const peak = (metrics) => figure(shownLoad(group, metrics.load.max));
   return html`${
       after
         ? facts([
             after.load
-              ? ['Peak load', shift(now?.load && figure(now.load.max), figure(after.load.max))]
+              ? [loadTitle(group, 'Peak load'), shift(now?.load && peak(now), peak(after))]
               : ['Partitions a member', shift(counts(now), counts(after))],
             after.locality && [
               'Across racks',

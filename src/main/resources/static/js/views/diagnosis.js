@@ -1,5 +1,7 @@
 // The story in one view: the group now, and what is wrong with it. advice.js has the rest.
+import { sampleField } from '../editor/settings.js';
 import { figure, plural, words } from '../format.js';
+import { hasRates } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { html, nothing } from '../lit.js';
@@ -7,7 +9,7 @@ import { button, focusSoon } from '../parts/controls.js';
 import { curlButton } from '../parts/copy.js';
 import { reveal, roster } from '../parts/roster.js';
 import { state } from '../state.js';
-import { advice, cost, headline } from './advice.js';
+import { advice, cost } from './advice.js';
 
 const LIST = 'now';
 const MOST_POINTERS = 4;
@@ -33,7 +35,7 @@ function findingList({ findings, current }, names) {
     ${findings.map(
       (finding) =>
         html`<li>
-          <h3>${words(finding.code)}</h3>
+          <h3>${words(finding.code)} <span class="tag">${finding.severity}</span></h3>
           <p>${names.within(finding.message, finding.members)}</p>
           ${pointers(finding, names)}
         </li>`,
@@ -43,6 +45,8 @@ function findingList({ findings, current }, names) {
 
 function meaning({ weights, load, read, lag }, group) {
   const divided = group.members.some((member) => member.capacity) ? ', divided by its capacity' : '';
+  if (read && hasRates(group))
+    return `Load is the records that came to a member each second${divided}. Read is how many it got through each second.`;
   if (read)
     return `Load is the records that came to a member between the two readings${divided}. Read is how many it got through.`;
   if (load) return `Load is the ${weights ? 'sum of the weights' : 'number'} of a member's partitions${divided}.`;
@@ -62,7 +66,7 @@ export function diagnosis(compared) {
   </section>`;
   // Under a long list the findings would be off the screen.
   const isShort = group.members.length <= MOST_ABOVE_FINDINGS;
-  return html`${findings.length === 0 ? nothing : html`<p class="verdict">${button(`${words(findings[0].code)}. ${headline(compared)}.`, () => focusSoon('#findings'), { kind: 'link' })}</p>`}
+  return html`${findings.length === 0 ? nothing : html`<p class="verdict">${button(`${words(findings[0].code)}. ${compared.recommendation.headline}.`, () => focusSoon('#findings'), { kind: 'link' })}</p>`}
     <div class="story">
       <div>
         <section class="panel now">
@@ -72,6 +76,7 @@ export function diagnosis(compared) {
           </header>
           ${roster(LIST, rows, names)}
           <p class="muted">${meaning(rows.known, group)}</p>
+          ${rows.known.read && state.base.request.sampleSeconds === undefined && state.editor !== 'settings' ? html`<div class="fields">${sampleField(group.sampleSeconds)}</div>` : nothing}
         </section>
         ${isShort ? wrong : nothing}
       </div>

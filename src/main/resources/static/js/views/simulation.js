@@ -2,7 +2,7 @@
 import { answer } from '../answers.js';
 import { post } from '../api.js';
 import { figure, plural, span } from '../format.js';
-import { chosen, partitionCount } from '../group/group.js';
+import { chosen, hasRates, loadTitle, partitionCount, shownLoad } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { objection, settingsOf, simulationOf, storyOf } from '../group/scenarios.js';
@@ -41,7 +41,7 @@ async function play(group, request, strategies, signal) {
   return { group, request, results, refused };
 }
 
-function totals(results, picked) {
+function totals(group, results, picked) {
   const top = most(results, (row) => row.totals.unreadPartitionMs);
   const total = (label, field) => ({ label, cell: (row) => figure(row.totals[field]) });
   return table(
@@ -60,8 +60,8 @@ function totals(results, picked) {
       total('Inherited', 'inherited'),
       total('Paused', 'paused'),
       results.some((row) => row.totals.load) && {
-        label: 'Peak load after',
-        cell: (row) => figure(row.totals.load?.max),
+        label: `${loadTitle(group, 'Peak load')}${hasRates(group) ? ',' : ''} after`,
+        cell: (row) => figure(shownLoad(group, row.totals.load?.max)),
       },
       { label: 'Partitions each, after', cell: ({ totals: { balance } }) => span(balance.min, balance.max) },
     ],
@@ -124,7 +124,7 @@ function stepByStep({ group, request }, result, names) {
             ['Inherited', figure(metrics.migration.inherited)],
             ['Paused', figure(metrics.migration.paused)],
             ['Partitions a member', span(metrics.balance.min, metrics.balance.max)],
-            metrics.load && ['Peak load', figure(metrics.load.max)],
+            metrics.load && [loadTitle(group, 'Peak load'), figure(shownLoad(group, metrics.load.max))],
           ])
         : nothing
     }
@@ -132,7 +132,7 @@ function stepByStep({ group, request }, result, names) {
   </section>`;
 }
 
-function outcome(played, { recommendation, skipped = [] }, names) {
+function outcome(played, { group, recommendation, skipped = [] }, names) {
   const result = chosen(played.results, recommendation.strategy);
   return html`<section class="panel">
       <header>
@@ -142,7 +142,7 @@ function outcome(played, { recommendation, skipped = [] }, names) {
           ${played.request.previous ? 'the present owners' : "each strategy's own settled assignment"}</span
         >
       </header>
-      ${totals(played.results, result.strategy)}${skippedNotes([...skipped, ...played.refused])}
+      ${totals(group, played.results, result.strategy)}${skippedNotes([...skipped, ...played.refused])}
       <p class="muted">
         Unread time is a model of Kafka's classic protocol. Set the eager pause to your consumers'
         <code>rebalance-latency-avg</code> before you choose by it.

@@ -2,7 +2,7 @@
 import { answer } from '../answers.js';
 import { post } from '../api.js';
 import { figure, plural } from '../format.js';
-import { described, hasWeights, partitionCount } from '../group/group.js';
+import { described, hasRates, hasWeights, loadTitle, partitionCount, shownLoad } from '../group/group.js';
 import { html } from '../lit.js';
 import { columns } from '../parts/chart.js';
 import { numberField } from '../parts/controls.js';
@@ -25,6 +25,9 @@ function reach(group, targetLoad, recommended = 0) {
 
 const requestOf = memo((group, chosen, recommended) => ({
   ...described(group),
+  previous: group.previous,
+  sampleSeconds: group.sampleSeconds,
+  observed: group.observed,
   targetLoad: chosen.targetLoad ?? undefined,
   membersPerHost: chosen.membersPerHost ?? 1,
   maxMembers: chosen.maxMembers ?? reach(group, chosen.targetLoad, recommended),
@@ -33,10 +36,16 @@ const requestOf = memo((group, chosen, recommended) => ({
 /** The answer lists only the counts at which the peak falls. */
 const peakAt = (sizes, members) => sizes.findLast((size) => size.members <= members)?.peak;
 
-function outcome({ request, sizes, membersNeeded, mostUseful, warnings }) {
-  const { targetLoad, membersPerHost: step, maxMembers } = request;
+function outcome({ request, membersNeeded, mostUseful, warnings, ...sized }) {
+  const { membersPerHost: step, maxMembers } = request;
+  const targetLoad = shownLoad(request, sized.targetLoad);
+  const sizes = sized.sizes.map((size) => ({
+    ...size,
+    peak: shownLoad(request, size.peak),
+    lowerBound: shownLoad(request, size.lowerBound),
+  }));
   const now = request.members.length;
-  const peak = hasWeights(request) ? 'Peak load' : 'Most partitions a member';
+  const peak = hasWeights(request) ? loadTitle(request, 'Peak load') : 'Most partitions a member';
   // The peaks of the smallest counts would flatten all that matter.
   const from = Math.max(1, Math.floor(Math.min(now, membersNeeded ?? now, mostUseful, maxMembers) / 3 / step)) * step;
   const to = Math.min(maxMembers, Math.max(mostUseful + 2 * step, now));
@@ -93,10 +102,11 @@ export function sizing({ group, recommendation }) {
   );
   const field = (label, name, limits) =>
     numberField(label, request[name], (value) => adjust('sizing', { [name]: value }), limits);
+  const setTarget = (load) => adjust('sizing', { targetLoad: load && hasRates(group) ? load * group.sampleSeconds : load });
   return html`<section class="panel sizing">
       <h2>How many members are enough?</h2>
       <div class="fields">
-        ${field(`${hasWeights(group) ? 'Load' : 'Partitions'} that one can carry`, 'targetLoad', { min: 0.001, whole: false, empty: 'not known' })}
+        ${numberField(`${hasWeights(group) ? loadTitle(group, 'Load') : 'Partitions'} that one can carry`, shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, empty: 'not known' })}
         ${field('Members a host', 'membersPerHost', { min: 1, max: 1000 })}
         ${field('Most members to try', 'maxMembers', { min: 1, max: MOST_MEMBERS })}
       </div>

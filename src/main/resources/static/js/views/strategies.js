@@ -2,7 +2,7 @@
 import { answer } from '../answers.js';
 import { get, post } from '../api.js';
 import { figure, plural, span } from '../format.js';
-import { chosen, edit } from '../group/group.js';
+import { chosen, edit, loadTitle, shownLoad } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { html, live, nothing } from '../lit.js';
@@ -38,7 +38,7 @@ export const strategyChoice = (strategy, picked, tag) =>
     <span>${strategy}</span>${tag ? html`<span class="tag">${tag}</span>` : nothing}</label
   >`;
 
-function figures({ current, results, recommendation }, picked) {
+function figures({ group, current, results, recommendation }, picked) {
   const rows = current ? [current, ...results] : results;
   const has = (part) => rows.some((row) => row.metrics[part]);
   const top = most(rows, (row) => row.metrics.load?.max);
@@ -52,10 +52,10 @@ function figures({ current, results, recommendation }, picked) {
         cell: ({ strategy }) => (strategy ? strategyChoice(strategy, picked, tag(strategy)) : 'As it stands'),
       },
       has('load') && {
-        label: 'Peak load',
+        label: loadTitle(group, 'Peak load'),
         kind: 'wide',
         cell: ({ metrics: { load } }) =>
-          html`<span class="amount">${figure(load?.max)}</span>${bar(load?.max ?? 0, top)}`,
+          html`<span class="amount">${figure(shownLoad(group, load?.max))}</span>${bar(load?.max ?? 0, top)}`,
       },
       { label: 'Partitions a member', cell: ({ metrics: { balance } }) => span(balance.min, balance.max) },
       { label: 'Widest gap in a topic', cell: (row) => figure(row.metrics.balance.topicSkew) },

@@ -19,7 +19,7 @@ class DiagnosisPageTest extends OnThePage {
         assertThat(browser.column("Members", "Partitions")).startsWith("4 parcels 0–3");
         assertThat(browser.column("Members", "Load")).containsExactly("129,319", "40,613", "39,938");
         assertThat(browser.column("Members", "Lag")).containsExactly("41,873", "0", "0");
-        assertThat(browser.text(".headline")).isEqualTo("Switch to Allot's weighted assignor");
+        assertThat(browser.text(".headline")).isEqualTo("Switch to allot-weighted");
 
         JsonNode answer = api().post("/comparisons", openGroup()).ok();
         assertThat(browser.copied("Copy the settings of step 1"))

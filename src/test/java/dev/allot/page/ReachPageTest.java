@@ -78,7 +78,7 @@ class ReachPageTest extends OnThePage {
             browser.visit(api(), nginx.api().base() + "/allot/");
             browser.press(HOT_KEYS);
             browser.reload();
-            assertThat(browser.text(".headline")).isEqualTo("Switch to Allot's weighted assignor");
+            assertThat(browser.text(".headline")).isEqualTo("Switch to allot-weighted");
 
             browser.driver.findElement(By.linkText("API reference")).click();
             Browser.patiently()

@@ -41,6 +41,11 @@ final class Adviser {
         if (findings.causes().stream().anyMatch(Cause::needsALookFirst)) {
             return lookFirst();
         }
+        if (!situation.isWhole() && (findings.has(Trouble.UNEVEN_LOAD) || findings.has(Trouble.FALLING_BEHIND))) {
+            reasons.add(words.say("why.excerpt"));
+            steps.add(new Step(words.say("do.whole-table")));
+            return finish("investigate", null);
+        }
         if (!shortages.isEmpty()) {
             return scaleOut(shortages);
         }

@@ -54,7 +54,7 @@ final class Scaling {
                 .map(topic -> weighing(topic, number -> Math.min(load, topic.weight(number))))
                 .toList();
         return new Sizing(Group.of(new Topics(capped), List.of()).with(budget), 1)
-                .membersFor(load)
+                .aboutMembersFor(load)
                 .orElseThrow();
     }
 

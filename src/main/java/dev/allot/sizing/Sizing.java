@@ -27,6 +27,8 @@ public final class Sizing {
 
     /** With this many partitions or fewer, every count is solved. */
     private static final int SMALL = 48;
+
+    private static final int LARGE = 2000;
     /** Sums in another order differ by less than this. */
     private static final double ROUNDING = 1 + 1e-12;
 
@@ -51,13 +53,23 @@ public final class Sizing {
 
     /** Nothing if one partition alone is more than the load. */
     public OptionalInt membersFor(double load) {
+        return membersFor(load, true);
+    }
+
+    /** For a large group it goes by the quick estimate alone, which is enough but may be a few too many. */
+    public OptionalInt aboutMembersFor(double load) {
+        return membersFor(load, peaks.count() <= LARGE);
+    }
+
+    private OptionalInt membersFor(double load, boolean solving) {
         if (peaks.heaviest() > load * ROUNDING) {
             return OptionalInt.empty();
         }
         int hosts = Math.max(1, (peaks.count() - 1) / step + 1);
         int possible = firstHostCount(1, hosts, members -> peaks.lowerBound(members) <= load * ROUNDING);
         int sure = firstHostCount(possible, hosts, members -> peaks.quick(members) <= load * ROUNDING);
-        return OptionalInt.of(step * firstHostCount(possible, sure, members -> solve(members) <= load * ROUNDING));
+        return OptionalInt.of(
+                step * firstHostCount(solving ? possible : sure, sure, members -> solve(members) <= load * ROUNDING));
     }
 
     double heaviest() {

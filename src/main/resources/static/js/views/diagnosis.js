@@ -71,7 +71,7 @@ export function diagnosis(compared) {
       <div>
         <section class="panel now">
           <header>
-            <h2>${state.edits.length > 0 ? 'As edited, before a rebalance' : 'The group now'}</h2>
+            <h2>${state.edits.some(([kind]) => kind !== 'sampleSeconds') ? 'As edited, before a rebalance' : 'The group now'}</h2>
             ${load?.mean > 0 ? html`<span class="muted">The peak load is ${figure(load.max / load.mean)} times the mean</span>` : nothing}
           </header>
           ${roster(LIST, rows, names)}

@@ -71,6 +71,13 @@ class EvidenceTest {
     }
 
     @Test
+    void anExcerptGivesNoCountOfMembersAndNoSwitch() {
+        ObjectNode request = group(60, 0.7, 600).set("observed", json("{'partitions': {'not-shown': {'t': [11]}}}"));
+        ((ArrayNode) request.at("/previous/c/t")).remove(3);
+        assertThat(compare(request).at("/recommendation/steps").toString()).contains("readings whole");
+    }
+
+    @Test
     void aDrainingMemberCountsForNothingAndIsStoppedLast() {
         ObjectNode request = group(60, 0.7, 600);
         ((ObjectNode) request.at("/members/0")).put("draining", true);

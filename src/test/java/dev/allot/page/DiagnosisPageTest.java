@@ -22,7 +22,7 @@ class DiagnosisPageTest extends OnThePage {
         assertThat(browser.text(".headline")).isEqualTo("Switch to allot-weighted");
 
         JsonNode answer = api().post("/comparisons", openGroup()).ok();
-        assertThat(browser.copied("Copy the settings of step 1"))
+        assertThat(browser.copied("Copy the settings of step 2"))
                 .isEqualTo(answer.at("/recommendation/kafkaConfig").asString());
         assertThat(browser.texts(".steps li"))
                 .hasSize(answer.at("/recommendation/steps").size());
@@ -82,5 +82,17 @@ class DiagnosisPageTest extends OnThePage {
 
         browser.press("Use as the current state");
         assertThat(openGroup().get("previous")).isEqualTo(Api.json("{'a': {'t': [0, 1]}}"));
+    }
+
+    @Test
+    void showsRatesOnceItIsToldTheTimeBetweenTheReadings() {
+        paste(resource("advice/too-few-consumers.txt"));
+        browser.enter("Seconds between the readings", "100");
+
+        assertThat(browser.column("Members", "Read")).containsOnly("220");
+        assertThat(browser.text(".findings")).contains("critical", "about 220 records a second");
+        browser.press("Sizing");
+        browser.enter("Load a second that one can carry", "450");
+        assertThat(browser.text(".sizing")).containsPattern("Members needed\\s+3\\s");
     }
 }

@@ -86,7 +86,7 @@ class ComparisonTest {
 
         assertThat(comparison.at("/recommendation/strategy").asString()).isEqualTo("weighted");
         assertThat(comparison.get("recommendation").has("kafkaConfig")).isFalse();
-        assertThat(reasons(comparison)).contains("peak load is 90");
+        assertThat(reasons(comparison)).contains("gets a load of 90");
 
         JsonNode capped = compare(request.set("options", json("{'tolerance': 0.1}")));
         assertThat(capped.get("results").findValuesAsString("strategy")).containsExactly("weighted");

@@ -24,6 +24,8 @@
     <start-class>dev.allot.AllotApplication</start-class>
     <assignor.artifact>allot-kafka-assignor</assignor.artifact>
     <assignor.file>${project.build.directory}/${assignor.artifact}</assignor.file>
+    <!-- For the tests. They are short, so the optimizing compiler would only take a core from them. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <!-- Records hold primitive arrays so that partitions stay unboxed. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>

@@ -235,12 +235,13 @@ class RealKafkaIT {
                     .ok();
 
             JsonNode request = imported.get("request");
-            for (String figures : List.of("weights", "consumed")) {
-                assertThat(request.findValues(figures).stream().flatMap(JsonNode::valueStream))
-                        .hasSize(14)
-                        .allMatch(figure -> figure.asDouble() > 0);
-            }
-            assertThat(request.at("/topics/2/consumed")).isEqualTo(request.at("/topics/2/weights"));
+            assertThat(request.findValues("weights").stream().flatMap(JsonNode::valueStream))
+                    .hasSize(14)
+                    .allMatch(figure -> figure.asDouble() > 0);
+            assertThat(request.at("/topics/0/consumed")).isNotEmpty().allMatch(figure -> figure.asDouble() > 0);
+            assertThat(request.at("/topics/2/consumed")).isNotEmpty().allMatch(figure -> figure.asDouble() == 0);
+            assertThat(request.at("/observed/partitions/not-committed").propertyNames())
+                    .containsExactly("sampled.z");
             assertThat(imported.findValuesAsString("code")).contains("missing-consumption");
             assertThat(request.get("running"))
                     .isEqualTo(Api.json("{'protocol': 'classic', 'assignor': 'range', 'client': 'java'}"));

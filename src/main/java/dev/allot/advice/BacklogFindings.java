@@ -55,12 +55,13 @@ final class BacklogFindings {
         Evidence evidence = situation.evidence;
         double soon = SOON / requireNonNullElse(evidence.seconds, 60.0);
         List<Reader> burdened = team.catchingUp.stream()
-                .filter(reader -> samplesToEnd(reader) > soon)
+                .filter(reader -> reader.flow().samplesToEnd() > soon)
                 .toList();
         if (burdened.isEmpty() || !team.overloaded.isEmpty()) {
             return;
         }
-        Reader last = Collections.max(burdened, Comparator.comparingDouble(BacklogFindings::samplesToEnd));
+        Reader last = Collections.max(
+                burdened, Comparator.comparingDouble(each -> each.flow().samplesToEnd()));
         Flow all = evidence.flow(team.partitions());
         double spare =
                 last.pace() * team.readers.stream().mapToDouble(Reader::speed).sum() - all.arrived();
@@ -71,19 +72,15 @@ final class BacklogFindings {
                                 evidence.lag(partition) / (last.flow().consumed() - evidence.arrived(partition)))
                         .max()
                         .orElseThrow());
-        if (spare > 0 && samplesToEnd(last) >= 1.9 * shared) {
+        if (spare > 0 && last.flow().samplesToEnd() >= 1.9 * shared) {
             findings.addOfMembers(
                     Cause.UNEVEN_BACKLOG,
                     burdened.stream().mapToInt(Reader::member),
                     situation.name(last),
                     last.flow().lag(),
-                    samplesToEnd(last),
+                    last.flow().samplesToEnd(),
                     shared,
                     burdened.size() - 1);
         }
-    }
-
-    private static double samplesToEnd(Reader reader) {
-        return reader.flow().lag() / -reader.flow().growth();
     }
 }

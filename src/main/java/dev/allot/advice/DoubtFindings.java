@@ -21,16 +21,10 @@ final class DoubtFindings {
             return;
         }
         Evidence evidence = situation.evidence;
-        int[] uncommitted = evidence.where(Condition.NOT_COMMITTED);
-        if (uncommitted.length > 0 && !findings.has(Trouble.NOT_COMMITTING)) {
-            findings.addOfPartitions(
-                    Cause.NEVER_COMMITTED, uncommitted, situation.name(uncommitted[0]), uncommitted.length - 1);
+        if (!findings.has(Trouble.NOT_COMMITTING)) {
+            findings.addIfAny(Cause.NEVER_COMMITTED, evidence.where(Condition.NOT_COMMITTED));
         }
-        int[] unmeasured = evidence.where(Condition.UNMEASURED);
-        if (unmeasured.length > 0) {
-            findings.addOfPartitions(
-                    Cause.UNMEASURED, unmeasured, situation.name(unmeasured[0]), unmeasured.length - 1);
-        }
+        findings.addIfAny(Cause.UNMEASURED, evidence.where(Condition.UNMEASURED));
         add(team -> team.levelBacklog, reader -> Cause.LEVEL_BACKLOG, situation, findings);
         add(
                 team -> team.inDoubt,
@@ -46,10 +40,7 @@ final class DoubtFindings {
 
     private static void add(
             Function<Team, List<Reader>> which, Function<Reader, Cause> cause, Situation situation, Findings findings) {
-        List<Reader> readers = situation.evidence.teams().stream()
-                .map(which)
-                .flatMap(List::stream)
-                .toList();
+        List<Reader> readers = situation.evidence.ofAllTeams(which);
         readers.stream()
                 .max(Comparator.comparingDouble(reader -> reader.flow().lag()))
                 .filter(worst -> !findings.names(Trouble.UNEVEN_LOAD, situation.name(worst)))

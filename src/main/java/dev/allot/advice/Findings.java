@@ -84,6 +84,13 @@ final class Findings {
                 values);
     }
 
+    /** Adds nothing if there are none. The sentence names the first and counts the others. */
+    void addIfAny(Cause cause, int[] partitions) {
+        if (partitions.length > 0) {
+            addOfPartitions(cause, partitions, situation.name(partitions[0]), partitions.length - 1);
+        }
+    }
+
     void addOfMembers(Cause cause, IntStream members, Object... values) {
         add(cause, members, IntStream.empty(), values);
     }

@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,7 +47,7 @@ final class PaceFindings {
     }
 
     private void findStandstills() {
-        List<Reader> silent = ofAllTeams(team -> team.silent);
+        List<Reader> silent = evidence.ofAllTeams(team -> team.silent);
         if (!silent.isEmpty() && evidence.partitions().allMatch(partition -> evidence.consumed(partition) <= 0)) {
             findings.addOfPartitions(Cause.HALT, partitionsOf(silent), evidence.flow(partitionsOf(silent)));
             return;
@@ -76,7 +75,7 @@ final class PaceFindings {
     }
 
     private void findUnknownReadersBehind() {
-        int[] behind = partitionsOf(ofAllTeams(team ->
+        int[] behind = partitionsOf(evidence.ofAllTeams(team ->
                 Stream.concat(team.slow.stream(), team.overloaded.stream()).toList()));
         if (behind.length > 0) {
             Flow flow = evidence.flow(behind);
@@ -158,10 +157,6 @@ final class PaceFindings {
                     worst.flow(),
                     team.overloaded.size() - 1);
         }
-    }
-
-    private List<Reader> ofAllTeams(Function<Team, List<Reader>> readers) {
-        return evidence.teams().stream().map(readers).flatMap(List::stream).toList();
     }
 
     private static int[] partitionsOf(List<Reader> readers) {

@@ -92,11 +92,6 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
         return kind == Kind.STREAMS;
     }
 
-    /** Whether it runs Kafka's own Java consumer under the classic protocol. */
-    boolean isJava() {
-        return kind == Kind.JAVA || kind == Kind.CONNECT || kind == Kind.SMALLRYE;
-    }
-
     /** Under KIP-848 it asks for uniform or range, as its balancer says, and has no setting for another. */
     boolean cannotNameABrokersAssignor() {
         return kind == Kind.BROKER_SIDE && client.equals("franz-go");

@@ -50,9 +50,8 @@ record Reassurance(Situation situation) {
         Words words = situation.words;
         Flow all = evidence.flow(evidence.partitions().toArray());
         reasons.add(words.say("keep.keeps-up", all.arrived(), all.consumed(), all));
-        evidence.teams().stream()
-                .flatMap(team -> team.catchingUp.stream())
-                .mapToDouble(reader -> reader.flow().lag() / -reader.flow().growth())
+        evidence.ofAllTeams(team -> team.catchingUp).stream()
+                .mapToDouble(reader -> reader.flow().samplesToEnd())
                 .max()
                 .ifPresent(samples -> reasons.add(words.say("keep.catches-up", samples)));
         if (now.load() != null

@@ -22,8 +22,8 @@ final class StateFindings {
         } else if (changed != null) {
             findings.addOfMembers(Cause.MEMBERS_CHANGED, IntStream.empty(), changed);
         }
-        add(Cause.OFFLINE, evidence.where(Condition.OFFLINE), situation, findings);
-        add(Cause.PAST_END, evidence.where(Condition.PAST_END), situation, findings);
+        findings.addIfAny(Cause.OFFLINE, evidence.where(Condition.OFFLINE));
+        findings.addIfAny(Cause.PAST_END, evidence.where(Condition.PAST_END));
         findings.addOfWaiting(Cause.OPEN_TRANSACTION, evidence.where(Condition.OPEN_TRANSACTION));
         findings.addOfWaiting(Cause.NEAR_RETENTION, evidence.where(Condition.NEAR_RETENTION));
         int[] uncommitted = evidence.where(Condition.NOT_COMMITTED);
@@ -41,16 +41,10 @@ final class StateFindings {
                     .filter(partition -> situation.held.memberOf(partition) == NOBODY
                             && !evidence.is(Condition.NOT_SHOWN, partition))
                     .toArray();
-            add(Cause.UNREAD, unread, situation, findings);
+            findings.addIfAny(Cause.UNREAD, unread);
             if (unread.length == 0 && situation.isWhole()) {
-                add(Cause.BROKEN_RULE, new Engine(situation.group).breaches(), situation, findings);
+                findings.addIfAny(Cause.BROKEN_RULE, new Engine(situation.group).breaches());
             }
-        }
-    }
-
-    private static void add(Cause cause, int[] partitions, Situation situation, Findings findings) {
-        if (partitions.length > 0) {
-            findings.addOfPartitions(cause, partitions, situation.name(partitions[0]), partitions.length - 1);
         }
     }
 }

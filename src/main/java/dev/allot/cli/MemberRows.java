@@ -56,6 +56,7 @@ final class MemberRows {
         double[][] lags = held.topicNames().stream()
                 .map(name -> requireNonNull(topics.get(name)).lag())
                 .toArray(double[][]::new);
+        Loads loads = new Loads(group);
         return IntStream.range(0, held.holders().size())
                 .mapToObj(holder -> {
                     GroupMember member =
@@ -64,9 +65,7 @@ final class MemberRows {
                     return new Row(
                             member,
                             held.end(holder) - held.first(holder),
-                            weight == null
-                                    ? null
-                                    : new Loads(group).shown(weight) / requireNonNullElse(member.capacity(), 1.0),
+                            weight == null ? null : loads.shown(weight) / requireNonNullElse(member.capacity(), 1.0),
                             sum(held, holder, lags));
                 })
                 .sorted(Comparator.comparingDouble((Row row) -> requireNonNullElse(row.load, 0.0))

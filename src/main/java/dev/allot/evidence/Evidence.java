@@ -73,8 +73,9 @@ public final class Evidence {
                 && Arrays.stream(held.counts()).sum() == 0;
         chance = hasTwoReadings() ? Chance.in(group.topics()) : Chance.NONE;
         for (Condition condition : Condition.values()) {
-            conditions.put(condition, partitionsIn(condition));
+            conditions.put(condition, new BitSet());
         }
+        markConditions(requireNonNullElse(observed.partitions(), Holdings.EMPTY));
     }
 
     private static Group withUsualCapacityOfOne(Group group) {
@@ -108,18 +109,18 @@ public final class Evidence {
         return values;
     }
 
-    private BitSet partitionsIn(Condition condition) {
-        BitSet found = new BitSet();
-        Holdings all = requireNonNullElse(observed.partitions(), Holdings.EMPTY);
-        int holder = all.holders().indexOf(condition.code());
-        for (int entry = holder < 0 ? 0 : all.first(holder); holder >= 0 && entry < all.end(holder); entry++) {
-            Topics topics = group.topics();
-            int partition = topics.partition(topics.indexOf(all.topicNames().get(all.topic(entry))), all.number(entry));
-            if (partition != Topics.UNKNOWN) {
-                found.set(partition);
+    private void markConditions(Holdings byCode) {
+        List<Condition> all = List.of(Condition.values());
+        byCode.forEachKnown(group.topics(), all.stream().map(Condition::code).toList()::indexOf, (index, partition) -> {
+            if (index >= 0) {
+                requireNonNull(conditions.get(all.get(index))).set(partition);
             }
-        }
-        return found;
+        });
+    }
+
+    /** The readers of one kind, such as the silent ones, from every team. */
+    public List<Reader> ofAllTeams(Function<Team, List<Reader>> readers) {
+        return teams().stream().map(readers).flatMap(List::stream).toList();
     }
 
     public boolean hasTwoReadings() {

@@ -6,6 +6,11 @@ public record Flow(double arrived, double consumed, double lag) {
         return arrived - consumed;
     }
 
+    /** How many more samples it takes until a shrinking lag is gone. */
+    public double samplesToEnd() {
+        return lag / -growth();
+    }
+
     /** At the first reading. */
     public double lagBefore() {
         return lag - growth();

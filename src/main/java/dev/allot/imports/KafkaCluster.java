@@ -49,11 +49,7 @@ public final class KafkaCluster {
         Map<TopicPartition, Long> offsets(Set<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation)
                 throws ExecutionException, InterruptedException {
             Duration limit = Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()) / 2);
-            Map<TopicPartition, Long> offsets = new HashMap<>();
-            Offsets.read(admin, partitions, which, isolation, limit)
-                    .found()
-                    .forEach((partition, info) -> offsets.put(partition, info.offset()));
-            return offsets;
+            return Offsets.read(admin, partitions, which, isolation, limit).byPartition();
         }
     }
 

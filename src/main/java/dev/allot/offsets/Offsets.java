@@ -62,6 +62,12 @@ public record Offsets(long nanos, Map<TopicPartition, ListOffsetsResultInfo> fou
         return new Offsets(lastAnswer.get(), found);
     }
 
+    public Map<TopicPartition, Long> byPartition() {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        found.forEach((partition, info) -> offsets.put(partition, info.offset()));
+        return offsets;
+    }
+
     /** NaN if it was not read, or if no record is as new as was asked for. */
     public double of(TopicPartition partition) {
         ListOffsetsResultInfo info = found.get(partition);

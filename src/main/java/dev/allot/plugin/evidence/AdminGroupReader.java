@@ -45,10 +45,8 @@ public final class AdminGroupReader implements GroupReader {
                             .values())));
         }
         silent.addAll(partitions);
-        Map<TopicPartition, Long> ends = new HashMap<>();
-        Offsets.read(admin(), asked, OffsetSpec.latest(), consumer.isolation(), LIMIT)
-                .found()
-                .forEach((partition, end) -> ends.put(partition, end.offset()));
+        Map<TopicPartition, Long> ends = Offsets.read(admin(), asked, OffsetSpec.latest(), consumer.isolation(), LIMIT)
+                .byPartition();
         silent.removeAll(ends.keySet());
         return ends;
     }

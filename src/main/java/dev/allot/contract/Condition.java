@@ -13,6 +13,8 @@ public enum Condition {
     OPEN_TRANSACTION,
     /** Its committed offset lies before the start of its log, or close to it. */
     NEAR_RETENTION,
+    /** Records have waited in it for half of the watch's window, and its committed offset has not moved. */
+    STANDING_STILL,
     /** An offset of it went back between the readings, or its log end is missing. */
     UNMEASURED,
     /** The paste has no row for it. */

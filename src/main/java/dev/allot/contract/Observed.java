@@ -18,7 +18,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * @param ownersUnknown The source does not show members, so none are listed.
  * @param timed The members that a series of readings followed.
  * @param partitions Partitions by condition and topic. The conditions are `not-committed`, `past-end`, `offline`,
- *     `open-transaction`, `near-retention`, `unmeasured`, `not-shown` and `most-written`.
+ *     `open-transaction`, `near-retention`, `standing-still`, `unmeasured`, `not-shown` and `most-written`.
  */
 public record Observed(
         @Nullable Boolean rebalancing,

@@ -106,7 +106,7 @@ final class Bounds {
         boolean timed = reader.timedError() != null;
         // A timed reader's lag is taken just after its commit, and holds little more than the batch in hand.
         double bound = timed
-                ? Math.min(DEFAULT_COMMIT, likelyError(reader) + 2)
+                ? timedBound(reader)
                 : sample >= LONG_SAMPLE && shownInterval > DEFAULT_COMMIT ? shownInterval : DEFAULT_COMMIT;
         double boundOfOne = timed ? bound : 3 * bound;
         return reader.flow().lag() <= records(reader, bound)
@@ -114,6 +114,17 @@ final class Bounds {
                 && Arrays.stream(reader.partitions())
                         .allMatch(partition -> evidence.lag(partition)
                                 <= withChance(evidence.arrived(partition) * boundOfOne / sample, FEW / 2));
+    }
+
+    /**
+     * Looks that are far apart see a commit late, which a longer sample makes up for. Over a long one, a lag that stays
+     * level is that of long batches.
+     */
+    private double timedBound(Reader reader) {
+        double error = likelyError(reader);
+        return sample >= LONG_SAMPLE && reader.flow().growth() <= records(reader, error)
+                ? RAREST_COMMIT + error
+                : Math.min(Math.max(DEFAULT_COMMIT, sample / 5), error + 2);
     }
 
     /** Whether it is not behind, and its lag is no more than its peers' commits explain. That is no proof of health. */

@@ -1,5 +1,6 @@
 package dev.allot.evidence;
 
+import dev.allot.contract.Condition;
 import dev.allot.core.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,11 +38,16 @@ final class Standstills {
         Bounds bounds = new Bounds(evidence, moving);
         for (int at = 0; at < readers.size(); at++) {
             Reader reader = readers.get(at);
-            IntPredicate isStuck = reader.flow().consumed() <= 0
+            IntPredicate byFigures = reader.flow().consumed() <= 0
                     ? partition -> false
                     : hadTime(reader, moving.get(at), bounds)
                             ? partition -> standsStill(partition, reader)
                             : missedItsTurn(reader);
+            // A watch can tell even from a few records, if the member has no backlog to keep it from them.
+            boolean hasFewWaiting = bounds.mayBeUncommitted(reader);
+            IntPredicate isStuck = byFigures.or(partition -> hasFewWaiting
+                    && evidence.is(Condition.STANDING_STILL, partition)
+                    && (reader.flow().consumed() > 0 || reader.flow().lag() < LEAST_LAG));
             Arrays.stream(reader.partitions()).filter(isStuck).forEach(stuck::add);
             rest.add(without(isStuck, reader));
         }

@@ -75,7 +75,10 @@ class ClusterController {
      */
     @GetMapping
     ClusterList listClusters() {
-        return new ClusterList(clusters.names().stream().map(Cluster::new).toList());
+        return new ClusterList(clusters.all().stream()
+                .map(KafkaCluster::name)
+                .map(Cluster::new)
+                .toList());
     }
 
     /**

@@ -50,9 +50,10 @@ final class Conditions {
                         switch (condition) {
                             case NOT_COMMITTED -> this::isUncommitted;
                             case PAST_END -> this::isPastEnd;
-                            case OFFLINE -> now.offline::contains;
+                            case OFFLINE, STANDING_STILL -> partition -> now.isNoted(condition, partition);
                             case OPEN_TRANSACTION -> this::waitsForATransaction;
-                            case NEAR_RETENTION -> this::isNearRetention;
+                            case NEAR_RETENTION ->
+                                partition -> now.isNoted(condition, partition) || isNearRetention(partition);
                             case UNMEASURED -> this::isUnmeasured;
                             case NOT_SHOWN -> partition -> !isWhole && !now.marks.containsKey(partition);
                             case MOST_WRITTEN -> mostWritten(topic);
@@ -70,7 +71,7 @@ final class Conditions {
         Reading.Mark first = before.at(partition);
         Reading.Mark last = now.at(partition);
         return last.committed() >= 0
-                && !now.offline.contains(partition)
+                && !now.isNoted(Condition.OFFLINE, partition)
                 && (last.committed() < first.committed() - FEW
                         || last.end() < first.end()
                         || (first.end() < 0 && last.end() >= 0 && first.committed() >= 0));
@@ -96,7 +97,10 @@ final class Conditions {
         long held = mark.end() - stable;
         boolean lasts = before.equals(now)
                 ? held >= MANY
-                : held >= 10 && before.lastStable.getOrDefault(partition, -1L) == stable;
+                : held >= 10
+                        && before.lastStable.getOrDefault(
+                                        partition, before.at(partition).end())
+                                == stable;
         // Markers and aborted records can lie between a commit and the transaction.
         return lasts
                 && mark.committed() >= 0
@@ -104,7 +108,10 @@ final class Conditions {
                 && stable - mark.committed() <= Math.max(2, held / 10);
     }
 
-    /** Kafka Streams deletes what it has read of a repartition topic, so its commit is always at the start. */
+    /**
+     * Kafka Streams deletes what it has read of a repartition topic, so its commit is always at the start. A reader that
+     * replays a log begins there too, but gains on it.
+     */
     private boolean isNearRetention(TopicPartition partition) {
         Reading.Mark mark = now.at(partition);
         long start = now.logStarts.getOrDefault(partition, 0L);
@@ -112,7 +119,10 @@ final class Conditions {
                 && mark.committed() >= 0
                 && !partition.topic().endsWith("-repartition")
                 && (mark.committed() < start - 2
-                        || (mark.lag() >= 10 * MANY && mark.committed() - start < (mark.end() - start) / 10));
+                        || (mark.lag()
+                                        >= Math.max(
+                                                10 * MANY, before.at(partition).lag())
+                                && mark.committed() - start < (mark.end() - start) / 10));
     }
 
     private Predicate<TopicPartition> mostWritten(TopicDraft topic) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param instanceIdShown False if the instance id, or the lack of one, was only read from the id.
  */
-record Consumer(
+public record Consumer(
         String id,
         @Nullable String host,
         @Nullable String clientId,
@@ -15,7 +15,7 @@ record Consumer(
         boolean instanceIdShown,
         @Nullable String rack) {
 
-    Consumer {
+    public Consumer {
         host = host == null || address(host).isEmpty() ? null : address(host);
         clientId = clientId == null || clientId.isEmpty() ? null : clientId;
     }

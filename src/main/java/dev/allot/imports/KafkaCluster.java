@@ -1,8 +1,9 @@
 package dev.allot.imports;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.core.Budget;
 import dev.allot.limits.Limits;
-import dev.allot.offsets.Offsets;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import java.time.Duration;
@@ -11,9 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -22,39 +23,22 @@ import javax.security.auth.login.LoginException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A cluster, which is opened anew for each call. Kafka's messages can quote properties, so none is passed on or logged. */
+/** A cluster's name and client properties. Kafka's messages can quote properties, so none is passed on or logged. */
 public final class KafkaCluster {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaCluster.class);
 
-    /** A client whose waits all end at one time. */
-    record Connection(Admin admin, long endNanos) {
-        <T> T await(KafkaFuture<T> future) throws ExecutionException, InterruptedException, TimeoutException {
-            return future.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-        }
-
-        /** Leaves out what does not come within half of the time that is left, so that one dead broker spoils no reading. */
-        Map<TopicPartition, Long> offsets(Set<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation)
-                throws ExecutionException, InterruptedException {
-            Duration limit = Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()) / 2);
-            return Offsets.read(admin, partitions, which, isolation, limit).byPartition();
-        }
-    }
-
     private interface Query<T> {
-        T ask(Admin admin) throws ExecutionException, InterruptedException, TimeoutException;
+        T ask(ClusterReader reader) throws ExecutionException, InterruptedException;
     }
 
     private final String name;
@@ -91,9 +75,9 @@ public final class KafkaCluster {
      * @throws Refusal if the cluster cannot be read, has no such consumer group, or the group passes a limit
      */
     public ImportedGroup importGroup(String groupId, @Nullable Duration sample, Budget budget) {
-        return ask(admin -> {
+        return ask(reader -> {
             LiveGroup group = new LiveGroup(groupId, new Allowance(limits, budget));
-            Reading first = group.read(fromNow(admin));
+            Reading first = group.reading(snapshot(reader, groupId));
             if (sample == null) {
                 return group.build(null, first);
             }
@@ -102,47 +86,95 @@ public final class KafkaCluster {
             Series series = new Series(first, sample);
             while (!series.isDone(elapsed.get())) {
                 Thread.sleep(series.pause().toMillis());
-                series.see(group.offsets(fromNow(admin), series.partitions()), elapsed.get());
+                series.see(reader.marks(groupId, series.partitions())::get, elapsed.get());
             }
-            Reading second = group.read(fromNow(admin));
+            Reading second = group.reading(snapshot(reader, groupId));
             series.sharpen(second, elapsed.get());
             return group.build(first, second);
         });
     }
 
-    Collection<GroupListing> consumerGroups() {
-        return ask(admin -> fromNow(admin)
-                .await(admin.listGroups(ListGroupsOptions.forConsumerGroups()).all()));
+    private static Snapshot snapshot(ClusterReader reader, String groupId)
+            throws ExecutionException, InterruptedException {
+        ClusterReader.Groups groups = reader.read(List.of(groupId), Set.of());
+        Throwable failure = groups.failed().get(groupId);
+        if (failure == null) {
+            return requireNonNull(groups.read().get(groupId));
+        }
+        if (!meansNoSuchGroup(failure)) {
+            throw new ExecutionException(failure);
+        }
+        throw noConsumerGroup(reader.list(new ListGroupsOptions()).groups().stream()
+                .filter(listed -> listed.groupId().equals(groupId))
+                .findFirst());
     }
 
-    private Connection fromNow(Admin admin) {
-        return new Connection(admin, System.nanoTime() + limits.clusterTimeout().toNanos());
+    /** The client's word for a classic group of another protocol is IllegalArgumentException. */
+    public static boolean meansNoSuchGroup(Throwable failure) {
+        return failure instanceof GroupIdNotFoundException || failure instanceof IllegalArgumentException;
+    }
+
+    private static Refusal noConsumerGroup(Optional<GroupListing> other) {
+        return Reason.NOT_FOUND.refusal(other.map(GroupListing::protocol)
+                .map(protocol -> switch (protocol) {
+                    case "connect" ->
+                        "This is a group of Kafka Connect workers, which share out tasks, not partitions. A sink connector's consumers are in the group connect-NAME.";
+                    case "share" ->
+                        "This is a share group. Its members read partitions together, so there is no assignment to balance.";
+                    case "streams" ->
+                        "This is a streams group (KIP-1071), whose tasks the broker places. It takes no partition assignor.";
+                    default -> "This is no consumer group: its protocol type is '%s'.".formatted(protocol);
+                })
+                .orElse("The cluster has no consumer group with this id. List its groups to check the spelling."));
+    }
+
+    Collection<GroupListing> consumerGroups() {
+        return ask(reader -> reader.consumerGroups().groups());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Opens a client of its own, which the caller must close. */
+    public ClusterReader connect() {
+        return new ClusterReader(Admin.create(new HashMap<String, Object>(properties)), limits.clusterTimeout());
     }
 
     private <T> T ask(Query<T> query) {
-        try {
-            Admin admin = Admin.create(new HashMap<String, Object>(properties));
-            try {
-                return query.ask(admin);
-            } finally {
-                admin.close(Duration.ofMillis(1));
-            }
+        try (ClusterReader reader = connect()) {
+            return query.ask(reader);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw refusal(e);
-        } catch (ExecutionException | TimeoutException | KafkaException e) {
+        } catch (ExecutionException | KafkaException e) {
             throw refusal(e);
         }
     }
 
     private Refusal refusal(Exception failure) {
-        List<Throwable> causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                .toList();
-        Predicate<Class<?>> causedBy = type -> causes.stream().anyMatch(type::isInstance);
+        log(failure);
+        return Reason.CLUSTER_UNAVAILABLE.refusal(explain(failure));
+    }
+
+    public void log(Throwable failure) {
         LOG.warn(
                 "The cluster {} could not be read: {}",
                 name,
-                causes.get(causes.size() - 1).getClass().getName());
+                causes(failure)
+                        .reduce((outer, inner) -> inner)
+                        .orElseThrow()
+                        .getClass()
+                        .getName());
+    }
+
+    private static Stream<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
+    }
+
+    /** A sentence for users. A bare {@link KafkaException} stands for a client that could not be made. */
+    public String explain(Throwable failure) {
+        Predicate<Class<?>> causedBy = type -> causes(failure).anyMatch(type::isInstance);
         String why;
         if (causedBy.test(AuthenticationException.class)) {
             why = "refused the configured credentials, or its certificate was not trusted";
@@ -152,13 +184,14 @@ public final class KafkaCluster {
             why =
                     "could not be logged in to: its token endpoint or login service refused the configured credentials, or did not answer";
         } else if (failure instanceof KafkaException) {
-            why = "has client properties that Kafka refuses, or an address that does not resolve";
+            why =
+                    "has client properties that Kafka refuses, a login class that is missing, or an address that does not resolve";
         } else if (causedBy.test(TimeoutException.class) || causedBy.test(RetriableException.class)) {
             why = "could not be read within %d ms (allot.limits.cluster-timeout)"
                     .formatted(limits.clusterTimeout().toMillis());
         } else {
             why = "gave an answer that could not be used. The log names the kind of failure";
         }
-        return Reason.CLUSTER_UNAVAILABLE.refusal("The cluster '%s' %s.".formatted(name, why));
+        return "The cluster '%s' %s.".formatted(name, why);
     }
 }

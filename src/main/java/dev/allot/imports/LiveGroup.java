@@ -2,38 +2,21 @@ package dev.allot.imports;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.offsets.Offsets;
-import dev.allot.refusal.Reason;
-import dev.allot.refusal.Refusal;
-import java.util.ArrayList;
+import dev.allot.contract.Condition;
+import dev.allot.core.Budget;
+import dev.allot.limits.Limits;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.MemberDescription;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
-import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.TopicPartitionInfo;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one group from a cluster. It only describes and lists. */
-final class LiveGroup {
+/** Makes a request of what a cluster has shown of one group. */
+public final class LiveGroup {
     private final String groupId;
     private final GroupDraft draft;
 
@@ -44,150 +27,82 @@ final class LiveGroup {
         draft.hasAllPartitions = true;
     }
 
-    Reading read(KafkaCluster.Connection cluster) throws ExecutionException, InterruptedException, TimeoutException {
-        ConsumerGroupDescription group = describe(cluster);
-        Map<TopicPartition, OffsetAndMetadata> committed = committed(cluster);
-        Reading reading = new Reading(0, true, true);
-        Map<TopicPartition, Integer> owners = new HashMap<>();
-        for (MemberDescription member : group.members()) {
-            int number = draft.roster.add(new Consumer(
-                    member.consumerId(),
-                    member.host(),
-                    member.clientId(),
-                    member.groupInstanceId().orElse(null),
-                    true,
-                    member.rackId().orElse(null)));
-            reading.members.add(number);
-            member.assignment().topicPartitions().forEach(held -> owners.put(held, number));
+    /**
+     * From snapshots of the same partitions, the oldest first.
+     *
+     * @param noted conditions that only a longer watch can see
+     */
+    public static ImportedGroup of(
+            String groupId, List<Snapshot> snapshots, Map<Condition, Set<TopicPartition>> noted, Limits limits) {
+        LiveGroup group = new LiveGroup(groupId, new Allowance(limits, Budget.UNLIMITED));
+        Snapshot oldest = snapshots.get(0);
+        Snapshot latest = snapshots.get(snapshots.size() - 1);
+        Reading first = snapshots.size() == 1 ? null : group.reading(oldest);
+        Reading last = group.reading(latest);
+        last.noted.putAll(noted);
+        if (first != null) {
+            Duration sample = Duration.ofMillis(Math.max(1, latest.millis() - oldest.millis()));
+            Series series = new Series(first, sample);
+            // There are no commits to time in a group that has stopped.
+            if (!latest.shape().members().isEmpty() || !Arrays.equals(oldest.committed(), latest.committed())) {
+                Map<TopicPartition, Integer> index = new HashMap<>();
+                latest.shape().partitions().forEach(partition -> index.put(partition, index.size()));
+                for (Snapshot look : snapshots.subList(1, snapshots.size())) {
+                    series.see(
+                            partition -> mark(look, requireNonNull(index.get(partition)), Reading.NOBODY),
+                            Duration.ofMillis(look.millis() - oldest.millis()));
+                }
+            }
+            series.sharpen(last, sample);
         }
+        return group.build(first, last);
+    }
 
-        Set<TopicPartition> online = readTopics(
-                cluster,
-                Stream.concat(committed.keySet().stream(), owners.keySet().stream())
-                        .map(TopicPartition::topic)
-                        .collect(Collectors.toSet()));
-        Map<TopicPartition, Long> ends = cluster.offsets(online, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
-        reading.lastStable.putAll(cluster.offsets(ends.keySet(), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
-        reading.logStarts.putAll(
-                cluster.offsets(ends.keySet(), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED));
-        draft.topics().stream()
-                .flatMap(TopicDraft::partitions)
-                .filter(partition -> !ends.containsKey(partition))
-                .forEach(reading.offline::add);
-        draft.topics().stream()
-                .flatMap(TopicDraft::partitions)
-                .forEach(partition -> draft.mark(
-                        reading,
-                        partition,
-                        mark(
-                                owners.getOrDefault(partition, Reading.NOBODY),
-                                committed.get(partition),
-                                ends.get(partition))));
-        noteSetup(group);
+    Reading reading(Snapshot snapshot) {
+        Snapshot.Shape shape = snapshot.shape();
+        Reading reading = new Reading(0, true, true);
+        List<Integer> numbers = shape.members().stream().map(draft.roster::add).toList();
+        reading.members.addAll(numbers);
+        for (Snapshot.LiveTopic live : shape.topics()) {
+            TopicDraft topic = draft.topic(live.name());
+            topic.setExactSize(live.partitions().size());
+            topic.setReplicaRacks(live.racks());
+        }
+        for (int at = 0; at < snapshot.size(); at++) {
+            TopicPartition partition = shape.partitions().get(at);
+            int owner = shape.owners().get(at);
+            draft.mark(reading, partition, mark(snapshot, at, owner < 0 ? Reading.NOBODY : numbers.get(owner)));
+            if (snapshot.ends()[at] < 0) {
+                reading.note(Condition.OFFLINE, partition);
+            }
+            if (snapshot.undecided()[at] > 0) {
+                reading.lastStable.put(partition, snapshot.ends()[at] - snapshot.undecided()[at]);
+            }
+            if (snapshot.starts()[at] >= 0) {
+                reading.logStarts.put(partition, snapshot.starts()[at]);
+            }
+        }
+        noteSetup(shape);
         return reading;
     }
 
-    /** A quick look, without the owners. */
-    Map<TopicPartition, Reading.Mark> offsets(KafkaCluster.Connection cluster, Set<TopicPartition> partitions)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        Map<TopicPartition, OffsetAndMetadata> committed = committed(cluster);
-        Map<TopicPartition, Reading.Mark> marks = new HashMap<>();
-        cluster.offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
-                .forEach((partition, end) -> marks.put(partition, mark(Reading.NOBODY, committed.get(partition), end)));
-        return marks;
-    }
-
-    private Map<TopicPartition, OffsetAndMetadata> committed(KafkaCluster.Connection cluster)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        return cluster.await(cluster.admin().listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata());
-    }
-
-    private static Reading.Mark mark(int owner, @Nullable OffsetAndMetadata commit, @Nullable Long end) {
-        return Reading.Mark.of(owner, commit == null ? -1 : commit.offset(), end == null ? -1 : end, -1);
+    private static Reading.Mark mark(Snapshot snapshot, int partition, int owner) {
+        return Reading.Mark.of(owner, snapshot.committed()[partition], snapshot.ends()[partition], -1);
     }
 
     ImportedGroup build(@Nullable Reading earlier, Reading latest) {
         return draft.build(groupId, earlier, latest);
     }
 
-    private void noteSetup(ConsumerGroupDescription group) {
-        draft.rebalancing |= group.groupState() != GroupState.STABLE && group.groupState() != GroupState.EMPTY;
+    private void noteSetup(Snapshot.Shape shape) {
+        draft.rebalancing |= shape.rebalancing();
         // A group without members may start again with any protocol and assignor.
-        if (!group.members().isEmpty()) {
-            draft.setup.sawAssignor(group.partitionAssignor());
-            draft.setup.sawProtocol(group.type() != GroupType.CONSUMER);
+        if (!shape.members().isEmpty()) {
+            draft.setup.sawAssignor(shape.assignor());
+            draft.setup.sawProtocol(shape.protocol() == GroupType.CLASSIC);
         }
-        if (group.type() == GroupType.CONSUMER
-                && group.members().stream()
-                        .anyMatch(member -> !member.upgraded().orElse(true))) {
+        if (shape.protocol() == null) {
             draft.setup.sawMixedProtocols();
         }
-    }
-
-    private ConsumerGroupDescription describe(KafkaCluster.Connection cluster)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        try {
-            ConsumerGroupDescription group = requireNonNull(cluster.await(cluster.admin()
-                            .describeConsumerGroups(List.of(groupId))
-                            .all())
-                    .get(groupId));
-            if (group.groupState() != GroupState.DEAD) {
-                return group;
-            }
-        } catch (ExecutionException e) {
-            // The client's word for a classic group of another protocol is IllegalArgumentException.
-            if (!(e.getCause() instanceof GroupIdNotFoundException
-                    || e.getCause() instanceof IllegalArgumentException)) {
-                throw e;
-            }
-        }
-        throw noConsumerGroup(cluster.await(cluster.admin().listGroups().valid()).stream()
-                .filter(listed -> listed.groupId().equals(groupId))
-                .findFirst());
-    }
-
-    private static Refusal noConsumerGroup(Optional<GroupListing> other) {
-        return Reason.NOT_FOUND.refusal(other.map(GroupListing::protocol)
-                .map(protocol -> switch (protocol) {
-                    case "connect" ->
-                        "This is a group of Kafka Connect workers, which share out tasks, not partitions. A sink connector's consumers are in the group connect-NAME.";
-                    case "share" ->
-                        "This is a share group. Its members read partitions together, so there is no assignment to balance.";
-                    case "streams" ->
-                        "This is a streams group (KIP-1071), whose tasks the broker places. It takes no partition assignor.";
-                    default -> "This is no consumer group: its protocol type is '%s'.".formatted(protocol);
-                })
-                .orElse("The cluster has no consumer group with this id. List its groups to check the spelling."));
-    }
-
-    /** Returns the partitions that exist, and have a leader to ask for their end. */
-    private Set<TopicPartition> readTopics(KafkaCluster.Connection cluster, Set<String> names)
-            throws ExecutionException, InterruptedException, TimeoutException {
-        List<TopicDescription> described = new ArrayList<>();
-        for (KafkaFuture<TopicDescription> future :
-                cluster.admin().describeTopics(names).topicNameValues().values()) {
-            try {
-                described.add(cluster.await(future));
-            } catch (ExecutionException e) {
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
-                    throw e;
-                }
-            }
-        }
-        described.forEach(this::addTopic);
-        return Set.copyOf(Offsets.online(described));
-    }
-
-    private void addTopic(TopicDescription description) {
-        TopicDraft topic = draft.topic(description.name());
-        topic.setExactSize(description.partitions().size());
-        List<List<@Nullable String>> racks = new ArrayList<>();
-        for (TopicPartitionInfo partition : description.partitions()) {
-            // The client gives null for a broker that is down.
-            racks.add(partition.replicas().stream()
-                    .<@Nullable String>map(replica -> replica == null ? null : Roster.fitOrNull(replica.rack()))
-                    .toList());
-        }
-        topic.setReplicaRacks(racks.stream().flatMap(List::stream).anyMatch(Objects::nonNull) ? racks : null);
     }
 }

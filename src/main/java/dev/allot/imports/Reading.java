@@ -1,6 +1,8 @@
 package dev.allot.imports;
 
+import dev.allot.contract.Condition;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -44,7 +46,7 @@ final class Reading {
     // Only a cluster tells these.
     final Map<TopicPartition, Long> logStarts = new HashMap<>();
     final Map<TopicPartition, Long> lastStable = new HashMap<>();
-    final Set<TopicPartition> offline = new HashSet<>();
+    final Map<Condition, Set<TopicPartition>> noted = new EnumMap<>(Condition.class);
     final Map<Integer, Timing> timings = new HashMap<>();
 
     /** What was read since the first reading, going by the pace between commits. */
@@ -57,6 +59,14 @@ final class Reading {
         this.line = line;
         this.showsOwners = showsOwners;
         this.showsOffsets = showsOffsets;
+    }
+
+    void note(Condition condition, TopicPartition partition) {
+        noted.computeIfAbsent(condition, first -> new HashSet<>()).add(partition);
+    }
+
+    boolean isNoted(Condition condition, TopicPartition partition) {
+        return noted.getOrDefault(condition, Set.of()).contains(partition);
     }
 
     Mark at(TopicPartition partition) {

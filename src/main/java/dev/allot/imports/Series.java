@@ -1,18 +1,13 @@
 package dev.allot.imports;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -25,26 +20,30 @@ final class Series {
     private static final int LOOKS_PER_SAMPLE = 60;
     private static final Duration LEAST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
-    /** The share of the time that a member's commits must span to stand for all of it. */
-    private static final double ENOUGH = 0.4;
-    /** A member with fewer records waiting is not waited for. */
-    private static final int HANDFUL = 50;
-
-    /** Traffic is steady if the quietest third of the time has this share of the busiest third's. */
-    private static final double STEADY = 0.4;
-
     private final Reading start;
     private final Duration sample;
-    private final Map<Integer, Track> tracks = new HashMap<>();
+    private final Map<Integer, Track> ofMembers = new HashMap<>();
+
+    /** With one for each partition that has no owner, since whoever reads it may commit on a clock of its own. */
+    private final List<Track> tracks = new ArrayList<>();
 
     Series(Reading start, Duration sample) {
         this.start = start;
         this.sample = sample;
         start.marks.forEach((partition, mark) -> {
-            if (mark.owner() != Reading.NOBODY && mark.committed() >= 0 && mark.end() >= 0) {
-                tracks.computeIfAbsent(mark.owner(), owner -> new Track()).add(partition, mark);
+            if (mark.committed() >= 0 && mark.end() >= 0) {
+                Track track = mark.owner() == Reading.NOBODY
+                        ? newTrack()
+                        : ofMembers.computeIfAbsent(mark.owner(), owner -> newTrack());
+                track.add(partition, mark);
             }
         });
+    }
+
+    private Track newTrack() {
+        Track track = new Track();
+        tracks.add(track);
+        return track;
     }
 
     Duration pause() {
@@ -53,13 +52,15 @@ final class Series {
     }
 
     Set<TopicPartition> partitions() {
-        return tracks.values().stream()
-                .flatMap(track -> track.partitions.stream())
-                .collect(Collectors.toSet());
+        return tracks.stream().flatMap(track -> track.partitions.stream()).collect(Collectors.toSet());
     }
 
-    void see(Map<TopicPartition, Reading.Mark> marks, Duration elapsed) {
-        tracks.values().forEach(track -> track.see(marks, elapsed));
+    void see(Function<TopicPartition, Reading.@Nullable Mark> marks, Duration elapsed) {
+        tracks.forEach(track -> track.see(marks, seconds(elapsed)));
+    }
+
+    private static double seconds(Duration time) {
+        return time.toNanos() / 1e9;
     }
 
     /** Members that commit rarely get up to four times the sample. */
@@ -67,101 +68,31 @@ final class Series {
         return elapsed.compareTo(sample) >= 0
                 && (elapsed.compareTo(sample.multipliedBy(4)) >= 0
                         || elapsed.compareTo(LONGEST_WAIT) >= 0
-                        || tracks.values().stream()
-                                .allMatch(track -> track.share(elapsed) >= ENOUGH || track.waiting() < HANDFUL));
+                        || ofMembers.values().stream()
+                                .allMatch(track -> track.isTimed(seconds(elapsed)) || track.hasLittleWaiting()));
     }
 
     /** Rewrites the second reading. Members whose commits could not be timed keep the plain figures. */
     void sharpen(Reading end, Duration elapsed) {
+        double seconds = seconds(elapsed);
         end.secondsSinceFirst = elapsed.toMillis() / 1e3;
-        tracks.forEach((member, track) -> end.timings.put(member, track.timing(elapsed)));
-        for (Track track : tracks.values()) {
-            double share = track.share(elapsed);
-            for (int at = 0; share >= ENOUGH && at < track.partitions.size(); at++) {
+        ofMembers.forEach((member, track) -> end.timings.put(member, track.timing(seconds)));
+        for (Track track : tracks) {
+            for (int at = 0; track.isTimed(seconds) && at < track.partitions.size(); at++) {
                 TopicPartition partition = track.partitions.get(at);
                 Reading.Mark before = start.at(partition);
                 Reading.Mark after = end.at(partition);
-                long lag = track.lastCommit.get(at).lag();
-                long between = track.lastCommit.get(at).committed()
-                        - track.firstCommit.get(at).committed();
-                if (after.owner() == before.owner() && after.committed() >= before.committed() && between >= 0) {
+                long lag = track.lag(at, seconds);
+                long paced = track.readAtItsPace(at, seconds);
+                if (after.owner() == before.owner() && after.committed() >= before.committed() && paced >= 0) {
                     // Records come in bursts, and whatever came and does not wait was read.
                     long read = after.committed() == before.committed() && lag > 0
                             ? 0
-                            : Math.max(Math.round(between / share), after.end() - before.end() - lag);
+                            : Math.max(paced, after.end() - before.end() - lag);
                     end.timedReads.put(partition, read);
                     end.marks.put(partition, new Reading.Mark(after.owner(), after.committed(), after.end(), lag));
                 }
             }
-        }
-    }
-
-    /** One member's partitions, as they were at three moments. */
-    private static final class Track {
-        final List<TopicPartition> partitions = new ArrayList<>();
-        List<Reading.Mark> latest = new ArrayList<>();
-        List<Reading.Mark> firstCommit = List.of();
-        List<Reading.Mark> lastCommit = List.of();
-
-        @Nullable
-        Duration firstAt;
-
-        Duration span = Duration.ZERO;
-
-        /** By the time of each look: the sum of the logs' ends. */
-        final NavigableMap<Duration, Long> ends = new TreeMap<>();
-
-        /** A commit may have come at any time since the look before. */
-        Duration longestGap = Duration.ZERO;
-
-        void add(TopicPartition partition, Reading.Mark mark) {
-            partitions.add(partition);
-            latest.add(mark);
-            ends.merge(Duration.ZERO, mark.end(), Long::sum);
-        }
-
-        void see(Map<TopicPartition, Reading.Mark> marks, Duration elapsed) {
-            List<Reading.Mark> now = partitions.stream()
-                    .map(partition -> marks.getOrDefault(partition, Reading.Mark.UNKNOWN))
-                    .toList();
-            if (now.stream().anyMatch(mark -> mark.committed() < 0 || mark.end() < 0)) {
-                return;
-            }
-            Duration gap = elapsed.minus(ends.lastKey());
-            ends.put(elapsed, now.stream().mapToLong(Reading.Mark::end).sum());
-            if (IntStream.range(0, now.size())
-                    .anyMatch(at -> now.get(at).committed() != latest.get(at).committed())) {
-                if (firstAt == null) {
-                    firstAt = elapsed;
-                    firstCommit = now;
-                }
-                lastCommit = now;
-                longestGap = gap.compareTo(longestGap) > 0 ? gap : longestGap;
-                span = elapsed.minus(firstAt);
-            }
-            latest = now;
-        }
-
-        double share(Duration elapsed) {
-            return (double) span.toNanos() / elapsed.toNanos();
-        }
-
-        Reading.Timing timing(Duration elapsed) {
-            LongSummaryStatistics thirds = IntStream.range(0, 3)
-                    .mapToLong(third -> endAt(elapsed.multipliedBy(third + 1L).dividedBy(3))
-                            - endAt(elapsed.multipliedBy(third).dividedBy(3)))
-                    .summaryStatistics();
-            return new Reading.Timing(
-                    share(elapsed) >= ENOUGH ? Math.min(1, (double) longestGap.toNanos() / span.toNanos()) : null,
-                    thirds.getMin() >= STEADY * thirds.getMax() || thirds.getSum() < HANDFUL);
-        }
-
-        private long endAt(Duration time) {
-            return requireNonNull(ends.floorEntry(time)).getValue();
-        }
-
-        long waiting() {
-            return latest.stream().mapToLong(Reading.Mark::lag).sum();
         }
     }
 }

@@ -48,11 +48,17 @@ public record Offsets(long nanos, Map<TopicPartition, ListOffsetsResultInfo> fou
             throws ExecutionException, InterruptedException {
         Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
         partitions.forEach(partition -> asked.put(partition, which));
+        return read(admin, asked, isolation, limit);
+    }
+
+    public static Offsets read(
+            Admin admin, Map<TopicPartition, OffsetSpec> asked, IsolationLevel isolation, Duration limit)
+            throws ExecutionException, InterruptedException {
         ListOffsetsResult result =
                 admin.listOffsets(asked, new ListOffsetsOptions(isolation).timeoutMs((int) limit.toMillis()));
         AtomicLong lastAnswer = new AtomicLong(System.nanoTime());
         Map<TopicPartition, Future<ListOffsetsResultInfo>> parts = new HashMap<>();
-        for (TopicPartition partition : partitions) {
+        for (TopicPartition partition : asked.keySet()) {
             parts.put(partition, result.partitionResult(partition).thenApply(info -> {
                 lastAnswer.set(System.nanoTime());
                 return info;

@@ -209,7 +209,7 @@ final class QueueModel {
         while (!series.isDone(elapsed)) {
             run(series.pause().toMillis() / 1e3, TICK);
             elapsed = elapsed.plus(series.pause());
-            series.see(look(draft).marks, elapsed);
+            series.see(look(draft)::at, elapsed);
         }
         restarts += kinds.contains(Kind.RESTART) ? 1 : 0;
         Reading last = look(draft);

@@ -29,7 +29,7 @@ class SeriesTest {
             Duration elapsed = Duration.ZERO;
             while (!watch.isDone(elapsed)) {
                 elapsed = elapsed.plus(watch.pause());
-                watch.see(after.apply(elapsed.toMillis()).marks, elapsed);
+                watch.see(after.apply(elapsed.toMillis())::at, elapsed);
             }
             Reading second = after.apply(elapsed.toMillis());
             watch.sharpen(second, elapsed);

@@ -1,0 +1,63 @@
+package dev.allot.imports;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.kafka.common.GroupType;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group at one moment, as its cluster shows it. The arrays follow {@link Shape#partitions()}, and hold -1 for what is
+ * not known. A partition whose end is not known has no leader that answers.
+ *
+ * @param millis when the log ends were read, by {@link ClusterReader#now()}
+ * @param undecided how many offsets lie past the last stable one, in transactions that are still open
+ */
+public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, long[] undecided, long[] starts) {
+
+    /**
+     * What changes only with a rebalance or with the topics.
+     *
+     * @param owners for each partition, an index into the members, or -1
+     * @param protocol null while classic members and those of KIP-848 are mixed
+     */
+    public record Shape(
+            List<LiveTopic> topics,
+            List<TopicPartition> partitions,
+            List<Consumer> members,
+            List<Integer> owners,
+            boolean rebalancing,
+            String assignor,
+            @Nullable GroupType protocol) {}
+
+    /** A topic that is made anew gets another id. The racks are null where no broker has one. */
+    public record LiveTopic(
+            String name,
+            Uuid id,
+            List<TopicPartition> partitions,
+            @Nullable List<List<@Nullable String>> racks) {}
+
+    public int size() {
+        return ends.length;
+    }
+
+    public long lag(int partition) {
+        return committed[partition] < 0 ? 0 : Math.max(0, ends[partition] - committed[partition]);
+    }
+
+    /** The same figures, in the memory of an earlier snapshot wherever they have not changed. */
+    public Snapshot sharing(Snapshot earlier) {
+        return new Snapshot(
+                millis,
+                shape.equals(earlier.shape) ? earlier.shape : shape,
+                shared(committed, earlier.committed),
+                shared(ends, earlier.ends),
+                shared(undecided, earlier.undecided),
+                shared(starts, earlier.starts));
+    }
+
+    private static long[] shared(long[] figures, long[] earlier) {
+        return Arrays.equals(figures, earlier) ? earlier : figures;
+    }
+}

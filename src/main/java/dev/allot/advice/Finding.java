@@ -1,5 +1,6 @@
 package dev.allot.advice;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,4 +24,10 @@ public record Finding(
         String message,
         Map<String, Double> figures,
         @Nullable List<String> members,
-        @Nullable Map<String, List<Integer>> partitions) {}
+        @Nullable Map<String, List<Integer>> partitions) {
+
+    @JsonIgnore
+    public boolean isCritical() {
+        return severity.equals("critical");
+    }
+}

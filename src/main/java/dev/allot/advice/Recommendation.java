@@ -26,4 +26,19 @@ public record Recommendation(
         @Nullable Integer members,
         List<String> reasons,
         List<Step> steps,
-        @Nullable String kafkaConfig) {}
+        @Nullable String kafkaConfig) {
+
+    /** In place of advice that rests on findings which have not lasted, or on too few readings. */
+    public Recommendation postponed() {
+        Words words = new Words(null, false);
+        return new Recommendation(
+                "investigate",
+                words.say("headline.wait"),
+                strategy,
+                null,
+                null,
+                List.of(words.say("why.not-lasted")),
+                List.of(),
+                null);
+    }
+}

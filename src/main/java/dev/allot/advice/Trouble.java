@@ -31,7 +31,9 @@ public enum Trouble {
     static final Set<Trouble> OF_THE_ASSIGNMENT =
             Set.of(BROKEN_RULE, UNEVEN_LOAD, UNEVEN_COUNTS, UNEVEN_TOPICS, UNEVEN_HOSTS, CROSS_RACK);
 
+    private final String code = Words.code(this);
+
     public String code() {
-        return Words.code(this);
+        return code;
     }
 }

@@ -147,6 +147,11 @@ final class Bounds {
         return seenThroughout || flow.lag() > flow.arrived() || isOld(reader) || !evidence.knowsLag();
     }
 
+    /** Whether it has little more waiting than comes between two looks. That is so where only a stuck partition kept it from catching up. */
+    boolean hasNoBacklog(Reader reader) {
+        return reader.flow().lag() <= reader.flow().arrived() * requireNonNullElse(reader.timedError(), 0.0) + FEW;
+    }
+
     /** Whether so much can wait in a reader that has time to spare. */
     boolean mayBeUncommitted(Reader reader) {
         return reader.flow().lag() <= records(reader, Math.max(2 * level, worstError(reader)));

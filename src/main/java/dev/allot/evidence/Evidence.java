@@ -18,6 +18,7 @@ import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -205,6 +206,16 @@ public final class Evidence {
         return load > other
                 && load >= ratio * other
                 && (!hasTwoReadings() || load - other >= Math.max(10 * HANDFUL, 5 * chance.deviation(load)));
+    }
+
+    /** Until the last backlog is gone. Null unless some shrink and none grows, and the sample's length is known. */
+    public @Nullable Double secondsToCatchUp() {
+        OptionalDouble samples = ofAllTeams(team -> team.catchingUp).stream()
+                .mapToDouble(reader -> reader.flow().samplesToEnd())
+                .max();
+        return seconds == null || samples.isEmpty() || teams().stream().anyMatch(Team::losesGround)
+                ? null
+                : samples.getAsDouble() * seconds;
     }
 
     /** Empty unless there are two readings of a settled group. */

@@ -29,6 +29,10 @@ public record Reader(
         return timing != null && !timing.steady();
     }
 
+    boolean neverCaughtUp() {
+        return timing != null && timing.busy() != null;
+    }
+
     @Nullable
     Double timedError() {
         return timing == null ? null : timing.error();

@@ -109,7 +109,7 @@ public final class Team {
     }
 
     /** What those that keep up are seen to read. In a large group the very best is a faster machine, or luck. */
-    private double provenPace() {
+    public double provenPace() {
         return Math.max(quantile(keepers, this::keptUpWith, 0.9), quantile(inDoubt, bounds::leastPace, 0.5));
     }
 
@@ -130,6 +130,18 @@ public final class Team {
         return overloaded.stream().mapToDouble(Reader::pace).average().stream()
                 .filter(pace -> lasting && pace > readByMost)
                 .findAny();
+    }
+
+    /** Those that read as fast as they can, whether they gain or lose by it. One that waits on purpose looks the same. */
+    public List<Reader> saturated() {
+        return readers.stream()
+                .filter(reader ->
+                        reader.neverCaughtUp() && reader.flow().consumed() > 0 && !bounds.hasNoBacklog(reader))
+                .toList();
+    }
+
+    public boolean losesGround() {
+        return stuck.length > 0 || !silent.isEmpty() || !behind.isEmpty();
     }
 
     public int[] partitions() {

@@ -4,6 +4,7 @@ import static dev.allot.http.ProblemType.HISTORY_UNAVAILABLE;
 import static dev.allot.http.ProblemType.INVALID_REQUEST;
 import static dev.allot.http.ProblemType.NOT_FOUND;
 
+import dev.allot.contract.Cursor;
 import dev.allot.core.Budget;
 import dev.allot.core.report.Balance;
 import dev.allot.history.HistoryStore.Page;

@@ -27,6 +27,7 @@ import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.ListGroupsResult;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -164,11 +165,17 @@ public final class ClusterReader implements AutoCloseable {
         return marks;
     }
 
-    /** The first record of each partition whose timestamp is at least the given one. */
-    public Offsets firstFrom(Map<TopicPartition, Long> timestamps) throws ExecutionException, InterruptedException {
+    /** The first record of each partition whose timestamp is at least the given one. What fails is left out. */
+    public Map<TopicPartition, ListOffsetsResultInfo> firstFrom(Map<TopicPartition, Long> timestamps)
+            throws InterruptedException {
         Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
         timestamps.forEach((partition, millis) -> asked.put(partition, OffsetSpec.forTimestamp(millis)));
-        return Offsets.read(admin, asked, IsolationLevel.READ_UNCOMMITTED, timeout.dividedBy(4));
+        try {
+            return Offsets.read(admin, asked, IsolationLevel.READ_UNCOMMITTED, timeout.dividedBy(4))
+                    .found();
+        } catch (ExecutionException noneCame) {
+            return Map.of();
+        }
     }
 
     /** In milliseconds, for those of the topics that delete by age and whose settings may be read. */

@@ -151,7 +151,7 @@ final class GroupDraft {
         members.forEach((number, member) -> {
             Reading.Timing timing = latest.timings.get(number);
             if (timing != null) {
-                timed.add(new TimedMember(member.id(), timing.error(), timing.steady()));
+                timed.add(new TimedMember(member.id(), timing.error(), timing.steady(), timing.busy()));
             }
         });
         return timed;

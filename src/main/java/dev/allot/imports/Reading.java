@@ -30,7 +30,7 @@ final class Reading {
     }
 
     /** What a {@link Series} showed of a member. See {@link dev.allot.contract.TimedMember}. */
-    record Timing(@Nullable Double error, boolean steady) {}
+    record Timing(@Nullable Double error, boolean steady, boolean busy) {}
 
     /** Where its table begins. */
     final int line;

@@ -46,6 +46,22 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
         return committed[partition] < 0 ? 0 : Math.max(0, ends[partition] - committed[partition]);
     }
 
+    /** How far an offset has grown. It is 0 if it went back, or if either is not known. */
+    public static long growth(long from, long to) {
+        return from < 0 ? 0 : Math.max(0, to - from);
+    }
+
+    /** Of snapshots in the order of time: the latest that is at least so much older than the last, or else the first. */
+    public static Snapshot before(List<Snapshot> snapshots, long millis) {
+        int at = snapshots.size() - 1;
+        // Readings are never quite on time.
+        double limit = snapshots.get(at).millis - 0.98 * millis;
+        while (at > 0 && snapshots.get(at).millis > limit) {
+            at--;
+        }
+        return snapshots.get(at);
+    }
+
     /** The same figures, in the memory of an earlier snapshot wherever they have not changed. */
     public Snapshot sharing(Snapshot earlier) {
         return new Snapshot(

@@ -122,7 +122,8 @@ final class Track {
                 .summaryStatistics();
         return new Reading.Timing(
                 isTimed(elapsed) ? Math.min(1, longestGap / span()) : null,
-                thirds.getMin() >= STEADY * thirds.getMax() || thirds.getSum() < HANDFUL);
+                thirds.getMin() >= STEADY * thirds.getMax() || thirds.getSum() < HANDFUL,
+                isTimed(elapsed) && lastCaughtUp == null);
     }
 
     private long endAt(double time) {

@@ -84,11 +84,15 @@ public final class Sizing {
         return membersFor(peaks.heaviest()).orElseThrow();
     }
 
-    /** A bisection. The test must hold for the highest. */
     private int firstHostCount(int low, int high, IntPredicate isEnough) {
+        return first(low, high, hosts -> isEnough.test(hosts * step));
+    }
+
+    /** A bisection. The test must hold for the highest. */
+    public static int first(int low, int high, IntPredicate isEnough) {
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (isEnough.test(middle * step)) {
+            if (isEnough.test(middle)) {
                 high = middle;
             } else {
                 low = middle + 1;

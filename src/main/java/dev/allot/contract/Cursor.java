@@ -1,4 +1,4 @@
-package dev.allot.history;
+package dev.allot.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -8,17 +8,17 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** Where a page ended, in a form that needs no escaping in a URL. */
-final class Cursor {
+public final class Cursor {
     private Cursor() {}
 
-    static String of(Object last) {
+    public static String of(Object last) {
         return Base64.getUrlEncoder()
                 .withoutPadding()
                 .encodeToString(last.toString().getBytes(UTF_8));
     }
 
     /** Empty for the first page. */
-    static String text(@Nullable String cursor) {
+    public static String text(@Nullable String cursor) {
         try {
             return new String(Base64.getUrlDecoder().decode(requireNonNullElse(cursor, "")), UTF_8);
         } catch (IllegalArgumentException e) {
@@ -27,7 +27,7 @@ final class Cursor {
     }
 
     /** Above every generation for the first page. */
-    static long number(@Nullable String cursor) {
+    public static long number(@Nullable String cursor) {
         String text = text(cursor);
         if (!text.matches("\\d{0,15}")) {
             throw notOurs();
@@ -35,7 +35,7 @@ final class Cursor {
         return text.isEmpty() ? Long.MAX_VALUE : Long.parseLong(text);
     }
 
-    private static Refusal notOurs() {
+    public static Refusal notOurs() {
         return Refusal.invalid("", "'cursor' must be the 'next' of the page before, unchanged.");
     }
 }

@@ -1,0 +1,98 @@
+package dev.allot.scale;
+
+import dev.allot.evidence.Reader;
+import dev.allot.evidence.Team;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * What one member of a group can read, in records a second. Only a member with a backlog shows that. One that keeps up
+ * shows just what it can read at least, which is enough to scale in but never a reason to scale out.
+ */
+final class Capacity {
+    /** The median of so many measurements counts. */
+    private static final int MEASUREMENTS = 7;
+
+    /** A limit is forgotten after this time, as the code may have become faster since. */
+    private static final long LASTS = Duration.ofDays(7).toMillis();
+
+    private final Deque<Double> measured = new ArrayDeque<>();
+    private long measuredAt;
+    private double proven;
+
+    /** The size of the group, and the limit, when the present overload was first measured at that size. */
+    private int overloadedMembers;
+
+    private double overloadedLimit;
+    private boolean isShared;
+
+    /** Whether the group has been seen with traffic and without a backlog. One that never was may wait on purpose. */
+    private boolean canCatchUp;
+
+    /** The team's figures cover so many seconds. */
+    void learn(Team team, double seconds, long now) {
+        List<Reader> saturated = team.saturated();
+        if (saturated.isEmpty() && !team.losesGround() && team.inDoubt.isEmpty() && team.provenPace() > 0) {
+            canCatchUp = true;
+            overloadedMembers = 0;
+            isShared = false;
+        }
+        double[] paces = saturated.stream()
+                .filter(reader -> !team.slow.contains(reader))
+                .filter(reader -> canCatchUp || team.overloaded.contains(reader) || team.catchingUp.contains(reader))
+                .mapToDouble(reader -> reader.pace() / seconds)
+                .sorted()
+                .toArray();
+        // A member that reads less than others are seen to is slow, and says nothing about them.
+        if (paces.length > 0 && paces[paces.length / 2] >= 0.85 * team.provenPace() / seconds) {
+            measure(paces[paces.length / 2], now);
+            if (team.catchingUp.isEmpty()) {
+                compareWithFewer(team.readers.size(), paces[paces.length / 2]);
+            }
+        } else if (isMeasured() && (team.provenPace() / seconds > 1.25 * rate() || now - measuredAt > LASTS)) {
+            proven = rate();
+            measured.clear();
+        }
+        if (!isMeasured()) {
+            proven = Math.max(proven, team.provenPace() / seconds);
+        }
+    }
+
+    private void measure(double limit, long now) {
+        measured.addLast(limit);
+        if (measured.size() > MEASUREMENTS) {
+            measured.removeFirst();
+        }
+        measuredAt = now;
+    }
+
+    /** If more members brought under a third of what they should have, they wait for something that they share. */
+    private void compareWithFewer(int members, double limit) {
+        if (overloadedMembers > 0 && members >= 1.2 * overloadedMembers) {
+            isShared = members * limit - overloadedMembers * overloadedLimit
+                    < (members - overloadedMembers) * overloadedLimit / 3;
+            if (isShared) {
+                return;
+            }
+        } else if (overloadedMembers > 0 && members > overloadedMembers) {
+            return;
+        }
+        overloadedMembers = members;
+        overloadedLimit = limit;
+    }
+
+    boolean isMeasured() {
+        return !measured.isEmpty();
+    }
+
+    boolean isShared() {
+        return isShared;
+    }
+
+    /** 0 where nothing is known. */
+    double rate() {
+        return isMeasured() ? measured.stream().sorted().toList().get(measured.size() / 2) : proven;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.allot.sizing;
+
+import dev.allot.contract.Assignor;
+import dev.allot.core.group.Topic;
+import dev.allot.core.group.Topics;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The highest load that an assignor may give one of so many members that are alike. It never rises with more members. */
+public final class AssignorPeaks {
+    private AssignorPeaks() {}
+
+    /**
+     * An assignor that only counts may put the heaviest partitions together. Range deals each topic on its own, and one
+     * that is not known is taken to do so too.
+     */
+    public static IntToDoubleFunction of(@Nullable Assignor assignor, Topics topics) {
+        if (assignor == Assignor.ALLOT_WEIGHTED) {
+            return new Peaks(topics)::quick;
+        }
+        List<double[]> pools = (assignor == null || assignor == Assignor.RANGE
+                        ? topics.all().stream().map(List::of)
+                        : Stream.of(topics.all()))
+                .map(AssignorPeaks::sumsOfTheHeaviest)
+                .toList();
+        return members -> pools.stream()
+                .mapToDouble(sums -> sums[(sums.length - 1) / members])
+                .sum();
+    }
+
+    private static double[] sumsOfTheHeaviest(List<Topic> pool) {
+        double[] sums = pool.stream()
+                .flatMapToDouble(topic -> IntStream.range(0, topic.partitions()).mapToDouble(topic::weight))
+                .map(weight -> -weight)
+                .sorted()
+                .map(weight -> -weight)
+                .toArray();
+        for (int at = 1; at < sums.length; at++) {
+            sums[at] += sums[at - 1];
+        }
+        return sums;
+    }
+}

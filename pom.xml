@@ -50,7 +50,6 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.springdoc</groupId>
@@ -261,6 +260,8 @@
         <artifactId>spring-boot-maven-plugin</artifactId>
         <configuration>
           <optimizedLaunch>false</optimizedLaunch>
+          <!-- This launcher adds the jars that LOADER_PATH names, such as a login module for Kafka. -->
+          <layout>ZIP</layout>
         </configuration>
       </plugin>
       <plugin>

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.Feed;
+import dev.allot.testing.Readers;
 import dev.allot.testing.TestService;
 import java.time.Duration;
 import java.util.Arrays;

@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.Feed;
+import dev.allot.testing.Readers;
 import dev.allot.testing.TestService;
+import dev.allot.watch.LiveCase;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +25,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,9 +66,7 @@ class RealVerdictsIT {
     }
 
     private static KafkaProducer<byte[], byte[]> producer(Map<String, Object> more) {
-        Map<String, Object> settings = new HashMap<>(more);
-        settings.putAll(Map.of("bootstrap.servers", broker.address(), "max.in.flight.requests.per.connection", 1));
-        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        return LiveCase.producer(broker, more);
     }
 
     private static void commitZero(String name, int partitions) throws Exception {

@@ -29,7 +29,7 @@ public final class Broker implements AutoCloseable {
     private final int port = Server.freePort();
     final int saslPort = Server.freePort();
     private final int controllerPort = Server.freePort();
-    private final Server server;
+    public final Server server;
     public final Admin admin;
 
     public Broker() throws IOException, InterruptedException {
@@ -68,12 +68,12 @@ public final class Broker implements AutoCloseable {
         }
     }
 
-    private void awaitNodes(int count) {
+    public void awaitNodes(int count) {
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> admin.describeCluster().nodes().get().size() == count);
     }
 
-    private Server addNode() throws IOException, InterruptedException {
+    public Server addNode() throws IOException, InterruptedException {
         int own = Server.freePort();
         return start(own, """
                 process.roles=broker
@@ -102,7 +102,7 @@ public final class Broker implements AutoCloseable {
     }
 
     /** What one of Kafka's command-line tools prints. */
-    String tool(String name, String... arguments) throws IOException, InterruptedException {
+    public String tool(String name, String... arguments) throws IOException, InterruptedException {
         return run(
                 "org.apache.kafka.tools." + name,
                 Stream.concat(Stream.of("--bootstrap-server", address()), Stream.of(arguments))

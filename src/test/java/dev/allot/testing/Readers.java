@@ -1,4 +1,4 @@
-package dev.allot.advice;
+package dev.allot.testing;
 
 import static org.awaitility.Awaitility.await;
 
@@ -19,33 +19,33 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A group of real consumers. Each reads at most at its own speed, and sleeps for the time that its work would take. */
-final class Readers implements AutoCloseable {
-    final String id;
-    final List<Reader> all = new ArrayList<>();
-    final List<RuntimeException> deaths = new CopyOnWriteArrayList<>();
+public final class Readers implements AutoCloseable {
+    public final String id;
+    public final List<Reader> all = new ArrayList<>();
+    public final List<RuntimeException> deaths = new CopyOnWriteArrayList<>();
 
     private final Broker broker;
     private final List<String> topics;
 
-    Readers(Broker broker, String id, List<String> topics) {
+    public Readers(Broker broker, String id, List<String> topics) {
         this.broker = broker;
         this.id = id;
         this.topics = topics;
     }
 
-    int partitionCount() throws ExecutionException, InterruptedException {
+    public int partitionCount() throws ExecutionException, InterruptedException {
         return broker.admin.describeTopics(topics).allTopicNames().get().values().stream()
                 .mapToInt(topic -> topic.partitions().size())
                 .sum();
     }
 
-    void start(double recordsPerSecond, Map<String, String> settings) {
+    public void start(double recordsPerSecond, Map<String, String> settings) {
         all.add(new Reader(recordsPerSecond, settings));
         all.get(all.size() - 1).start();
     }
 
     /** Stops the oldest, and starts it again with these settings on top of its own. */
-    void restartOldest(Map<String, String> changes) {
+    public void restartOldest(Map<String, String> changes) {
         Reader old = all.remove(0);
         old.finish();
         Map<String, String> settings = new HashMap<>(old.settings);
@@ -53,7 +53,11 @@ final class Readers implements AutoCloseable {
         start(old.recordsPerSecond, settings);
     }
 
-    void stopNewest() {
+    public void stopOldest() {
+        all.remove(0).finish();
+    }
+
+    public void stopNewest() {
         all.remove(all.size() - 1).finish();
     }
 
@@ -63,13 +67,17 @@ final class Readers implements AutoCloseable {
         all.forEach(Reader::finish);
     }
 
-    final class Reader extends Thread implements ConsumerRebalanceListener {
-        final Map<String, String> settings;
-        final List<TopicPartition> held = new CopyOnWriteArrayList<>();
+    public final class Reader extends Thread implements ConsumerRebalanceListener {
+        public final Map<String, String> settings;
+        public final List<TopicPartition> held = new CopyOnWriteArrayList<>();
         /** How often it let go of several partitions at once, and kept none. */
-        final AtomicInteger fullPauses = new AtomicInteger();
+        public final AtomicInteger fullPauses = new AtomicInteger();
 
-        private final double recordsPerSecond;
+        public volatile double recordsPerSecond;
+
+        /** The number of a partition that it does not read, as if one record failed again and again. */
+        public volatile int stuckOn = -1;
+
         private volatile boolean running = true;
 
         Reader(double recordsPerSecond, Map<String, String> settings) {
@@ -86,14 +94,24 @@ final class Readers implements AutoCloseable {
                     new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
                 kafka.subscribe(topics, this);
                 while (running) {
-                    int count = kafka.poll(Duration.ofMillis(200)).count();
-                    long due = System.nanoTime() + (long) (1e9 * count / recordsPerSecond);
-                    while (running && System.nanoTime() < due) {
-                        LockSupport.parkNanos(due - System.nanoTime());
-                    }
+                    kafka.resume(kafka.paused());
+                    kafka.pause(kafka.assignment().stream()
+                            .filter(partition -> partition.partition() == stuckOn)
+                            .toList());
+                    work(kafka.poll(Duration.ofMillis(200)).count());
                 }
             } catch (RuntimeException e) {
                 deaths.add(e);
+            }
+        }
+
+        /** In slices, so that a change of speed takes hold within a batch. */
+        private void work(double records) {
+            while (running && records > 0) {
+                long began = System.nanoTime();
+                double speed = recordsPerSecond;
+                LockSupport.parkNanos((long) (1e9 * Math.min(0.5, records / speed)));
+                records -= speed * (System.nanoTime() - began) / 1e9;
             }
         }
 

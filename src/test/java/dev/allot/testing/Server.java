@@ -126,7 +126,7 @@ public final class Server implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         await().atMost(Duration.ofMinutes(2)).until(() -> isListening() || !process.isAlive());
         assertThat(process.isAlive()).as(this::output).isTrue();
     }
@@ -168,6 +168,14 @@ public final class Server implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** STOP makes it hang with its connections open, and CONT lets it go on. */
+    public void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid()))
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     public void kill() {

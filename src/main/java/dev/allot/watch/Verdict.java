@@ -1,0 +1,30 @@
+package dev.allot.watch;
+
+import dev.allot.advice.Recommendation;
+import dev.allot.imports.ImportedGroup;
+import dev.allot.scale.Scaler;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the watch made of a group at its last reading. It never changes, so any thread may serve it.
+ *
+ * @param imported null for a group that has never been read
+ * @param membersNeeded by the default policy. Null for an idle group.
+ */
+record Verdict(
+        GroupRow row,
+        @Nullable Instant readAt,
+        List<HeldFinding> findings,
+        List<HeldFinding> pending,
+        @Nullable Recommendation recommendation,
+        @Nullable ImportedGroup imported,
+        List<Trend.Point> trend,
+        Scaler scaler,
+        @Nullable Integer membersNeeded) {
+
+    Verdict asStale(@Nullable String why) {
+        return new Verdict(row.asStale(why), readAt, findings, pending, null, imported, trend, scaler, null);
+    }
+}

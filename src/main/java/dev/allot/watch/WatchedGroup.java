@@ -1,0 +1,184 @@
+package dev.allot.watch;
+
+import dev.allot.advice.Finding;
+import dev.allot.advice.Recommendation;
+import dev.allot.advice.Trouble;
+import dev.allot.contract.Condition;
+import dev.allot.imports.ImportedGroup;
+import dev.allot.imports.LiveGroup;
+import dev.allot.imports.Snapshot;
+import dev.allot.scale.ScalePolicy;
+import dev.allot.scale.Scaler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one group from reading to reading. Only its cluster's thread calls it. */
+final class WatchedGroup {
+    /** A stopped group whose records wait is not idle just because none has come for a window. */
+    private static final long QUIET = Duration.ofHours(1).toMillis();
+
+    private final String id;
+    private final Periods periods;
+    private final Diagnosis.Maker diagnoses;
+    private final Window window;
+    private final Alarms alarms;
+    private final Trend trend = new Trend();
+    private final Scaler scaler;
+
+    private Verdict verdict;
+    private int partitions;
+    private long firstReadAt = -1;
+    private long readAt;
+    private long lastArrivalAt;
+
+    WatchedGroup(String id, Periods periods, Diagnosis.Maker diagnoses) {
+        this.id = id;
+        this.periods = periods;
+        this.diagnoses = diagnoses;
+        window = new Window(periods);
+        alarms = new Alarms(periods.hold());
+        scaler = new Scaler(periods.window());
+        GroupRow unread = new GroupRow(id, Status.UNCLEAR.code, true, null, List.of(), Figures.UNKNOWN);
+        verdict = new Verdict(unread, null, List.of(), List.of(), null, null, List.of(), scaler, null);
+    }
+
+    Verdict verdict() {
+        return verdict;
+    }
+
+    /** As of the last time that it could be read. */
+    int partitions() {
+        return partitions;
+    }
+
+    void add(Snapshot snapshot, Ages ages) {
+        window.add(snapshot, ages);
+        partitions = snapshot.size();
+    }
+
+    void fail(String why) {
+        verdict = verdict.asStale(why);
+    }
+
+    /** Call it once after each snapshot, when the ages are ready. */
+    void judge(Ages ages) {
+        long now = window.latest().millis();
+        // Time without readings shows nothing to have lasted.
+        long elapsed = firstReadAt < 0 ? 0 : Math.min(now - readAt, periods.shortest());
+        firstReadAt = firstReadAt < 0 ? now : firstReadAt;
+        readAt = now;
+        Double arrivalRate = window.rate(Snapshot::ends);
+        lastArrivalAt = arrivalRate != null && arrivalRate > 0 ? now : lastArrivalAt;
+        if (isIdle()) {
+            rest(ages);
+            return;
+        }
+        List<Snapshot> settled = window.settled();
+        boolean showsPace = window.isLongEnough(settled);
+        Diagnosis diagnosis = diagnose(showsPace ? settled : window.all(), showsPace, ages);
+        boolean keepsUp = now - window.caughtUpAt() < periods.shortest();
+        // A deploy is no trouble while the group keeps up with its traffic through it.
+        List<Finding> found = diagnosis.advice().findings().stream()
+                .filter(finding -> !finding.code().equals(Trouble.REBALANCING.code())
+                        || (!keepsUp && window.lagHasGrown())
+                        || showsPace)
+                .toList();
+        alarms.see(found, now, elapsed, showsPace || keepsUp);
+        boolean isKnown = showsPace || (keepsUp && now - firstReadAt >= periods.shortest());
+
+        scaler.see(window.all(), showsPace ? diagnosis.evidence() : null);
+        publish(diagnosis, found, isKnown, ages);
+    }
+
+    private boolean isIdle() {
+        return window.latest().shape().members().isEmpty()
+                && window.isStill()
+                && (window.lag() == 0 || (readAt > firstReadAt && readAt - lastArrivalAt > QUIET));
+    }
+
+    private Diagnosis diagnose(List<Snapshot> stretch, boolean showsPace, Ages ages) {
+        Map<Condition, Set<TopicPartition>> conditions = window.conditions(ages);
+        Diagnosis whole = diagnoses.of(id, stretch, conditions);
+        if (!showsPace || !whole.findsTrouble()) {
+            return whole;
+        }
+        List<Snapshot> lately = window.sinceTheTurn(stretch);
+        return lately.size() < stretch.size() && window.isLongEnough(lately)
+                ? diagnoses.of(id, lately, conditions)
+                : whole;
+    }
+
+    private void publish(Diagnosis diagnosis, List<Finding> found, boolean isKnown, Ages ages) {
+        List<HeldFinding> raised = alarms.raised();
+        List<HeldFinding> pending = alarms.pending();
+        Status lasting = Status.of(raised.stream().map(HeldFinding::finding));
+        Status suspected = Status.of(pending.stream().map(HeldFinding::finding));
+        Status status = isKnown && suspected == Status.HEALTHY ? lasting : lasting.inDoubt();
+        // Advice is given only for what has lasted, and "change nothing" only once all has been cleared.
+        boolean agrees = isKnown
+                && suspected == Status.HEALTHY
+                && found.size() == diagnosis.advice().findings().size()
+                && Status.of(found.stream()) == lasting;
+        Recommendation advice = diagnosis.advice().recommendation();
+        Figures figures = figures(ages, diagnosis.evidence().secondsToCatchUp());
+        verdict = new Verdict(
+                new GroupRow(
+                        id,
+                        status.code,
+                        false,
+                        null,
+                        GroupRow.codes(raised.stream().map(HeldFinding::finding)),
+                        figures),
+                Instant.ofEpochMilli(readAt),
+                raised,
+                pending,
+                agrees ? advice : advice.postponed(),
+                diagnosis.imported(),
+                trend.points(),
+                scaler,
+                scaler.replicas(ScalePolicy.DEFAULT).members());
+    }
+
+    private void rest(Ages ages) {
+        alarms.clear();
+        scaler.rest();
+        List<Snapshot> all = window.all();
+        boolean isUnchanged = verdict.row().status().equals(Status.IDLE.code)
+                && all.size() > 1
+                && Arrays.equals(
+                        all.get(all.size() - 2).committed(), window.latest().committed());
+        ImportedGroup imported = isUnchanged
+                ? verdict.imported()
+                : LiveGroup.of(id, List.of(window.latest()), Map.of(), diagnoses.limits());
+        Figures figures = figures(ages, null);
+        verdict = new Verdict(
+                new GroupRow(id, Status.IDLE.code, false, null, List.of(), figures),
+                Instant.ofEpochMilli(readAt),
+                List.of(),
+                List.of(),
+                null,
+                imported,
+                trend.points(),
+                scaler,
+                null);
+    }
+
+    /** It adds them to the trend too. */
+    private Figures figures(Ages ages, @Nullable Double catchUpSeconds) {
+        Figures figures = new Figures(
+                window.latest().shape().members().size(),
+                window.lag(),
+                window.lagSeconds(ages),
+                window.rate(Snapshot::ends),
+                window.rate(Snapshot::committed),
+                catchUpSeconds);
+        trend.add(readAt, figures);
+        return figures;
+    }
+}

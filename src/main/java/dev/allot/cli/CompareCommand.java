@@ -1,27 +1,36 @@
 package dev.allot.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.allot.advice.Finding;
 import dev.allot.advice.Recommendation;
 import dev.allot.advice.Trouble;
 import dev.allot.advice.Words;
+import dev.allot.contract.AssignmentRequest;
 import dev.allot.core.Budget;
+import dev.allot.core.group.Group;
 import dev.allot.core.report.Balance;
 import dev.allot.core.report.HostBalance;
 import dev.allot.core.report.Locality;
 import dev.allot.core.report.Metrics;
 import dev.allot.core.report.Migration;
 import dev.allot.core.report.Warning;
+import dev.allot.evidence.Evidence;
 import dev.allot.refusal.Refusal;
+import dev.allot.watch.ClusterHealth;
+import dev.allot.watch.GroupRow;
 import dev.allot.whatif.ComparisonRequest;
 import dev.allot.whatif.ComparisonResponse;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +51,15 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
 
     @Option(names = "--strategy", paramLabel = "NAME", split = ",", description = "Compare only these.")
     List<String> strategies = List.of();
+
+    @Option(
+            names = "--all-groups",
+            description =
+                    "Print one line for each group, worst first. A cluster is read for 15 seconds, or as --sample says.")
+    boolean allGroups;
+
+    /** What --json prints for a paste of several groups: the summary, and each one's comparison by its id. */
+    record Several(@JsonUnwrapped ClusterHealth summary, Map<String, ComparisonResponse> comparisons) {}
 
     CompareCommand(Terminal terminal) {
         super(terminal, ComparisonRequest.class);
@@ -68,6 +86,62 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
             failOn.addAll(code.equals("any") ? known : List.of(code));
         }
         return super.call();
+    }
+
+    @Override
+    int run(UseCases useCases) {
+        if (allGroups && source.group != null) {
+            throw Refusal.invalid("", "Give --group or --all-groups, not both.");
+        }
+        if (allGroups && source.server != null) {
+            return summarize(source.survey(useCases, terminal), useCases);
+        }
+        List<Source.Body> bodies = source.read(useCases, terminal);
+        return allGroups || bodies.size() > 1 ? runAll(bodies, useCases) : run(bodies, useCases);
+    }
+
+    private int runAll(List<Source.Body> bodies, UseCases useCases) {
+        List<GroupRow> rows = new ArrayList<>();
+        Map<String, ComparisonResponse> answers = new TreeMap<>();
+        Map<String, Runnable> printers = new HashMap<>();
+        for (Source.Body body : bodies) {
+            String id = requireNonNullElse(body.groupId(), "");
+            ComparisonRequest request = request(body, useCases);
+            ComparisonResponse answer = answer(request, useCases);
+            Group group = useCases.assigner
+                    .prepare(AssignmentRequest.of(request.group()), null, Budget.UNLIMITED)
+                    .group();
+            rows.add(GroupRow.of(id, new Evidence(request.group(), group), answer.findings()));
+            answers.put(id, answer);
+            printers.put(id, () -> print(body, request, answer));
+        }
+        ClusterHealth summary = ClusterHealth.of(rows);
+        if (allGroups) {
+            return summarize(summary, useCases);
+        }
+        if (json) {
+            terminal.out.println(useCases.json.writeValueAsString(new Several(summary, answers)));
+        } else {
+            Summary.print(summary, terminal);
+            for (GroupRow row : summary.groups()) {
+                terminal.out.println();
+                requireNonNull(printers.get(row.groupId())).run();
+            }
+        }
+        return answers.values().stream().mapToInt(this::status).max().orElse(0);
+    }
+
+    /** A group that could not be read or judged counts as unclear. */
+    private int summarize(ClusterHealth summary, UseCases useCases) {
+        if (json) {
+            terminal.out.println(useCases.json.writeValueAsString(summary));
+        } else {
+            Summary.print(summary, terminal);
+        }
+        boolean fails = summary.groups().stream()
+                .flatMap(row -> Stream.concat(row.findings().stream(), Stream.of(row.status())))
+                .anyMatch(failOn::contains);
+        return fails || (summary.leftOut() > 0 && failOn.contains(Trouble.UNCLEAR.code())) ? Commands.FOUND : 0;
     }
 
     @Override

@@ -61,8 +61,14 @@ abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integ
 
     @Override
     public Integer call() {
-        UseCases useCases = new UseCases(source.settings());
-        List<Source.Body> bodies = source.read(useCases, terminal);
+        return run(new UseCases(source.settings()));
+    }
+
+    int run(UseCases useCases) {
+        return run(source.read(useCases, terminal), useCases);
+    }
+
+    final int run(List<Source.Body> bodies, UseCases useCases) {
         if (json && bodies.size() > 1) {
             throw Refusal.invalid(
                     "",
@@ -71,19 +77,27 @@ abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integ
         }
         int status = 0;
         for (Source.Body body : bodies) {
-            Q request = useCases.reader.read(amended(body.json(), useCases.json), requestType, Budget.UNLIMITED);
+            Q request = request(body, useCases);
             A answer = answer(request, useCases);
             if (json) {
                 terminal.out.println(useCases.json.writeValueAsString(answer));
             } else {
-                printTitle(body, request.group());
-                print(request, answer);
-                printAssumptions(body.assumptions());
+                print(body, request, answer);
                 terminal.out.print(bodies.size() > 1 ? System.lineSeparator() : "");
             }
             status = Math.max(status, status(answer));
         }
         return status;
+    }
+
+    Q request(Source.Body body, UseCases useCases) {
+        return useCases.reader.read(amended(body.json(), useCases.json), requestType, Budget.UNLIMITED);
+    }
+
+    void print(Source.Body body, Q request, A answer) {
+        printTitle(body, request.group());
+        print(request, answer);
+        printAssumptions(body.assumptions());
     }
 
     /** JSON that cannot be amended is left to the reader, which says what is wrong with it. */

@@ -1,5 +1,8 @@
 package dev.allot.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.core.Budget;
 import dev.allot.core.report.Warning;
 import dev.allot.imports.ImportedGroup;
@@ -8,6 +11,8 @@ import dev.allot.imports.ToolOutput;
 import dev.allot.limits.Limit;
 import dev.allot.limits.Limits;
 import dev.allot.refusal.Refusal;
+import dev.allot.watch.ClusterHealth;
+import dev.allot.watch.Survey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,6 +27,7 @@ import java.util.Properties;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -98,19 +104,23 @@ final class Source {
     List<Body> read(UseCases useCases, Terminal terminal) {
         try {
             if (server != null) {
-                return List.of(body(live(server, useCases, terminal), useCases));
+                return List.of(body(live(useCases, terminal), useCases));
             }
             if (commandConfig != null || timeoutMs != null) {
                 throw Refusal.invalid("", "--command-config and --timeout need --bootstrap-server.");
             }
             return pasted(bytes(useCases.limits, terminal), useCases);
         } catch (IOException e) {
-            throw Refusal.invalid(
-                    "",
-                    e instanceof NoSuchFileException
-                            ? "There is no file %s.".formatted(e.getMessage())
-                            : "The input cannot be read: %s.".formatted(e.getMessage()));
+            throw unreadable(e);
         }
+    }
+
+    private static Refusal unreadable(IOException e) {
+        return Refusal.invalid(
+                "",
+                e instanceof NoSuchFileException
+                        ? "There is no file %s.".formatted(e.getMessage())
+                        : "The input cannot be read: %s.".formatted(e.getMessage()));
     }
 
     private byte[] bytes(Limits limits, Terminal terminal) throws IOException {
@@ -159,14 +169,38 @@ final class Source {
         }
     }
 
-    private ImportedGroup live(String address, UseCases useCases, Terminal terminal) throws IOException {
-        if (group == null || !files.isEmpty()) {
-            throw Refusal.invalid("", "--bootstrap-server needs --group, and takes no file.");
+    private ImportedGroup live(UseCases useCases, Terminal terminal) {
+        String groupId = group;
+        if (groupId == null) {
+            throw Refusal.invalid(
+                    "", "--bootstrap-server needs --group. Only compare takes --all-groups in its place.");
+        }
+        return fromCluster(
+                sample, useCases, terminal, cluster -> cluster.importGroup(groupId, sample, Budget.UNLIMITED));
+    }
+
+    /** One reading cannot tell an idle group from one that has stopped, so there is always a sample. */
+    ClusterHealth survey(UseCases useCases, Terminal terminal) {
+        Duration time = requireNonNullElse(sample, Duration.ofSeconds(15));
+        return fromCluster(
+                time,
+                useCases,
+                terminal,
+                cluster -> Survey.of(cluster, time, useCases.binder, useCases.assigner, useCases.limits));
+    }
+
+    private <T> T fromCluster(
+            @Nullable Duration time, UseCases useCases, Terminal terminal, Function<KafkaCluster, T> query) {
+        String address = requireNonNull(server);
+        if (!files.isEmpty()) {
+            throw Refusal.invalid("", "--bootstrap-server takes no file.");
         }
         Properties given = new Properties();
         if (commandConfig != null) {
             try (InputStream in = Files.newInputStream(commandConfig)) {
                 given.load(in);
+            } catch (IOException e) {
+                throw unreadable(e);
             }
         }
         Map<String, String> properties = new HashMap<>();
@@ -174,10 +208,10 @@ final class Source {
         properties.put("bootstrap.servers", address);
         ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor();
         try {
-            if (sample != null) {
-                showProgress(sample, progress, terminal);
+            if (time != null) {
+                showProgress(time, progress, terminal);
             }
-            return new KafkaCluster(address, properties, useCases.limits).importGroup(group, sample, Budget.UNLIMITED);
+            return query.apply(new KafkaCluster(address, properties, useCases.limits));
         } finally {
             progress.shutdownNow();
         }
@@ -186,8 +220,7 @@ final class Source {
     @SuppressWarnings("FutureReturnValueIgnored") // They end with their executor.
     private static void showProgress(Duration sample, ScheduledExecutorService progress, Terminal terminal) {
         long seconds = sample.toSeconds();
-        terminal.complain(
-                "Measuring the traffic for %d s, or longer if the consumers commit rarely.".formatted(seconds));
+        terminal.complain("Measuring the traffic for %d s or a little longer.".formatted(seconds));
         for (long passed = 5; passed < seconds; passed += Math.max(5, seconds / 12)) {
             String left = "  %d s left".formatted(seconds - passed);
             progress.schedule(() -> terminal.complain(left), passed, TimeUnit.SECONDS);

@@ -35,6 +35,7 @@ final class UseCases {
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .addModule(new SimpleModule().addSerializer(Holdings.class, new HoldingsSerializer()))
             .build();
+    final Binder binder;
     final Limits limits;
     final RequestReader reader;
     final Assigner assigner;
@@ -46,7 +47,7 @@ final class UseCases {
     UseCases(Map<String, Object> settings) {
         StandardEnvironment environment = new StandardEnvironment();
         environment.getPropertySources().addFirst(new MapPropertySource("options", settings));
-        Binder binder = new Binder(ConfigurationPropertySources.from(environment.getPropertySources()));
+        binder = new Binder(ConfigurationPropertySources.from(environment.getPropertySources()));
         limits = binder.bindOrCreate("allot.limits", Limits.class);
         HistorySettings ofHistory = binder.bindOrCreate("allot.history", HistorySettings.class);
         History history = History.inMemory(ofHistory, limits);

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class CommandsTest {
@@ -103,7 +104,32 @@ class CommandsTest {
         assertThat(run(both, "compare").out).containsSubsequence("depot:", "Switch", "yard2:", "Change nothing");
         assertThat(run(both, "compare --fail-on any").status).isEqualTo(1);
         assertThat(run(both, "compare --fail-on any --group yard2").status).isZero();
-        assertThat(run(both, "compare --json").err).contains("--group");
+        assertThat(run(both, "assign --json").err).contains("--group");
+    }
+
+    @Test
+    void aPasteOfSeveralGroupsBeginsWithASummaryWorstFirst() throws IOException {
+        String both = text("src/test/resources/advice/healthy-busy.txt").replace("depot ", "a-yard ") + text(HOT_KEYS);
+
+        String summary = run(both, "compare --all-groups --sample 60s").out;
+        assertThat(summary.lines()).hasSize(4);
+        assertThat(summary)
+                .containsSubsequence(
+                        "2 groups: 1 critical, 1 healthy",
+                        "arrive/s",
+                        "depot",
+                        "critical",
+                        "uneven-load",
+                        "a-yard",
+                        "healthy");
+        assertThat(run(both, "compare --sample 60s").out).startsWith(summary);
+        assertThat(run(both, "compare --all-groups --fail-on uneven-load").status)
+                .isOne();
+        assertThat(run(both, "compare --all-groups --group depot").status).isEqualTo(2);
+        JsonNode json = Api.JSON.readTree(run(both, "compare --json").out);
+        assertThat(json.get("groups").findValuesAsString("groupId")).containsExactly("depot", "a-yard");
+        assertThat(json.at("/comparisons/depot"))
+                .isEqualTo(Api.JSON.readTree(run(both, "compare --json --group depot").out));
     }
 
     @ParameterizedTest

@@ -1,0 +1,70 @@
+# Prometheus alert rules for Allot's watch. docs/watch.md explains the metrics.
+# "max by" gives one alert however many replicas of Allot report the same thing.
+groups:
+  - name: allot
+    rules:
+      # Allot raises a finding only once it has lasted, so this rule need not wait again.
+      - alert: ConsumerGroupCritical
+        expr: max by (cluster, group, code) (allot_watch_finding{severity="critical"})
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.group }} on {{ $labels.cluster }} has the finding {{ $labels.code }}."
+          description: "Records go unread, or wait longer and longer. Allot's page has the cause and the steps."
+
+      - alert: ConsumerGroupWarning
+        expr: max by (cluster, group, code) (allot_watch_finding{severity="warning", code!="unclear"})
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.group }} on {{ $labels.cluster }} has the finding {{ $labels.code }}."
+
+      - alert: ConsumerGroupUnclear
+        expr: max by (cluster, group) (allot_watch_finding{code="unclear"})
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.group }} on {{ $labels.cluster }} has not been shown to be healthy for half an hour."
+
+      # A group that works off a backlog has no finding. Set the age that your users can bear.
+      - alert: ConsumerGroupFarBehind
+        expr: max by (cluster, group) (allot_watch_lag_seconds > 900 and allot_watch_members > 0)
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.group }} on {{ $labels.cluster }} is {{ $value | humanizeDuration }} behind."
+
+      - alert: AllotCannotReadCluster
+        expr: min by (cluster) (allot_watch_stale) == 1
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Allot cannot read {{ $labels.cluster }}, so none of its groups is watched."
+
+      - alert: AllotCannotReadGroup
+        expr: max by (cluster, group) (allot_watch_group_stale unless ignoring (group) allot_watch_stale == 1)
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Allot cannot read {{ $labels.group }} on {{ $labels.cluster }}."
+
+      - alert: AllotLeavesGroupsOut
+        expr: max by (cluster, limit) (allot_watch_groups_left_out) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} groups on {{ $labels.cluster }} are past Allot's {{ $labels.limit }} limit."
+
+      - alert: AllotIsNotWatching
+        expr: absent(allot_watch_stale)
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "No Allot reports on any cluster."

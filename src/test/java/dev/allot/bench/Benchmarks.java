@@ -35,10 +35,16 @@ public final class Benchmarks {
                 case "failovers" -> Failovers.run();
                 case "soak" -> LoadScript.soak();
                 case "mutations" -> LoadScript.mutations(1_000_000);
+                case "autoscaling" -> ScalingReport.run();
+                case "watch" -> WatchReport.run();
+                case "watch-soak" -> WatchSoak.run();
+                case "demo" -> Demo.run();
                 case "startup" -> StartupReport.run();
                 default -> throw new IllegalArgumentException("docs/performance.md lists the benchmarks.");
             }
         }
+        // Some leave a service running in this process.
+        System.exit(0);
     }
 
     /** The command that runs one of the test classes in a process of its own. */

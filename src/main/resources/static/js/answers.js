@@ -3,19 +3,22 @@
 import { state, update } from './state.js';
 import { same } from './util.js';
 
+const REFRESH_MS = 5000;
 const slots = new Map();
 
 /**
  * Gives `{value, error, pending, retry}`. While a call is pending, `value` is the one before, if that was for the same
- * opened group. A `lasting` answer depends on its inputs alone, so it is kept while no view shows it.
+ * opened group. A `lasting` answer depends on its inputs alone, so it is kept while no view shows it. A `live` one is asked
+ for again every few seconds while it is shown.
  */
-export function answer(name, inputs, ask, { lasting = false } = {}) {
+export function answer(name, inputs, ask, { lasting = false, live = false } = {}) {
   let slot = slots.get(name);
   if (!slot || slot.base !== state.base || !same(slot.inputs, inputs)) {
     slot?.controller.abort();
     slot = start(name, ask, {
       inputs,
       lasting,
+      live,
       base: state.base,
       value: slot?.base === state.base ? slot.value : undefined,
     });
@@ -32,13 +35,18 @@ function start(name, ask, fields) {
   const slot = { ...fields, retry, pending: true, controller: new AbortController() };
   const settle = (outcome) => {
     Object.assign(slot, outcome, { pending: false });
-    if (slots.get(name) === slot) update({});
+    if (slots.get(name) !== slot) return;
+    update({});
+    if (slot.live) setTimeout(call, REFRESH_MS);
   };
+  // A live call that hangs must not leave old figures standing as if they were new.
+  const call = () =>
+    ask(AbortSignal.any([slot.controller.signal, ...(slot.live ? [AbortSignal.timeout(3 * REFRESH_MS)] : [])])).then(
+      (value) => settle({ value, error: undefined }),
+      (error) => settle({ value: undefined, error }),
+    );
   slots.set(name, slot);
-  ask(slot.controller.signal).then(
-    (value) => settle({ value }),
-    (error) => settle({ value: undefined, error }),
-  );
+  call();
   return slot;
 }
 

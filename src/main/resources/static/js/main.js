@@ -1,8 +1,9 @@
 // Draws the page from the state, whenever that changes.
 import { sweep } from './answers.js';
+import { get } from './api.js';
 import { isSaving, keepDrafts, keepWork } from './link.js';
 import { render } from './lit.js';
-import { restore, state, subscribe } from './state.js';
+import { restore, state, subscribe, update } from './state.js';
 import { page } from './views/page.js';
 
 let due = false;
@@ -21,7 +22,12 @@ function draw() {
 }
 
 keepDrafts();
-await keepWork();
+// Without the list the page still works, and the Cluster tab asks again.
+const listed = get('clusters').then(
+  ({ items }) => update({ clusters: items.map(({ name }) => name) }),
+  () => {},
+);
+await Promise.all([listed, keepWork()]);
 subscribe(() => {
   if (!due) queueMicrotask(draw);
   due = true;

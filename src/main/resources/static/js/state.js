@@ -17,10 +17,10 @@ export const FRESH = {
 
 /** The work: what a reload, Back and a link bring back. */
 export const NO_WORK = {
-  /** The group as it was opened: `{name, source, request, warnings}`. */
+  /** The group as it was opened: `{name, source, request, warnings}`, and `watchedIn` if a cluster's watch gave it. */
   base: null,
-  /** The tab of the sources, while they are shown in place of the group. */
-  opening: 'paste',
+  /** The tab of the sources, while they are shown in place of the group. 'first' is the one that suits this service. */
+  opening: 'first',
   ...FRESH,
 };
 
@@ -29,6 +29,8 @@ export let state = {
   /** The text in the boxes, `paste` and `json`, which only typing changes; and the latest paste, `imported`, with all its groups. */
   drafts: {},
   cluster: { sampleSeconds: 30 },
+  /** The names of the configured clusters. */
+  clusters: [],
   /** The import that is under way, and why the latest one failed. */
   loading: null,
   failure: null,

@@ -1,6 +1,6 @@
 // Charts are plain elements, so their labels keep their size on any screen. A table beside each has its figures.
-import { figure } from '../format.js';
-import { html, nothing } from '../lit.js';
+import { figure, timeOfDay } from '../format.js';
+import { html, nothing, svg } from '../lit.js';
 import { groupBy, most, sum, times } from '../util.js';
 
 const MOST_COLUMNS = 160;
@@ -44,6 +44,27 @@ export function columns(caption, items, { line, ends = [], legend = [] } = {}) {
     <div class="axis ${items[0]?.tick === undefined ? '' : 'ticks'}" aria-hidden="true">
       ${(items[0]?.tick === undefined ? ends : items.map((item) => item.tick)).map((text) => html`<span>${text}</span>`)}
     </div>
+  </figure>`;
+}
+
+/** Figures over time. A curve is `{values, label, kind}`, with one value for each moment. */
+export function lines(caption, moments, curves, format = figure) {
+  const top = most(curves, ({ values }) => most(values));
+  const [first, last] = [moments[0], moments.at(-1)];
+  const points = (values) =>
+    values.map((value, at) => `${(100 * (moments[at] - first)) / (last - first)},${top > 0 ? 100 - (100 * value) / top : 100}`);
+  return html`<figure class="chart">
+    <figcaption>
+      <span>${caption}</span
+      >${curves.map(({ label, kind = 'picked' }) => (label ? html`<span class="key"><i class=${kind}></i>${label}</span>` : nothing))}
+    </figcaption>
+    <div class="scale" aria-hidden="true"><span>${format(top)}</span><span>0</span></div>
+    <div class="plot" role="img" aria-label=${caption}>
+      <svg viewBox="0 0 100 100" preserveAspectRatio="none">
+        ${curves.map(({ values, kind = 'picked' }) => svg`<polyline class=${kind} points=${points(values).join(' ')} />`)}
+      </svg>
+    </div>
+    <div class="axis" aria-hidden="true"><span>${timeOfDay(first)}</span><span>${timeOfDay(last)}</span></div>
   </figure>`;
 }
 

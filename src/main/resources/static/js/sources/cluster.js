@@ -1,12 +1,13 @@
-// A group from a configured cluster.
+// A group from a configured cluster: from its watch, or from a sample taken now.
 import { answer } from '../answers.js';
 import { get, pathOf } from '../api.js';
 import { html, nothing } from '../lit.js';
-import { button, numberField, select } from '../parts/controls.js';
+import { button, numberField, select, tabs } from '../parts/controls.js';
 import { contains, paged, searchBox, searched, table } from '../parts/list.js';
 import { problem, shown } from '../parts/messages.js';
 import { adjust, state, update } from '../state.js';
 import { load, open, progress } from './load.js';
+import { overview } from './overview.js';
 
 function importGroup(name, groupId) {
   if (!document.querySelector('main [type=number]').reportValidity()) return;
@@ -47,6 +48,24 @@ function groups(name) {
   );
 }
 
+const sampler = (name) =>
+  html`<p>
+      Two readings show the traffic, and the further apart the better. With 0 seconds there is one, which shows owners
+      and lag.
+    </p>
+    <div class="fields">
+      ${numberField('Sample time', state.cluster.sampleSeconds, (to) => adjust('cluster', { sampleSeconds: to }), { max: 60, unit: 'seconds' })}
+    </div>
+    <div class="tools">${searchBox('cluster', 'Find a group')}</div>
+    ${groups(name)}`;
+
+const WAYS = {
+  overview: { title: 'Overview', draw: (name) => overview(name, () => sampler(name)) },
+  sample: { title: 'Take a sample', draw: sampler },
+};
+
+const choose = (change) => update({ cluster: { ...state.cluster, ...change }, loading: null, failure: null });
+
 export const cluster = () =>
   shown(
     answer('clusters', [], (signal) => get('clusters', signal)),
@@ -55,21 +74,16 @@ export const cluster = () =>
         return html`<p class="none">
           No cluster is configured. The operator can add one under <code>allot.clusters</code>.
         </p>`;
-      const { name = items[0].name, sampleSeconds } = state.cluster;
-      return html`<p>
-          Two readings show the traffic, and the further apart the better. With 0 seconds there is one, which shows
-          owners and lag.
-        </p>
-        <div class="fields">
+      const { name = items[0].name, way = 'overview' } = state.cluster;
+      return html`<div class="tools">
           ${select(
             'Cluster',
             items.map((item) => [item.name]),
             name,
-            (to) => update({ cluster: { sampleSeconds, name: to }, loading: null, failure: null }),
+            (to) => choose({ name: to }),
           )}
-          ${numberField('Sample time', sampleSeconds, (to) => adjust('cluster', { sampleSeconds: to }), { max: 60, unit: 'seconds' })}
+          ${tabs('Way', WAYS, way, (to) => choose({ way: to }), 'pills')}
         </div>
-        <div class="tools">${searchBox('cluster', 'Find a group')}</div>
-        ${groups(name)}${progress()}${state.failure ? problem(state.failure) : nothing}`;
+        ${WAYS[way].draw(name)}${progress()}${state.failure ? problem(state.failure) : nothing}`;
     },
   );

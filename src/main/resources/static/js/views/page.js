@@ -11,6 +11,7 @@ import { otherGroups } from '../sources/paste.js';
 import { navigate, state, update } from '../state.js';
 import { diagnosis } from './diagnosis.js';
 import { generations } from './generations.js';
+import { health } from './health.js';
 import { simulation } from './simulation.js';
 import { sizing } from './sizing.js';
 import { sources } from './sources.js';
@@ -84,7 +85,7 @@ function heading(group) {
 const workspace = () =>
   html`<div class="workspace ${state.editor ? 'editing' : ''}">
     <main>
-      ${heading(openGroup())} ${tabs('View', VIEWS, state.view, (view) => navigate({ view }))}
+      ${heading(openGroup())} ${state.base.watchedIn ? health() : nothing} ${tabs('View', VIEWS, state.view, (view) => navigate({ view }))}
       <div id="view" role="tabpanel" tabindex="-1" aria-label=${VIEWS[state.view].title}>
         ${keyed(state.base, keyed(state.view, VIEWS[state.view].draw()))}
       </div>
@@ -93,7 +94,7 @@ const workspace = () =>
   </div>`;
 
 function toggleSources() {
-  navigate({ opening: state.opening ? null : 'paste' });
+  navigate({ opening: state.opening ? null : 'first' });
   focusSoon('h1');
 }
 

@@ -22,9 +22,9 @@ const startEmpty = () =>
   open({ name: 'New group', source: 'Made here', request: { topics: [], members: [] } }, { editor: 'topics' });
 
 export function sources() {
-  const tab = state.opening ?? 'paste';
+  const tab = SOURCES[state.opening] ? state.opening : state.clusters.length > 0 ? 'cluster' : 'paste';
   const examples = answer('examples', [], (signal) => get('examples/compare.json', signal));
-  return html`<main class="sources">
+  return html`<main class="sources ${tab === 'cluster' ? 'roomy' : ''}">
     <h1 tabindex="-1">What is wrong with your consumer group?</h1>
     <p class="lead">See who holds what, why a consumer is hot, what to do about it, and what that costs.</p>
     <section class="panel">

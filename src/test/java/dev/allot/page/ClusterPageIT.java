@@ -1,15 +1,19 @@
 package dev.allot.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
 
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.BusyGroup;
 import dev.allot.plugin.Feed;
 import dev.allot.testing.Api;
 import dev.allot.testing.TestService;
+import dev.allot.watch.LiveCase;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,7 +31,9 @@ class ClusterPageIT extends OnThePage {
         service = TestService.start(
                 "allot.clusters.local.bootstrap.servers=" + broker.address(),
                 "allot.limits.cluster-timeout=100s",
-                "allot.limits.deadline=100s");
+                "allot.limits.deadline=100s",
+                "allot.watch.interval=1s",
+                "allot.watch.window=15s");
     }
 
     @AfterAll
@@ -39,6 +45,43 @@ class ClusterPageIT extends OnThePage {
     @Override
     Api api() {
         return service.api();
+    }
+
+    @Test
+    void opensOnTheOverviewWhichFollowsTheGroupsByItself() throws Exception {
+        Map<String, String> quick = Map.of("auto.commit.interval.ms", "500", "heartbeat.interval.ms", "300");
+        try (LiveCase sick = new LiveCase(broker, "sick", quick)) {
+            String markup = "<b>resting</b>";
+            broker.admin
+                    .createTopics(List.of(new NewTopic("quiet", 1, (short) 1)))
+                    .all()
+                    .get();
+            broker.commit(markup, "quiet", 1, 0);
+            Browser.patiently().until(() -> browser.column("Groups", "Status").contains("healthy"));
+            sick.begin(LiveCase.Trouble.STUCK, Duration.ZERO);
+            Browser.patiently()
+                    .until(() -> browser.column("Groups", "Status").get(0).equals("critical Stuck partition"));
+            assertThat(browser.column("Groups", "")).startsWith("sick").contains(markup);
+            assertThat(browser.text(".counts")).contains("1 critical");
+
+            browser.type("Find a group, status or finding", " RESTING");
+            assertThat(browser.column("Groups", "")).containsExactly(markup);
+            browser.type("Find a group, status or finding", "stuck partition");
+            browser.resize(390, 800);
+            assertThat(browser.run("return document.documentElement.scrollWidth"))
+                    .isEqualTo(390L);
+
+            browser.press("sick");
+            assertThat(browser.text(".health")).contains("critical", "Stuck partition, since", "Lag, time");
+            assertThat(browser.run("return document.querySelector('polyline').points.length"))
+                    .asInstanceOf(LONG)
+                    .isGreaterThan(5);
+            assertThat(browser.text(".findings")).contains("Stuck partition");
+            browser.reload();
+            assertThat(browser.text(".health")).contains("critical");
+            browser.back();
+            assertThat(browser.column("Groups", "")).containsExactly("sick");
+        }
     }
 
     @Test
@@ -56,7 +99,7 @@ class ClusterPageIT extends OnThePage {
             group.join(1, settings, UnaryOperator.identity());
             Browser.patiently().until(() -> group.counts().equals(List.of(2L, 2L)));
 
-            browser.press("Cluster");
+            browser.press("Take a sample");
             browser.enter(SAMPLE_TIME, "61");
             assertThat(browser.text(".rule")).isEqualTo("A whole number from 0 to 60 seconds.");
 

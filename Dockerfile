@@ -22,4 +22,5 @@ RUN java @image.options -XX:AOTMode=record -XX:AOTConfiguration=allot.aotconf -c
  && rm allot.aotconf
 USER 10001:10001
 EXPOSE 8080
-ENTRYPOINT ["java", "@/app/image.options", "-XX:AOTCache=/app/allot.aot", "-jar", "/app/allot.jar"]
+# Jars in /app/extra, such as a login module for Kafka, come last, which keeps the cache valid.
+ENTRYPOINT ["java", "@/app/image.options", "-XX:AOTCache=/app/allot.aot", "-cp", "/app/allot.jar:/app/extra/*", "dev.allot.AllotApplication"]

@@ -16,11 +16,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.GroupState;
@@ -69,17 +67,8 @@ class RealVerdictsIT {
         return LiveCase.producer(broker, more);
     }
 
-    private static void commitZero(String name, int partitions) throws Exception {
-        broker.admin
-                .alterConsumerGroupOffsets(
-                        name,
-                        IntStream.range(0, partitions)
-                                .boxed()
-                                .collect(Collectors.toMap(
-                                        number -> new TopicPartition(name, number),
-                                        number -> new OffsetAndMetadata(0))))
-                .all()
-                .get();
+    private static void commitZero(String name, int partitions) {
+        broker.commit(name, name, partitions, 0);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing waits for them.

@@ -28,7 +28,6 @@ import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -91,15 +90,7 @@ final class WatchReport {
                     .all()
                     .get();
             for (int group = 0; group < 20; group++) {
-                String topic = topics.get(group / 10);
-                Map<TopicPartition, OffsetAndMetadata> start = IntStream.range(0, PARTITIONS)
-                        .boxed()
-                        .collect(Collectors.toMap(
-                                number -> new TopicPartition(topic, number), number -> new OffsetAndMetadata(0)));
-                broker.admin
-                        .alterConsumerGroupOffsets("group-%d-%d".formatted(set, group), start)
-                        .all()
-                        .get();
+                broker.commit("group-%d-%d".formatted(set, group), topics.get(group / 10), PARTITIONS, 0);
             }
             Readers readers = new Readers(broker, "group-%d-0".formatted(set), List.of(topics.get(0)));
             for (int member = 0; member < 2; member++) {

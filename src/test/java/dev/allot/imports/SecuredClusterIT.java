@@ -16,15 +16,24 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.jose4j.jwk.JsonWebKeySet;
 import org.jose4j.jwk.RsaJsonWebKey;
 import org.jose4j.jwk.RsaJwkGenerator;
@@ -34,6 +43,7 @@ import org.jose4j.lang.JoseException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Live imports over TLS with an OAuth login, from a real broker that checks the tokens of an issuer on loopback. */
 class SecuredClusterIT {
@@ -74,6 +84,8 @@ class SecuredClusterIT {
                 log.dirs=%4$s/data
                 offsets.topic.replication.factor=1
                 offsets.topic.num.partitions=1
+                authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+                super.users=User:ANONYMOUS
                 ssl.keystore.location=%4$s/broker.p12
                 ssl.keystore.password=changeit
                 sasl.enabled.mechanisms=OAUTHBEARER
@@ -96,13 +108,27 @@ class SecuredClusterIT {
             admin.createTopics(List.of(new NewTopic("orders", 3, (short) 1)))
                     .all()
                     .get();
-            await().atMost(Duration.ofMinutes(1))
-                    .ignoreExceptions()
-                    .untilAsserted(() -> admin.alterConsumerGroupOffsets(
-                                    "billing", Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(0)))
-                            .all()
-                            .get());
+            for (String group : List.of("billing", "secret")) {
+                await().atMost(Duration.ofMinutes(1))
+                        .ignoreExceptions()
+                        .untilAsserted(() -> admin.alterConsumerGroupOffsets(
+                                        group, Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(0)))
+                                .all()
+                                .get());
+            }
+            admin.createAcls(List.of(
+                            mayDescribe(ResourceType.CLUSTER, "kafka-cluster"),
+                            mayDescribe(ResourceType.GROUP, "billing"),
+                            mayDescribe(ResourceType.TOPIC, "orders")))
+                    .all()
+                    .get();
         }
+    }
+
+    private static AclBinding mayDescribe(ResourceType type, String name) {
+        return new AclBinding(
+                new ResourcePattern(type, name, PatternType.LITERAL),
+                new AccessControlEntry("User:allot", "*", AclOperation.DESCRIBE, AclPermissionType.ALLOW));
     }
 
     @AfterAll
@@ -218,6 +244,62 @@ class SecuredClusterIT {
                     .contains("could not be logged in to")
                     .doesNotContain("secret");
             assertThat(api.get("/clusters/wary/groups").problem(503).toString()).contains("certificate");
+
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> api.get("/clusters/good/health").ok().has("readAt"));
+            JsonNode groups = api.get("/clusters/good/health").ok().get("groups");
+            assertThat(groups.findValuesAsString("groupId")).containsExactly("secret", "billing");
+            assertThat(groups.findValuesAsString("status")).containsExactly("unclear", "idle");
+            assertThat(groups.at("/0/problem").asString()).contains("does not let the configured user describe");
+            api.get("/clusters/good/groups/secret/scale").problem(503);
+        }
+    }
+
+    /** A class that no jar of ours has, as the login of a cloud's Kafka would be. */
+    @Test
+    void theBuiltJarTakesALoginClassFromAnotherJar() throws Exception {
+        Path source = Files.writeString(
+                FOLDER.resolve("OwnLogin.java"),
+                "public class OwnLogin extends %sLoginCallbackHandler {}".formatted(OAUTH));
+        Path jars = Files.createDirectory(FOLDER.resolve("jars"));
+        ToolProvider.findFirst("javac")
+                .orElseThrow()
+                .run(
+                        System.out,
+                        System.err,
+                        "-proc:none",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        source.toString());
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(
+                        System.out,
+                        System.err,
+                        "cf",
+                        jars.resolve("login.jar").toString(),
+                        "-C",
+                        FOLDER.toString(),
+                        "OwnLogin.class");
+        int port = Server.freePort();
+        List<String> command = new ArrayList<>(List.of(
+                Server.java(),
+                "-XX:TieredStopAtLevel=1",
+                "-Dloader.path=" + jars,
+                "-jar",
+                Path.of("target/allot.jar").toAbsolutePath().toString(),
+                "--server.port=" + port));
+        login("right-secret", true)
+                .forEach(line -> command.add(
+                        "--allot.clusters.own." + line.replace(OAUTH + "LoginCallbackHandler", "OwnLogin")));
+
+        try (Server allot = new Server(port, Server.newFolder(), command)) {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> allot.api()
+                                    .get("/clusters/own/groups/billing/health")
+                                    .status()
+                            == 200);
+            allot.api().get("/clusters/own/groups/billing").ok();
         }
     }
 

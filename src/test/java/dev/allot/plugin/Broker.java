@@ -16,10 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 
 /** A real Kafka broker on loopback, which has our code only as the packaged plug-in. */
 public final class Broker implements AutoCloseable {
@@ -95,6 +98,19 @@ public final class Broker implements AutoCloseable {
 
     public String address() {
         return "127.0.0.1:" + port;
+    }
+
+    /** Sets the offset of a topic's first partitions. A new topic takes a moment to reach the coordinator. */
+    public void commit(String groupId, String topic, int partitions, long offset) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = IntStream.range(0, partitions)
+                .boxed()
+                .collect(Collectors.toMap(
+                        number -> new TopicPartition(topic, number), number -> new OffsetAndMetadata(offset)));
+        await().atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptions()
+                .untilAsserted(() ->
+                        admin.alterConsumerGroupOffsets(groupId, offsets).all().get());
     }
 
     public ConsumerGroupDescription describe(String groupId) throws ExecutionException, InterruptedException {

@@ -1,5 +1,7 @@
 package dev.allot.watch;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.Feed;
 import dev.allot.testing.Readers;
@@ -91,6 +93,8 @@ public final class LiveCase implements AutoCloseable {
 
     /** The step is the time between restarts, where the trouble has any. */
     public void begin(Trouble trouble, Duration step) throws Exception {
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> readers.all.stream().allMatch(reader -> reader.held.size() == 2));
         Readers.Reader victim = readers.all.get(0);
         double[] rates = even(RATE);
         switch (trouble) {

@@ -22,9 +22,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -92,11 +90,8 @@ class WatchIT {
                 .get();
     }
 
-    private static void commit(String group, String topic, long offset) throws Exception {
-        broker.admin
-                .alterConsumerGroupOffsets(group, Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(offset)))
-                .all()
-                .get();
+    private static void commit(String group, String topic, long offset) {
+        broker.commit(group, topic, 1, offset);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing waits for them.
@@ -116,9 +111,7 @@ class WatchIT {
                 cases.put(trouble, new LiveCase(broker, trouble.groupId(), QUICK));
             }
             for (Trouble trouble : Trouble.values()) {
-                patiently()
-                        .until(() ->
-                                cases.get(trouble).readers.all.stream().allMatch(reader -> reader.held.size() == 2));
+
                 awaitStatus(trouble.groupId(), "healthy");
                 cases.get(trouble).begin(trouble, Duration.ofSeconds(2));
             }

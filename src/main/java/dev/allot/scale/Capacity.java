@@ -18,6 +18,8 @@ final class Capacity {
     /** A limit is forgotten after this time, as the code may have become faster since. */
     private static final long LASTS = Duration.ofDays(7).toMillis();
 
+    private static final int TRUST_WINDOWS = 6;
+
     private final Deque<Double> measured = new ArrayDeque<>();
     private long measuredAt;
     private double proven;
@@ -30,6 +32,20 @@ final class Capacity {
 
     /** Whether the group has been seen with traffic and without a backlog. One that never was may wait on purpose. */
     private boolean canCatchUp;
+
+    /** The most that a member has been seen to read, and whether that was its limit. */
+    private double best;
+
+    private boolean bestWasMeasured;
+
+    /** When the rate was last raised towards the best, on trust. */
+    private long trustedAt;
+
+    private final long window;
+
+    Capacity(long window) {
+        this.window = window;
+    }
 
     /** The team's figures cover so many seconds. */
     void learn(Team team, double seconds, long now) {
@@ -58,9 +74,33 @@ final class Capacity {
         if (!isMeasured()) {
             proven = Math.max(proven, team.provenPace() / seconds);
         }
+        if (rate() > best) {
+            best = rate();
+            bestWasMeasured = isMeasured();
+        } else if (rate() < 0.7 * best && now - Math.max(measuredAt, trustedAt) > TRUST_WINDOWS * window) {
+            trustAgain(now);
+        }
+    }
+
+    /**
+     * A limit far below the best may have come from a slow database that has since recovered. A group that has been scaled
+     * out for it never shows that, so the rate is raised step by step until a backlog says otherwise.
+     */
+    private void trustAgain(long now) {
+        proven = Math.min(best, 2 * rate());
+        trustedAt = now;
+        measured.clear();
+        if (bestWasMeasured) {
+            measured.add(proven);
+        }
     }
 
     private void measure(double limit, long now) {
+        // If trust has just led to a backlog, the members really have become slower.
+        if (trustedAt > measuredAt && now - trustedAt < 2 * TRUST_WINDOWS * window && limit < 0.7 * rate()) {
+            best = limit;
+            measured.clear();
+        }
         measured.addLast(limit);
         if (measured.size() > MEASUREMENTS) {
             measured.removeFirst();

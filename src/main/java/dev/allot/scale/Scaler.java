@@ -22,41 +22,39 @@ public final class Scaler {
     /** Each policy's last change is remembered, for so many policies. */
     private static final int MOST_POLICIES = 8;
 
-    private record Change(Replicas to, long at) {}
+    private record Change(Replicas to, int direction, long at) {}
 
     private final long window;
-    private final Capacity capacity = new Capacity();
+    private final Capacity capacity;
+    private final PresentCount present;
     private final Map<ScalePolicy, Change> changes = new LinkedHashMap<>();
 
     private long now;
     private @Nullable Demand demand;
-    private Snapshot.@Nullable Shape latest;
-    private long latestSince;
-
-    /**
-     * The group as it last stood for a while. During a deploy it has a member more or fewer, and an autoscaler that was
-     * told so would keep it that way.
-     */
-    private Snapshot.@Nullable Shape present;
-
-    private boolean isSettled;
-    private long resizedAt;
+    private long askedAt = Long.MIN_VALUE / 2;
     private long troubledAt;
+    private long inUseAt;
     private boolean hasSeveralTeams;
-    private boolean isIdle;
 
     /** The watch's window, in milliseconds. */
     public Scaler(long window) {
         this.window = window;
+        capacity = new Capacity(window);
+        present = new PresentCount(window);
     }
 
     /** The snapshots have the same partitions. There is no evidence soon after a rebalance. */
     public synchronized void see(List<Snapshot> snapshots, @Nullable Evidence evidence) {
         Snapshot last = snapshots.get(snapshots.size() - 1);
         now = last.millis();
-        isIdle = false;
-        notePresent(last.shape());
-        if (present == null || last.size() == 0) {
+        inUseAt = now;
+        present.see(
+                last.shape(),
+                now,
+                direction ->
+                        changes.values().stream().anyMatch(change -> change.direction == direction && isRecent(change)),
+                now - askedAt < window);
+        if (present.shape == null || last.size() == 0) {
             return;
         }
         BitSet workedOff = new BitSet();
@@ -79,50 +77,42 @@ public final class Scaler {
         demand.see(snapshots, partition -> !workedOff.get(partition));
     }
 
-    private void notePresent(Snapshot.Shape shape) {
-        if (!shape.equals(latest)) {
-            latest = shape;
-            latestSince = now;
-        }
-        boolean hasLasted = !shape.rebalancing() && now - latestSince >= window * 2 / 5;
-        // Until anything has lasted, a count that is too high does less harm than one that is too low.
-        if (!shape.members().isEmpty()
-                && (hasLasted
-                        || present == null
-                        || (!isSettled
-                                && shape.members().size() >= present.members().size()))) {
-            resizedAt = present != null
-                            && present.members().size() == shape.members().size()
-                    ? resizedAt
-                    : now;
-            present = shape;
-            isSettled |= hasLasted;
-        }
-    }
-
     /** The group has no members and no traffic. */
-    public synchronized void rest() {
-        isIdle = true;
+    public synchronized void rest(Snapshot last, boolean recordsWait) {
+        now = last.millis();
+        inUseAt = recordsWait ? now : inUseAt;
         demand = null;
         changes.clear();
     }
 
+    /** For the metrics, which no autoscaler is taken to follow. Null if the group has never been seen with members. */
+    public synchronized @Nullable Integer membersNeeded() {
+        return present.shape == null
+                ? null
+                : wanted(present.shape, present.replicas(ScalePolicy.DEFAULT), ScalePolicy.DEFAULT)
+                        .members();
+    }
+
     public synchronized Replicas replicas(ScalePolicy policy) {
-        if (isIdle) {
-            return answer(0, policy, "The group has no members, and nothing arrives for it.");
+        askedAt = now;
+        if (now - inUseAt > window) {
+            return answer(0, policy, "The group has no members, and nothing waits for it.");
         }
-        if (present == null) {
-            return answer(1, policy, "The group has had no members since the watch began, and records wait for it.");
+        if (present.shape == null) {
+            return answer(
+                    1,
+                    policy,
+                    "The group has had no members since the watch began, so its size is not known. One replica can show what it needs.");
         }
-        int count = policy.replicasFor(present.members().size());
-        Replicas wanted = wanted(present, count, policy);
+        int count = present.replicas(policy);
+        Replicas wanted = wanted(present.shape, count, policy);
         Change last = changes.get(policy);
-        if (last != null && stands(last, wanted.replicas(), count)) {
-            return last.to;
+        if (last != null && stands(last, wanted.replicas(), policy)) {
+            return wanted.replicas() == last.to.replicas() ? wanted : last.to;
         }
         changes.remove(policy);
         if (wanted.replicas() != count) {
-            changes.put(policy, new Change(wanted, now));
+            changes.put(policy, new Change(wanted, Integer.signum(wanted.replicas() - count), now));
         }
         if (changes.size() > MOST_POLICIES) {
             changes.remove(changes.keySet().iterator().next());
@@ -130,13 +120,21 @@ public final class Scaler {
         return wanted;
     }
 
-    /** A change stands until the group has made it, or for some windows, unless a rise turns out too small. */
-    private boolean stands(Change change, int wanted, int count) {
+    private boolean isRecent(Change change) {
+        return now - change.at < Demand.WINDOWS * window && present.resizedAt <= change.at;
+    }
+
+    /** A change stands until the group has made it, or for some windows, unless it turns out too small for the traffic. */
+    private boolean stands(Change change, int wanted, ScalePolicy policy) {
+        Snapshot.Shape shape = requireNonNull(present.shape);
         int to = change.to.replicas();
-        return to != count
-                && now - change.at < Demand.WINDOWS * window
-                && wanted <= Math.max(to, count)
-                && resizedAt <= change.at;
+        return isRecent(change)
+                && (wanted <= to
+                        || (change.direction < 0
+                                && demand != null
+                                && demand.partitions.equals(shape.partitions())
+                                && new Loads(shape, demand.now, new BitSet(), policy, capacity.rate()).worstUse(to)
+                                        <= policy.mostUtilization()));
     }
 
     private Replicas wanted(Snapshot.Shape shape, int count, ScalePolicy policy) {
@@ -176,7 +174,8 @@ public final class Scaler {
         }
         Loads past = new Loads(shape, highest, heavy, policy, rate);
         int fewer = Math.max(past.replicasNeeded(), past.asGoodAs((count + 1) / 2));
-        boolean mayFall = demand.hasAllItsWindows() && now - Math.max(resizedAt, troubledAt) >= Demand.WINDOWS * window;
+        boolean mayFall =
+                demand.hasAllItsWindows() && now - Math.max(present.resizedAt, troubledAt) >= Demand.WINDOWS * window;
         return mayFall && fewer < count
                 ? answer(
                         fewer,

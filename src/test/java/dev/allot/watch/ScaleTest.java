@@ -115,6 +115,62 @@ class ScaleTest {
     }
 
     @Test
+    void itComesBackAfterASlowdownHasPassed() {
+        learnCapacity();
+        group.speed /= 5;
+        group.workers.forEach(worker -> worker.speed /= 5);
+        assertThat(follow(12)).last().isNotEqualTo(6);
+        group.speed *= 5;
+        group.workers.forEach(worker -> worker.speed = group.speed);
+        assertThat(follow(150)).last().isIn(6, 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1})
+    void aMemberThatIsAlwaysMissingOrExtraMovesTheCountOnce(int off) {
+        group.multiplyRates(1.1);
+        follow(5);
+        for (int minute = 0; minute < 60; minute++) {
+            if (group.workers.size() != group.replicas() + off) {
+                group.resize(group.replicas() + off);
+            }
+            group.run(60);
+            assertThat(group.replicas()).isBetween(5, 7);
+        }
+    }
+
+    @Test
+    void aFallIsTakenBackWhenTheTrafficReturns() {
+        learnCapacity();
+        group.multiplyRates(0.2);
+        while (group.replicas() == 6 && group.now < 7200) {
+            group.run(10);
+        }
+        assertThat(group.replicas()).isLessThan(6);
+        group.multiplyRates(5);
+        group.run(100);
+        assertThat(group.replicas()).isEqualTo(6);
+    }
+
+    @Test
+    void itIsZeroOnlyWhenNothingHasWaitedForAWindow() {
+        follow(5);
+        group.multiplyRates(0);
+        group.run(400);
+        group.resize(0);
+        group.run(200);
+        assertThat(group.replicas()).isEqualTo(6);
+        group.run(200);
+        assertThat(group.replicas()).isZero();
+        group.rates[0] = 100;
+        group.run(10);
+        group.rates[0] = 0;
+        group.run(4000);
+        assertThat(group.verdict().row().status()).isEqualTo("idle");
+        assertThat(group.replicas()).isEqualTo(6);
+    }
+
+    @Test
     void aGroupThatHasCrashedKeepsItsCount() {
         follow(5);
         group.resize(0);

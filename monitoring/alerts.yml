@@ -4,8 +4,10 @@ groups:
   - name: allot
     rules:
       # Allot raises a finding only once it has lasted, so this rule need not wait again.
+      # It keeps firing for as long as a restarted Allot needs to raise it anew, which takes Prometheus 2.42 or later.
       - alert: ConsumerGroupCritical
         expr: max by (cluster, group, code) (allot_watch_finding{severity="critical"})
+        keep_firing_for: 5m
         labels:
           severity: critical
         annotations:
@@ -36,6 +38,17 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.group }} on {{ $labels.cluster }} is {{ $value | humanizeDuration }} behind."
+
+      # A stopped group becomes idle once nothing more arrives. This leaves out those that were abandoned long ago.
+      - alert: ConsumerGroupLeftRecordsUnread
+        expr: >-
+          max by (cluster, group) (allot_watch_lag_seconds > 3600 and allot_watch_members == 0)
+          and max by (cluster, group) (max_over_time(allot_watch_members[1d])) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.group }} on {{ $labels.cluster }} has stopped with records unread."
 
       - alert: AllotCannotReadCluster
         expr: min by (cluster) (allot_watch_stale) == 1

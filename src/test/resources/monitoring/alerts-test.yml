@@ -29,14 +29,21 @@ tests:
           - exp_labels: {cluster: c, group: i, severity: warning}
             exp_annotations: {summary: i on c has not been shown to be healthy for half an hour.}
 
-  - name: Only a group with members is far behind.
+  - name: A group that was abandoned long ago is not behind.
     interval: 1m
     input_series:
       - {series: 'allot_watch_lag_seconds{cluster="c", group="running"}', values: "1200x20"}
       - {series: 'allot_watch_members{cluster="c", group="running"}', values: "3x20"}
       - {series: 'allot_watch_lag_seconds{cluster="c", group="idle"}', values: "90000x20"}
       - {series: 'allot_watch_members{cluster="c", group="idle"}', values: "0x20"}
+      - {series: 'allot_watch_lag_seconds{cluster="c", group="stopped"}', values: "4000x20"}
+      - {series: 'allot_watch_members{cluster="c", group="stopped"}', values: "3 0x19"}
     alert_rule_test:
+      - eval_time: 12m
+        alertname: ConsumerGroupLeftRecordsUnread
+        exp_alerts:
+          - exp_labels: {cluster: c, group: stopped, severity: warning}
+            exp_annotations: {summary: stopped on c has stopped with records unread.}
       - eval_time: 11m
         alertname: ConsumerGroupFarBehind
         exp_alerts:

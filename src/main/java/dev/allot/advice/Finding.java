@@ -26,6 +26,15 @@ public record Finding(
         @Nullable List<String> members,
         @Nullable Map<String, List<Integer>> partitions) {
 
+    public static Finding ofLongBacklog(double secondsToCatchUp) {
+        Words.Sentence sentence = new Words(1.0, true).sentence("found.long-backlog", secondsToCatchUp);
+        return new Finding(Trouble.BACKLOG.code(), "warning", sentence.text(), sentence.figures(), null, null);
+    }
+
+    public Finding asCritical() {
+        return new Finding(code, "critical", message, figures, members, partitions);
+    }
+
     @JsonIgnore
     public boolean isCritical() {
         return severity.equals("critical");

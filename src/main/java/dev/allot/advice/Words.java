@@ -107,7 +107,7 @@ public final class Words {
     }
 
     /** In the largest unit of which there are at least two. */
-    private static String time(double seconds) {
+    public static String time(double seconds) {
         if (seconds < 120) {
             return plural(Math.max(1, Math.round(seconds)), "second");
         }

@@ -45,9 +45,6 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public final class ClusterReader implements AutoCloseable {
     private static final long ORIGIN = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
 
-    /** The list is not whole if a broker did not answer. */
-    public record Listing(Collection<GroupListing> groups, boolean isWhole) {}
-
     /** Each group that was asked for is in one of the two. */
     public record Groups(Map<String, Snapshot> read, Map<String, Throwable> failed) {}
 
@@ -64,18 +61,19 @@ public final class ClusterReader implements AutoCloseable {
         return ORIGIN + System.nanoTime() / 1_000_000;
     }
 
-    public Listing consumerGroups() throws ExecutionException, InterruptedException {
+    /** Those of a broker that does not answer are left out. */
+    public Collection<GroupListing> consumerGroups() throws ExecutionException, InterruptedException {
         return list(ListGroupsOptions.forConsumerGroups());
     }
 
-    Listing list(ListGroupsOptions which) throws ExecutionException, InterruptedException {
+    Collection<GroupListing> list(ListGroupsOptions which) throws ExecutionException, InterruptedException {
         ListGroupsResult result = admin.listGroups(which.timeoutMs((int) timeout.toMillis()));
         Collection<Throwable> errors = result.errors().get();
         Collection<GroupListing> groups = result.valid().get();
         if (groups.isEmpty() && !errors.isEmpty()) {
             throw new ExecutionException(errors.iterator().next());
         }
-        return new Listing(groups, errors.isEmpty());
+        return groups;
     }
 
     /** Those that are known to have no members need not be described. */

@@ -104,7 +104,7 @@ public final class KafkaCluster {
         if (!meansNoSuchGroup(failure)) {
             throw new ExecutionException(failure);
         }
-        throw noConsumerGroup(reader.list(new ListGroupsOptions()).groups().stream()
+        throw noConsumerGroup(reader.list(new ListGroupsOptions()).stream()
                 .filter(listed -> listed.groupId().equals(groupId))
                 .findFirst());
     }
@@ -129,7 +129,7 @@ public final class KafkaCluster {
     }
 
     Collection<GroupListing> consumerGroups() {
-        return ask(reader -> reader.consumerGroups().groups());
+        return ask(ClusterReader::consumerGroups);
     }
 
     public String name() {

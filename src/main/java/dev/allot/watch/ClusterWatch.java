@@ -8,6 +8,7 @@ import dev.allot.imports.KafkaCluster;
 import dev.allot.imports.Snapshot;
 import dev.allot.refusal.Refusal;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -67,7 +68,7 @@ final class ClusterWatch implements AutoCloseable {
                 LOG.info("The cluster {} can be read again.", cluster.name());
             }
             overview = fresh;
-        } catch (ExecutionException | RuntimeException failure) {
+        } catch (ExecutionException | RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError failure) {
             Cancellation.check();
             String why = cluster.explain(failure);
             if (!why.equals(overview.problem())) {
@@ -81,15 +82,14 @@ final class ClusterWatch implements AutoCloseable {
 
     private Overview readAll(ClusterReader kafka) throws ExecutionException, InterruptedException {
         long began = System.nanoTime();
-        ClusterReader.Listing listing = kafka.consumerGroups();
-        Set<String> empty = listing.groups().stream()
+        Collection<GroupListing> listing = kafka.consumerGroups();
+        Set<String> empty = listing.stream()
                 .filter(group -> group.groupState().equals(Optional.of(GroupState.EMPTY)))
                 .map(GroupListing::groupId)
                 .collect(Collectors.toSet());
-        // The groups of a broker that did not answer have not been deleted.
-        List<String> wanted = Stream.concat(
-                        listing.groups().stream().map(GroupListing::groupId),
-                        listing.isWhole() ? Stream.empty() : groups.keySet().stream())
+        // A group can be missing from the list while its coordinator hangs or moves. Describing it shows whether it is
+        // gone.
+        List<String> wanted = Stream.concat(listing.stream().map(GroupListing::groupId), groups.keySet().stream())
                 .distinct()
                 .filter(watches)
                 .sorted(Comparator.<String, Boolean>comparing(id -> empty.contains(id) && isIdleOrNew(id))

@@ -7,7 +7,8 @@ import dev.allot.imports.Snapshot;
  *
  * <p>Each transaction ends with a marker, which takes an offset (KIP-98). A consumer that commits the offset after its last
  * record therefore never reaches the end of such a log, and offsets do not tell a marker from a record. So the few offsets
- * that follow a fresh commit are taken for markers, unless the group has been seen to read that topic to its very end.
+ * that follow a fresh commit are taken for markers: fewer if the group has been seen to read that topic to its very end, or if the
+ * commit is from before the watch began.
  */
 final class Progress {
     private static final int MOST_MARKERS = 10;
@@ -40,9 +41,10 @@ final class Progress {
                 && now.undecided()[at] == 0;
     }
 
-    void see(Snapshot now, int at, boolean mayEndInMarkers) {
+    void see(Snapshot now, int at, boolean readsToTheEnd) {
         long commit = now.committed()[at];
         long newEnd = now.ends()[at];
+        int markers = readsToTheEnd ? 1 : end < 0 ? 2 : MOST_MARKERS;
         if (newEnd < 0) {
             return;
         }
@@ -50,9 +52,9 @@ final class Progress {
         if (commit < 0) {
             // Where its owner began is not known, so only what has come since counts.
             firstUnread = isFresh || now.shape().owners().get(at) < 0 ? newEnd : firstUnread;
-        } else if (mayEndInMarkers && (isFresh || wasInTransaction) && newEnd - commit <= MOST_MARKERS) {
+        } else if ((isFresh || wasInTransaction) && newEnd - commit <= markers) {
             firstUnread = newEnd;
-        } else if (isFresh || !mayEndInMarkers) {
+        } else if (isFresh) {
             firstUnread = commit;
         }
         firstUnread = Math.max(firstUnread, now.starts()[at]);

@@ -1,5 +1,7 @@
 package dev.allot.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.advice.Finding;
 import dev.allot.advice.Recommendation;
 import dev.allot.advice.Trouble;
@@ -7,10 +9,9 @@ import dev.allot.contract.Condition;
 import dev.allot.imports.ImportedGroup;
 import dev.allot.imports.LiveGroup;
 import dev.allot.imports.Snapshot;
-import dev.allot.scale.ScalePolicy;
 import dev.allot.scale.Scaler;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one group from reading to reading. Only its cluster's thread calls it. */
 final class WatchedGroup {
-    /** A stopped group whose records wait is not idle just because none has come for a window. */
-    private static final long QUIET = Duration.ofHours(1).toMillis();
+    /** So many windows are a long time: for no record to come to a stopped group, or for a backlog to be worked off. */
+    private static final int LONG = 12;
 
     private final String id;
     private final Periods periods;
@@ -75,7 +76,7 @@ final class WatchedGroup {
         readAt = now;
         Double arrivalRate = window.rate(Snapshot::ends);
         lastArrivalAt = arrivalRate != null && arrivalRate > 0 ? now : lastArrivalAt;
-        if (isIdle()) {
+        if (isIdle(ages)) {
             rest(ages);
             return;
         }
@@ -83,12 +84,7 @@ final class WatchedGroup {
         boolean showsPace = window.isLongEnough(settled);
         Diagnosis diagnosis = diagnose(showsPace ? settled : window.all(), showsPace, ages);
         boolean keepsUp = now - window.caughtUpAt() < periods.shortest();
-        // A deploy is no trouble while the group keeps up with its traffic through it.
-        List<Finding> found = diagnosis.advice().findings().stream()
-                .filter(finding -> !finding.code().equals(Trouble.REBALANCING.code())
-                        || (!keepsUp && window.lagHasGrown())
-                        || showsPace)
-                .toList();
+        List<Finding> found = findings(diagnosis, showsPace, keepsUp);
         alarms.see(found, now, elapsed, showsPace || keepsUp);
         boolean isKnown = showsPace || (keepsUp && now - firstReadAt >= periods.shortest());
 
@@ -96,10 +92,36 @@ final class WatchedGroup {
         publish(diagnosis, found, isKnown, ages);
     }
 
-    private boolean isIdle() {
+    /** A deploy is no trouble while the group keeps up through it. Two findings go further than the diagnosis, which sees less time. */
+    private List<Finding> findings(Diagnosis diagnosis, boolean showsPace, boolean keepsUp) {
+        List<Finding> found = new ArrayList<>();
+        boolean losesGround = !keepsUp && window.lagHasGrown();
+        for (Finding finding : diagnosis.advice().findings()) {
+            if (!finding.code().equals(Trouble.REBALANCING.code())) {
+                found.add(finding);
+            } else if (losesGround || showsPace) {
+                found.add(
+                        losesGround && readAt - window.caughtUpAt() >= periods.window()
+                                ? finding.asCritical()
+                                : finding);
+            }
+        }
+        Double catchUp = diagnosis.evidence().secondsToCatchUp();
+        if (catchUp != null && catchUp * 1000 > LONG * periods.window()) {
+            found.add(Finding.ofLongBacklog(catchUp));
+        }
+        return found;
+    }
+
+    private boolean isIdle(Ages ages) {
         return window.latest().shape().members().isEmpty()
                 && window.isStill()
-                && (window.lag() == 0 || (readAt > firstReadAt && readAt - lastArrivalAt > QUIET));
+                && (window.lag() == 0
+                        || (readAt > firstReadAt
+                                && (lastArrivalAt == 0 || readAt - lastArrivalAt > LONG * periods.window())))
+                && (window.lag() == 0
+                        || requireNonNull(window.conditions(ages).get(Condition.NEAR_RETENTION))
+                                .isEmpty());
     }
 
     private Diagnosis diagnose(List<Snapshot> stretch, boolean showsPace, Ages ages) {
@@ -123,7 +145,7 @@ final class WatchedGroup {
         // Advice is given only for what has lasted, and "change nothing" only once all has been cleared.
         boolean agrees = isKnown
                 && suspected == Status.HEALTHY
-                && found.size() == diagnosis.advice().findings().size()
+                && found.size() >= diagnosis.advice().findings().size()
                 && Status.of(found.stream()) == lasting;
         Recommendation advice = diagnosis.advice().recommendation();
         Figures figures = figures(ages, diagnosis.evidence().secondsToCatchUp());
@@ -142,12 +164,12 @@ final class WatchedGroup {
                 diagnosis.imported(),
                 trend.points(),
                 scaler,
-                scaler.replicas(ScalePolicy.DEFAULT).members());
+                scaler.membersNeeded());
     }
 
     private void rest(Ages ages) {
         alarms.clear();
-        scaler.rest();
+        scaler.rest(window.latest(), window.lag() > 0);
         List<Snapshot> all = window.all();
         boolean isUnchanged = verdict.row().status().equals(Status.IDLE.code)
                 && all.size() > 1

@@ -3,6 +3,7 @@ package dev.allot.watch;
 import dev.allot.contract.Condition;
 import dev.allot.imports.Snapshot;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +48,7 @@ final class Window {
         ages.add(now);
         for (int at = 0; at < now.size(); at++) {
             progress.get(at)
-                    .see(now, at, !readToTheEnd.contains(partitions.get(at).topic()));
+                    .see(now, at, readToTheEnd.contains(partitions.get(at).topic()));
             if (progress.get(at).lag() > 0) {
                 ages.expect(partitions.get(at), progress.get(at).firstUnread);
             }
@@ -153,8 +154,11 @@ final class Window {
         return snapshots.size() < 2 ? null : grown(from, offsets) * 1e3 / (latest().millis() - from.millis());
     }
 
+    /** Whether nothing arrived and nothing was read. That is not known while a partition has no leader. */
     boolean isStill() {
-        return grown(snapshots.get(0), Snapshot::ends) == 0 && grown(snapshots.get(0), Snapshot::committed) == 0;
+        return Arrays.stream(latest().ends()).allMatch(end -> end >= 0)
+                && grown(snapshots.get(0), Snapshot::ends) == 0
+                && grown(snapshots.get(0), Snapshot::committed) == 0;
     }
 
     /** A partition without an owner or a commit is none of the group's business. */

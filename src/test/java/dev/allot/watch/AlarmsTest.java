@@ -193,6 +193,40 @@ class AlarmsTest {
     }
 
     @Test
+    void aCrashLoopThatReadsNothingBecomesCritical() {
+        ModelGroup group = group(FIRST_SEED);
+        group.run(WINDOW);
+        group.sharedLimit = 0;
+        while (group.now < 3 * WINDOW) {
+            group.stopOldest();
+            group.resize(group.workers.size() + 1);
+            group.run(40);
+        }
+        assertThat(group.verdict().row())
+                .extracting(GroupRow::status, GroupRow::findings)
+                .containsExactly("critical", List.of("rebalancing"));
+    }
+
+    @Test
+    void aBacklogThatTakesHoursToWorkOffIsNotHealthy() {
+        ModelGroup group = group(FIRST_SEED);
+        group.burst(30_000);
+        group.multiplyRates(0);
+        group.run(WINDOW);
+        assertThat(group.verdict().row().findings()).containsExactly("backlog");
+        assertThat(group.verdict().row().figures().catchUpSeconds()).isGreaterThan(3600);
+    }
+
+    @Test
+    void aFewRecordsThatWaitedBeforeTheWatchBeganAreNoMarkers() {
+        ModelGroup group = new ModelGroup(1, 12, 3, 8, 0);
+        group.burst(1);
+        group.multiplyRates(0);
+        group.run(WINDOW);
+        assertThat(group.verdict().row().status()).isEqualTo("critical");
+    }
+
+    @Test
     void adviceWaitsUntilItsFindingHasLasted() {
         ModelGroup group = group(FIRST_SEED);
         group.run(WINDOW);

@@ -35,9 +35,14 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
         long start = System.nanoTime();
         Answer answer = answer(spec, describer);
         if (Log.LOGGER.isInfoEnabled()) {
-            RebalanceLog.write(name, answer.outcome().get(), 0, RebalanceLog.GROUP_CHANGED, start);
+            RebalanceLog.write(name, answer.outcome().get(), 0, cause(spec), start);
         }
         return answer.target();
+    }
+
+    /** It completes the words "It began because". */
+    String cause(GroupSpec spec) {
+        return RebalanceLog.GROUP_CHANGED;
     }
 
     final Answer answer(GroupSpec spec, SubscribedTopicDescriber describer) {
@@ -47,15 +52,15 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
                 !members.group().racks().matter() && !strategy.uses().contains(Strategy.Input.WEIGHTS);
         LastTarget last = new LastTarget(spec, members, countsSuffice);
         Group group = members.group().with(last.ownership());
-        Plan plan = Plan.withoutFail(group, () -> Plan.of(prepare(group, ids), strategy));
+        Plan plan = Plan.withoutFail(group, () -> plan(spec, group, ids));
         return new Answer(
                 last.changedTo(plan.assignment()),
                 () -> Outcome.of(
                         plan.group(), plan.assignment(), topic -> ids.get(topic).toString(), last::numberOf));
     }
 
-    /** Adds what the broker does not tell. Unless the strategy uses weights, the partitions may be {@link StandIns}. */
-    Group prepare(Group group, List<Uuid> topicIds) {
-        return group;
+    /** Unless the strategy uses weights, the partitions may be {@link StandIns}. */
+    Plan plan(GroupSpec spec, Group group, List<Uuid> topicIds) {
+        return Plan.of(group, strategy);
     }
 }

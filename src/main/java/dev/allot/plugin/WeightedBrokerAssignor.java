@@ -3,18 +3,26 @@ package dev.allot.plugin;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Options;
 import dev.allot.core.strategy.WeightedStrategy;
+import dev.allot.load.SteeringNote;
 import dev.allot.load.Weights;
 import dev.allot.plugin.config.Settings;
 import dev.allot.plugin.traffic.Sampler;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
+import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
+import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 import org.jspecify.annotations.Nullable;
 
-/** For a broker's {@code group.consumer.assignors}: Allot's weighted, by each partition's recent traffic. */
+/** For a broker's {@code group.consumer.assignors}: Allot's weighted, by each partition's recent traffic. The service can steer it. */
 public final class WeightedBrokerAssignor extends BrokerAssignor implements Configurable {
+    /** A broker makes new assignors whenever it reads its settings, so they share this. */
+    private static final SteeredGroups STEERED = new SteeredGroups();
+
     private Settings settings = Settings.DEFAULT;
     private Function<Uuid, double @Nullable []> rates = topic -> null;
 
@@ -36,9 +44,30 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
     }
 
     @Override
-    Group prepare(Group group, List<Uuid> topicIds) {
-        return Weights.weigh(
-                group.with(new Options(settings.tolerance(), null)),
-                Weights.complete(group.topics(), topic -> rates.apply(topicIds.get(topic))));
+    public GroupAssignment assign(GroupSpec spec, SubscribedTopicDescriber describer) {
+        Visited visited = Visited.of(spec);
+        return visited.withVisitors(
+                visited.memberIds().isEmpty() ? new GroupAssignment(Map.of()) : super.assign(visited, describer));
+    }
+
+    @Override
+    String cause(GroupSpec spec) {
+        return note(spec).isPresent() ? "Allot steers the group, or " + super.cause(spec) : super.cause(spec);
+    }
+
+    private static Optional<SteeringNote> note(GroupSpec spec) {
+        return spec instanceof Visited visited ? visited.note() : Optional.empty();
+    }
+
+    @Override
+    Plan plan(GroupSpec spec, Group given, List<Uuid> topicIds) {
+        Group group = given.with(new Options(settings.tolerance(), null));
+        double[] perSecond = Weights.complete(group.topics(), topic -> rates.apply(topicIds.get(topic)));
+        Optional<NoteFollower> follower =
+                STEERED.recall(group, note(spec)).map(steered -> new NoteFollower(steered, group, topicIds));
+        Group weighed = follower.map(each -> each.weigh(perSecond)).orElseGet(() -> Weights.weigh(group, perSecond));
+        return follower.flatMap(NoteFollower::target)
+                .map(target -> new Plan(weighed, target))
+                .orElseGet(() -> super.plan(spec, weighed, topicIds));
     }
 }

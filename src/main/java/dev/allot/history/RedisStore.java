@@ -118,6 +118,10 @@ final class RedisStore implements HistoryStore, AutoCloseable {
         return new Usage(number(usage.get(0)), number(usage.get(1)));
     }
 
+    Leases leases() {
+        return new RedisLeases(redis, link);
+    }
+
     @Override
     public void close() {
         link.close();

@@ -23,6 +23,11 @@ class StoreSetup {
         };
     }
 
+    @Bean
+    Leases leases(HistoryStore store) {
+        return store instanceof RedisStore redis ? redis.leases() : new MemoryLeases();
+    }
+
     /** By default Lettuce backs off to half a minute between tries. */
     @Bean
     ClientResourcesBuilderCustomizer reconnectSoon() {

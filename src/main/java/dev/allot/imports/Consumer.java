@@ -1,5 +1,6 @@
 package dev.allot.imports;
 
+import dev.allot.load.SteeringNote;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,11 @@ public record Consumer(
     public Consumer {
         host = host == null || address(host).isEmpty() ? null : address(host);
         clientId = clientId == null || clientId.isEmpty() ? null : clientId;
+    }
+
+    /** The member through which Allot steers a group reads nothing, and is not counted. */
+    static boolean isVisitor(@Nullable String clientId) {
+        return SteeringNote.CLIENT_ID.equals(clientId);
     }
 
     /** Java prints an address after a slash, and after its name where it knows one. */

@@ -43,6 +43,7 @@ final class DescribedGroup {
         members = description == null
                 ? List.of()
                 : description.members().stream()
+                        .filter(member -> !Consumer.isVisitor(member.clientId()))
                         .sorted(Comparator.comparing(MemberDescription::consumerId))
                         .toList();
         for (int member = 0; member < members.size(); member++) {
@@ -90,7 +91,8 @@ final class DescribedGroup {
                         .toList(),
                 isRebalancing(),
                 description == null ? "" : description.partitionAssignor(),
-                protocol());
+                protocol(),
+                description == null ? -1 : description.coordinator().id());
         return new Snapshot(
                 logs.millis,
                 shape,
@@ -114,6 +116,7 @@ final class DescribedGroup {
 
     private boolean isRebalancing() {
         return description != null
+                && (!members.isEmpty() || description.members().isEmpty())
                 && description.groupState() != GroupState.STABLE
                 && description.groupState() != GroupState.EMPTY;
     }

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,10 @@ final class GroupDraft {
 
     /** Members and owners are those of the latest reading. */
     ImportedGroup build(@Nullable String groupId, @Nullable Reading earlier, Reading latest) {
+        Stream.of(earlier, latest)
+                .filter(Objects::nonNull)
+                .forEach(reading -> reading.members.removeIf(
+                        member -> Consumer.isVisitor(roster.get(member).clientId())));
         List<Warning> warnings = new ArrayList<>();
         Map<Integer, List<TopicPartition>> held = new HashMap<>();
         Set<String> owned = new HashSet<>();

@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
 public final class KafkaCluster {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaCluster.class);
 
-    private interface Query<T> {
+    public interface Query<T> {
         T ask(ClusterReader reader) throws ExecutionException, InterruptedException;
     }
 
@@ -94,7 +94,8 @@ public final class KafkaCluster {
         });
     }
 
-    private static Snapshot snapshot(ClusterReader reader, String groupId)
+    /** It throws a {@link Refusal} if there is no such consumer group. */
+    public static Snapshot snapshot(ClusterReader reader, String groupId)
             throws ExecutionException, InterruptedException {
         ClusterReader.Groups groups = reader.read(List.of(groupId), Set.of());
         Throwable failure = groups.failed().get(groupId);
@@ -138,10 +139,16 @@ public final class KafkaCluster {
 
     /** Opens a client of its own, which the caller must close. */
     public ClusterReader connect() {
-        return new ClusterReader(Admin.create(new HashMap<String, Object>(properties)), limits.clusterTimeout());
+        return new ClusterReader(Admin.create(properties()), limits.clusterTimeout());
     }
 
-    private <T> T ask(Query<T> query) {
+    /** A copy. They may hold secrets. */
+    public Map<String, Object> properties() {
+        return new HashMap<>(properties);
+    }
+
+    /** Through a client of its own. It throws a {@link Refusal} if the cluster cannot be read. */
+    public <T> T ask(Query<T> query) {
         try (ClusterReader reader = connect()) {
             return query.ask(reader);
         } catch (InterruptedException e) {
@@ -168,7 +175,7 @@ public final class KafkaCluster {
                         .getName());
     }
 
-    private static Stream<Throwable> causes(Throwable failure) {
+    public static Stream<Throwable> causes(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
     }
 

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the members that a group's readings show, and gives them names that a request can hold. */
-final class Roster {
+public final class Roster {
     private static final Pattern FORBIDDEN = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final int HEAD = 170;
     private static final int TAIL = 70;
@@ -136,7 +136,7 @@ final class Roster {
     }
 
     /** Keeps both ends, by which members sort, and adds a hash, so that names that differed still do. */
-    private static String fit(String name) {
+    public static String fit(String name) {
         if (Names.fault(name).isEmpty()) {
             return name;
         }

@@ -1,7 +1,10 @@
 package dev.allot.imports;
 
+import dev.allot.core.Buckets;
+import dev.allot.load.Weights;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -20,7 +23,8 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
      * What changes only with a rebalance or with the topics.
      *
      * @param owners for each partition, an index into the members, or -1
-     * @param protocol null while classic members and those of KIP-848 are mixed
+     * @param protocol null while the broker assigns for classic members, as it does beside one of KIP-848
+     * @param coordinator the id of its broker, or -1 for a group without members
      */
     public record Shape(
             List<LiveTopic> topics,
@@ -29,7 +33,15 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
             List<Integer> owners,
             boolean rebalancing,
             String assignor,
-            @Nullable GroupType protocol) {}
+            @Nullable GroupType protocol,
+            int coordinator) {
+
+        /** By member: the indexes of its partitions. */
+        public int[][] held() {
+            return Buckets.byKey(
+                    members.size(), owners.stream().mapToInt(owner -> owner).toArray());
+        }
+    }
 
     /** A topic that is made anew gets another id. The racks are null where no broker has one. */
     public record LiveTopic(
@@ -49,6 +61,21 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
     /** How far an offset has grown. It is 0 if it went back, or if either is not known. */
     public static long growth(long from, long to) {
         return from < 0 ? 0 : Math.max(0, to - from);
+    }
+
+    /** By partition: the records a second that arrived, with the differences that chance explains taken out. */
+    public static double[] arrivalRates(Snapshot from, Snapshot to) {
+        double[] rates = new double[to.size()];
+        int first = 0;
+        for (LiveTopic topic : to.shape.topics) {
+            double[] counts = IntStream.range(first, first + topic.partitions.size())
+                    .mapToDouble(at -> growth(from.ends[at], to.ends[at]))
+                    .toArray();
+            System.arraycopy(
+                    Weights.rates(counts, Math.max(1, to.millis - from.millis) / 1e3), 0, rates, first, counts.length);
+            first += counts.length;
+        }
+        return rates;
     }
 
     /** Of snapshots in the order of time: the latest that is at least so much older than the last, or else the first. */

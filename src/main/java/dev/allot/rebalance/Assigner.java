@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.contract.GroupDescription;
 import dev.allot.core.Budget;
+import dev.allot.core.group.Group;
 import dev.allot.history.Departed;
 import dev.allot.history.History;
 import dev.allot.history.HistorySettings;
@@ -48,6 +50,11 @@ public class Assigner {
                 ? history.record(requireNonNull(request.groupId()), request, budget, step)
                 : step.from(history.read(request, budget).orElse(null)).response();
         return new Rebalance.Answer(response, strategyNanos.get());
+    }
+
+    /** A description in the core's terms, without any history. */
+    public Group resolve(GroupDescription group, Budget budget) {
+        return prepare(AssignmentRequest.of(group), null, budget).group();
     }
 
     /** Joins a request with its past. The calls that ask "what if" start from here too. */

@@ -1,8 +1,6 @@
 package dev.allot.scale;
 
-import dev.allot.core.Buckets;
 import dev.allot.imports.Snapshot;
-import dev.allot.load.Weights;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -58,10 +56,10 @@ final class Demand {
         Snapshot[] marks = IntStream.rangeClosed(0, 3)
                 .mapToObj(step -> Snapshot.before(snapshots, step * window / 10))
                 .toArray(Snapshot[]::new);
-        double[] mean = rates(snapshots.get(0), last);
-        latest = rates(marks[1], last);
-        double[] before = rates(marks[2], marks[1]);
-        double[] earliest = rates(marks[3], marks[2]);
+        double[] mean = Snapshot.arrivalRates(snapshots.get(0), last);
+        latest = Snapshot.arrivalRates(marks[1], last);
+        double[] before = Snapshot.arrivalRates(marks[2], marks[1]);
+        double[] earliest = Snapshot.arrivalRates(marks[3], marks[2]);
         List<Snapshot> lately = snapshots.subList(snapshots.indexOf(marks[2]), snapshots.size());
 
         now = new Work(last.size());
@@ -91,20 +89,12 @@ final class Demand {
 
     /** One partition has one reader, so its backlog counts only as far as its member's other partitions have one too. */
     private void leaveOutLoneBacklogs(Snapshot.Shape shape) {
-        for (int[] held : Buckets.byKey(
-                shape.members().size(),
-                shape.owners().stream().mapToInt(owner -> owner).toArray())) {
+        for (int[] held : shape.held()) {
             double all = Arrays.stream(held).mapToDouble(at -> now.backlogs[at]).sum();
             for (int at : held) {
                 now.backlogs[at] = Math.min(now.backlogs[at], 2 * (all - now.backlogs[at]));
             }
         }
-    }
-
-    private static double[] rates(Snapshot from, Snapshot to) {
-        double[] counts = new double[to.size()];
-        Arrays.setAll(counts, at -> Snapshot.growth(from.ends()[at], to.ends()[at]));
-        return Weights.rates(counts, Math.max(1, to.millis() - from.millis()) / 1e3);
     }
 
     boolean hasAllItsWindows() {

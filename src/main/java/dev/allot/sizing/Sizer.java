@@ -2,7 +2,6 @@ package dev.allot.sizing;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.contract.AssignmentRequest;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
@@ -35,10 +34,7 @@ public class Sizer {
         Limit.MEMBERS.check(limits, Math.max(request.step(), requireNonNullElse(request.maxMembers(), 0)));
         Footprint.reserve(request.group(), 0, budget);
         budget.expectSearch();
-        return budget.inTime(() -> size(
-                request,
-                assigner.prepare(AssignmentRequest.of(request.group()), null, budget)
-                        .group()));
+        return budget.inTime(() -> size(request, assigner.resolve(request.group(), budget)));
     }
 
     private SizingResponse size(SizingRequest request, Group group) {

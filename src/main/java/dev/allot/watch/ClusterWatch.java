@@ -7,6 +7,8 @@ import dev.allot.imports.ClusterReader;
 import dev.allot.imports.KafkaCluster;
 import dev.allot.imports.Snapshot;
 import dev.allot.refusal.Refusal;
+import dev.allot.steer.ClusterSteering;
+import dev.allot.steer.GroupSteering;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,6 +32,8 @@ import org.slf4j.LoggerFactory;
 final class ClusterWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterWatch.class);
 
+    final ClusterSteering steering;
+
     private final KafkaCluster cluster;
     private final WatchSettings settings;
     private final Predicate<String> watches;
@@ -41,7 +45,13 @@ final class ClusterWatch implements AutoCloseable {
     private @Nullable ClusterReader reader;
     private volatile Overview overview = Overview.UNREAD;
 
-    ClusterWatch(KafkaCluster cluster, WatchSettings settings, Periods periods, Diagnosis.Maker diagnoses) {
+    ClusterWatch(
+            KafkaCluster cluster,
+            WatchSettings settings,
+            Periods periods,
+            Diagnosis.Maker diagnoses,
+            ClusterSteering steering) {
+        this.steering = steering;
         this.cluster = cluster;
         this.settings = settings;
         this.periods = periods;
@@ -76,7 +86,7 @@ final class ClusterWatch implements AutoCloseable {
             }
             overview = overview.failed(why);
             // A new client resolves the addresses again, and logs in anew.
-            close();
+            disconnect();
         }
     }
 
@@ -132,7 +142,8 @@ final class ClusterWatch implements AutoCloseable {
                             requireNonNull(answers.failed().get(id)))) {
                 continue;
             }
-            WatchedGroup group = groups.computeIfAbsent(id, first -> new WatchedGroup(id, periods, diagnoses));
+            WatchedGroup group = groups.computeIfAbsent(
+                    id, first -> new WatchedGroup(id, periods, diagnoses, new GroupSteering(steering, id)));
             int size = snapshot == null ? group.partitions() : snapshot.size();
             if (size > room) {
                 leftOut++;
@@ -144,7 +155,10 @@ final class ClusterWatch implements AutoCloseable {
                 group.add(snapshot, ages);
             }
         }
-        groups.keySet().retainAll(kept);
+        groups.keySet().stream()
+                .filter(id -> !kept.contains(id))
+                .toList()
+                .forEach(id -> requireNonNull(groups.remove(id)).close());
         return leftOut;
     }
 
@@ -169,6 +183,11 @@ final class ClusterWatch implements AutoCloseable {
 
     @Override
     public void close() {
+        steering.coordinator().close();
+        disconnect();
+    }
+
+    private void disconnect() {
         if (reader != null) {
             reader.close();
             reader = null;

@@ -25,8 +25,7 @@ record Diagnosis(ImportedGroup imported, Advice advice, Evidence evidence) {
         Diagnosis of(String groupId, List<Snapshot> stretch, Map<Condition, Set<TopicPartition>> conditions) {
             ImportedGroup imported = LiveGroup.of(groupId, stretch, conditions, limits);
             GroupDescription description = imported.request().group();
-            Group group =
-                    assigner.prepare(imported.request(), null, Budget.UNLIMITED).group();
+            Group group = assigner.resolve(description, Budget.UNLIMITED);
             return new Diagnosis(imported, Advice.of(description, group), new Evidence(description, group));
         }
     }

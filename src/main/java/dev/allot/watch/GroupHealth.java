@@ -5,6 +5,7 @@ import dev.allot.advice.Recommendation;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.core.report.Warning;
 import dev.allot.imports.ImportedGroup;
+import dev.allot.steer.Steering;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param findings Those that have lasted, worst first. They stay until they have been gone for as long.
  * @param pending Those that the last reading shows, but that have not lasted yet.
  * @param recommendation What to do. It says to wait until findings have lasted, and is absent for a stale or idle group.
+ * @param steering Whether Allot moves its partitions, and what it has done.
  * @param request The group as the last diagnosis saw it: a body for `/assignments`, `/comparisons`, `/simulations` and
  *     `/sizings`.
  * @param warnings What had to be assumed for that request.
@@ -35,6 +37,7 @@ record GroupHealth(
         List<HeldFinding> findings,
         List<HeldFinding> pending,
         @Nullable Recommendation recommendation,
+        Steering steering,
         @Nullable AssignmentRequest request,
         List<Warning> warnings,
         List<SeriesPoint> series) {
@@ -63,6 +66,7 @@ record GroupHealth(
                 verdict.findings(),
                 verdict.pending(),
                 verdict.recommendation(),
+                verdict.steering(),
                 imported == null ? null : imported.request(),
                 imported == null ? List.of() : imported.warnings(),
                 verdict.trend().stream()

@@ -2,10 +2,13 @@ package dev.allot.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.history.MemoryLeases;
 import dev.allot.imports.KafkaCluster;
 import dev.allot.limits.Limits;
 import dev.allot.rebalance.Assigner;
 import dev.allot.refusal.Reason;
+import dev.allot.steer.ClusterSteering;
+import dev.allot.steer.SteeringRules;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -24,7 +27,9 @@ public final class Survey {
                 cluster,
                 settings.bindOrCreate("allot.watch", WatchSettings.class),
                 Periods.ofOneSample(sample),
-                new Diagnosis.Maker(assigner, limits))) {
+                new Diagnosis.Maker(assigner, limits),
+                ClusterSteering.of(
+                        cluster, SteeringRules.NONE, new MemoryLeases(), assigner, sample.toMillis(), sample))) {
             long first = read(watch);
             for (long last = first; last - first < sample.toMillis(); last = read(watch)) {
                 Thread.sleep(pause);

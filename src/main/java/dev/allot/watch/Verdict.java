@@ -3,6 +3,7 @@ package dev.allot.watch;
 import dev.allot.advice.Recommendation;
 import dev.allot.imports.ImportedGroup;
 import dev.allot.scale.Scaler;
+import dev.allot.steer.Steering;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,11 @@ record Verdict(
         @Nullable ImportedGroup imported,
         List<Trend.Point> trend,
         Scaler scaler,
-        @Nullable Integer membersNeeded) {
+        @Nullable Integer membersNeeded,
+        Steering steering) {
 
     Verdict asStale(@Nullable String why) {
-        return new Verdict(row.asStale(why), readAt, findings, pending, null, imported, trend, scaler, null);
+        return new Verdict(
+                row.asStale(why), readAt, findings, pending, null, imported, trend, scaler, null, steering.asStale());
     }
 }

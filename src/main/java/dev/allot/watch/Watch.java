@@ -2,10 +2,14 @@ package dev.allot.watch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.history.Leases;
 import dev.allot.imports.Clusters;
+import dev.allot.imports.KafkaCluster;
 import dev.allot.limits.Limits;
 import dev.allot.rebalance.Assigner;
 import dev.allot.refusal.Reason;
+import dev.allot.steer.ClusterSteering;
+import dev.allot.steer.SteeringRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,20 +24,37 @@ import org.springframework.stereotype.Component;
 /** Runs a watch of each configured cluster on a thread of its own, so that no cluster waits for another. */
 @Component
 class Watch implements SmartLifecycle {
+    private static final long STOP_MILLIS = 8000;
+
     private final Clusters clusters;
     private final Duration interval;
     private final Map<String, ClusterWatch> byName = new TreeMap<>();
     private final List<Thread> threads = new ArrayList<>();
 
-    Watch(Clusters clusters, WatchSettings settings, Assigner assigner, Limits limits) {
+    Watch(
+            Clusters clusters,
+            WatchSettings settings,
+            SteeringRules.All steer,
+            Leases leases,
+            Assigner assigner,
+            Limits limits) {
         this.clusters = clusters;
         interval = settings.interval();
-        Diagnosis.Maker diagnoses = new Diagnosis.Maker(assigner, limits);
-        if (settings.enabled()) {
-            clusters.all()
-                    .forEach(cluster -> byName.put(
-                            cluster.name(),
-                            new ClusterWatch(cluster, settings, Periods.of(settings.window()), diagnoses)));
+        Periods periods = Periods.of(settings.window());
+        for (KafkaCluster cluster : settings.enabled() ? clusters.all() : List.<KafkaCluster>of()) {
+            SteeringRules rules = steer.steer().getOrDefault(cluster.name(), SteeringRules.NONE);
+            byName.put(
+                    cluster.name(),
+                    new ClusterWatch(
+                            cluster,
+                            settings,
+                            periods,
+                            new Diagnosis.Maker(assigner, limits),
+                            ClusterSteering.of(cluster, rules, leases, assigner, periods.window(), interval)));
+        }
+        if (!byName.keySet().containsAll(steer.steer().keySet())) {
+            throw new IllegalArgumentException("allot.steer names the clusters %s, but those that are watched are %s."
+                    .formatted(steer.steer().keySet(), byName.keySet()));
         }
     }
 
@@ -42,11 +63,19 @@ class Watch implements SmartLifecycle {
     }
 
     Overview overview(String cluster) {
+        return of(cluster).overview();
+    }
+
+    ClusterSteering steering(String cluster) {
+        return of(cluster).steering;
+    }
+
+    private ClusterWatch of(String cluster) {
         ClusterWatch watch = byName.get(clusters.named(cluster).name());
         if (watch == null) {
             throw Reason.NOT_FOUND.refusal("No cluster is watched, because allot.watch.enabled is false.");
         }
-        return watch.overview();
+        return watch;
     }
 
     Verdict verdict(String cluster, String groupId) {
@@ -74,7 +103,7 @@ class Watch implements SmartLifecycle {
 
     /** A reading that overruns is followed by a pause, so that a large cluster is not read without a break. */
     private void run(ClusterWatch watch) {
-        try (watch) {
+        try {
             while (true) {
                 long began = System.nanoTime();
                 watch.read();
@@ -82,13 +111,23 @@ class Watch implements SmartLifecycle {
                         Math.max(interval.toNanos() / 4, interval.toNanos() - (System.nanoTime() - began)));
             }
         } catch (InterruptedException | CancellationException stopped) {
-            Thread.currentThread().interrupt();
+            // The interrupt is cleared, so that closing can wait for the steering members to leave.
+            Thread.interrupted();
+        } finally {
+            watch.close();
         }
     }
 
     @Override
     public void stop() {
         threads.forEach(Thread::interrupt);
+        try {
+            for (Thread thread : threads) {
+                thread.join(STOP_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         threads.clear();
     }
 

@@ -1,8 +1,10 @@
 package dev.allot.watch;
 
 import static dev.allot.http.ProblemType.CLUSTER_UNAVAILABLE;
+import static dev.allot.http.ProblemType.HISTORY_UNAVAILABLE;
 import static dev.allot.http.ProblemType.INVALID_REQUEST;
 import static dev.allot.http.ProblemType.NOT_FOUND;
+import static dev.allot.http.ProblemType.UNSUPPORTED_MEDIA_TYPE;
 
 import dev.allot.http.Refuses;
 import dev.allot.refusal.Reason;
@@ -10,16 +12,20 @@ import dev.allot.refusal.Refusal;
 import dev.allot.scale.Replicas;
 import dev.allot.scale.ScalePolicy;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
 import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -28,6 +34,13 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/clusters/{name}")
 @Tag(name = "Watch", description = "The health of every group in the configured clusters, as of the last reading.")
 class WatchController {
+    /**
+     * Whether steering is paused.
+     *
+     * @param paused True stops it, and false lets it go on.
+     */
+    record Pause(@NotNull Boolean paused) {}
+
     private final Watch watch;
 
     WatchController(Watch watch) {
@@ -93,6 +106,22 @@ class WatchController {
                     "The group's readings are stale, so there is no safe number. Its cluster's health says why.");
         }
         return verdict.scaler().replicas(policy);
+    }
+
+    /**
+     * Pause or resume the steering of a group. It takes hold at the next reading, on every replica that shares the history.
+     * Only a group that the settings list can be steered.
+     *
+     * @param name A configured cluster.
+     * @param groupId The group's id, percent-encoded.
+     * @param pause What is wanted.
+     * @return The same.
+     */
+    @PutMapping("/groups/{groupId}/steering")
+    @Refuses({INVALID_REQUEST, NOT_FOUND, UNSUPPORTED_MEDIA_TYPE, HISTORY_UNAVAILABLE})
+    Pause putGroupSteering(@PathVariable String name, @PathVariable String groupId, @RequestBody @Valid Pause pause) {
+        watch.steering(name).setPaused(groupId, pause.paused());
+        return pause;
     }
 
     private static Duration time(String text) {

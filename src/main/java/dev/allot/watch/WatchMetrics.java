@@ -1,6 +1,9 @@
 package dev.allot.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.imports.ClusterReader;
+import dev.allot.steer.Steering;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -35,7 +38,10 @@ class WatchMetrics implements MultiCollector {
         ARRIVAL_RATE("The records that arrive each second."),
         READ_RATE("The records that are committed each second."),
         MEMBERS("The group's members."),
-        MEMBERS_NEEDED("What /scale gives with its default parameters.");
+        MEMBERS_NEEDED("What /scale gives with its default parameters."),
+        STEERING("1 for the mode of each group that the settings list for steering."),
+        STEERING_STEPS("The steps that this replica has ended, by outcome."),
+        STEERING_PEAK_LOAD("The busiest member's share of its time before the last step, and after it.");
 
         final String help;
 
@@ -118,6 +124,24 @@ class WatchMetrics implements MultiCollector {
                 samples.add(new Sample(metric, group, value));
             }
         };
+        Steering steering = verdict.steering();
+        if (!steering.mode().equals(Steering.OFF)) {
+            samples.add(new Sample(Metric.STEERING, group.add("mode", steering.mode()), 1));
+            steering.totals()
+                    .forEach((outcome, count) ->
+                            samples.add(new Sample(Metric.STEERING_STEPS, group.add("outcome", outcome), count)));
+            steering.steps().stream()
+                    .limit(1)
+                    .filter(step -> step.peakAfter() != null)
+                    .forEach(step -> {
+                        samples.add(
+                                new Sample(Metric.STEERING_PEAK_LOAD, group.add("when", "before"), step.peakBefore()));
+                        samples.add(new Sample(
+                                Metric.STEERING_PEAK_LOAD,
+                                group.add("when", "after"),
+                                requireNonNull(step.peakAfter())));
+                    });
+        }
         Figures figures = verdict.row().figures();
         if (verdict.row().stale()) {
             add.accept(Metric.GROUP_STALE, 1);

@@ -10,6 +10,9 @@ import dev.allot.imports.ImportedGroup;
 import dev.allot.imports.LiveGroup;
 import dev.allot.imports.Snapshot;
 import dev.allot.scale.Scaler;
+import dev.allot.steer.GroupSteering;
+import dev.allot.steer.Sighting;
+import dev.allot.steer.Steering;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one group from reading to reading. Only its cluster's thread calls it. */
-final class WatchedGroup {
+final class WatchedGroup implements AutoCloseable {
     /** So many windows are a long time: for no record to come to a stopped group, or for a backlog to be worked off. */
     private static final int LONG = 12;
 
@@ -31,6 +34,7 @@ final class WatchedGroup {
     private final Alarms alarms;
     private final Trend trend = new Trend();
     private final Scaler scaler;
+    private final GroupSteering steering;
 
     private Verdict verdict;
     private int partitions;
@@ -38,7 +42,8 @@ final class WatchedGroup {
     private long readAt;
     private long lastArrivalAt;
 
-    WatchedGroup(String id, Periods periods, Diagnosis.Maker diagnoses) {
+    WatchedGroup(String id, Periods periods, Diagnosis.Maker diagnoses, GroupSteering steering) {
+        this.steering = steering;
         this.id = id;
         this.periods = periods;
         this.diagnoses = diagnoses;
@@ -46,7 +51,7 @@ final class WatchedGroup {
         alarms = new Alarms(periods.hold());
         scaler = new Scaler(periods.window());
         GroupRow unread = new GroupRow(id, Status.UNCLEAR.code, true, null, List.of(), Figures.UNKNOWN);
-        verdict = new Verdict(unread, null, List.of(), List.of(), null, null, List.of(), scaler, null);
+        verdict = new Verdict(unread, null, List.of(), List.of(), null, null, List.of(), scaler, null, steering.rest());
     }
 
     Verdict verdict() {
@@ -89,7 +94,11 @@ final class WatchedGroup {
         boolean isKnown = showsPace || (keepsUp && now - firstReadAt >= periods.shortest());
 
         scaler.see(window.all(), showsPace ? diagnosis.evidence() : null);
-        publish(diagnosis, found, isKnown, ages);
+        Steering steered = window.latest().shape().members().isEmpty()
+                ? steering.rest()
+                : steering.see(new Sighting(
+                        window.all(), settled, diagnosis.imported().request().group(), diagnosis.evidence()));
+        publish(diagnosis, found, isKnown, steered, ages);
     }
 
     /** A deploy is no trouble while the group keeps up through it. Two findings go further than the diagnosis, which sees less time. */
@@ -136,7 +145,7 @@ final class WatchedGroup {
                 : whole;
     }
 
-    private void publish(Diagnosis diagnosis, List<Finding> found, boolean isKnown, Ages ages) {
+    private void publish(Diagnosis diagnosis, List<Finding> found, boolean isKnown, Steering steered, Ages ages) {
         List<HeldFinding> raised = alarms.raised();
         List<HeldFinding> pending = alarms.pending();
         Status lasting = Status.of(raised.stream().map(HeldFinding::finding));
@@ -164,7 +173,8 @@ final class WatchedGroup {
                 diagnosis.imported(),
                 trend.points(),
                 scaler,
-                scaler.membersNeeded());
+                scaler.membersNeeded(),
+                steered);
     }
 
     private void rest(Ages ages) {
@@ -188,7 +198,13 @@ final class WatchedGroup {
                 imported,
                 trend.points(),
                 scaler,
-                null);
+                null,
+                steering.rest());
+    }
+
+    @Override
+    public void close() {
+        steering.close();
     }
 
     /** It adds them to the trend too. */

@@ -1,7 +1,6 @@
 package dev.allot.whatif;
 
 import dev.allot.advice.Advice;
-import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
 import dev.allot.core.Budget;
@@ -40,9 +39,7 @@ public class Comparer {
 
     /** The findings and the advice alone, for a group that says who holds what. It reads no history. */
     public Advice diagnose(GroupDescription group, Budget budget) {
-        return budget.inTime(() -> Advice.of(
-                group,
-                assigner.prepare(AssignmentRequest.of(group), null, budget).group()));
+        return budget.inTime(() -> Advice.of(group, assigner.resolve(group, budget)));
     }
 
     private ComparisonResponse compare(ComparisonRequest request, @Nullable Past past, Budget budget) {

@@ -6,6 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.allot.limits.Limits;
+import dev.allot.load.SteeringNote;
+import dev.allot.steer.ClusterSteering;
+import dev.allot.steer.Coordinator;
+import dev.allot.steer.SteeringRules;
 import dev.allot.testing.Api;
 import dev.allot.testing.Server;
 import dev.allot.testing.TestService;
@@ -20,11 +25,13 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AccessControlEntry;
@@ -34,6 +41,8 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.awaitility.core.ConditionFactory;
 import org.jose4j.jwk.JsonWebKeySet;
 import org.jose4j.jwk.RsaJsonWebKey;
 import org.jose4j.jwk.RsaJwkGenerator;
@@ -54,6 +63,7 @@ class SecuredClusterIT {
     private static final Path FOLDER = Server.newFolder();
     private static final Path KEYS = FOLDER.resolve("broker.p12");
     private static final int PORT = Server.freePort();
+    private static final int PLAIN_PORT = Server.freePort();
     private static HttpServer issuer;
     private static Server broker;
 
@@ -73,7 +83,7 @@ class SecuredClusterIT {
                 "changeit",
                 "-keystore",
                 KEYS.toString()));
-        int plainPort = Server.freePort();
+
         Path settings = Files.writeString(FOLDER.resolve("server.properties"), """
                 process.roles=broker,controller
                 node.id=1
@@ -84,6 +94,7 @@ class SecuredClusterIT {
                 log.dirs=%4$s/data
                 offsets.topic.replication.factor=1
                 offsets.topic.num.partitions=1
+                group.initial.rebalance.delay.ms=0
                 authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
                 super.users=User:ANONYMOUS
                 ssl.keystore.location=%4$s/broker.p12
@@ -95,7 +106,7 @@ class SecuredClusterIT {
                 listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=%6$sLoginModule required;
                 listener.name.sasl_ssl.oauthbearer.sasl.server.callback.handler.class=%6$sValidatorCallbackHandler
                 """.formatted(
-                        plainPort, PORT, Server.freePort(), FOLDER.toString().replace('\\', '/'), url("/keys"), OAUTH));
+                PLAIN_PORT, PORT, Server.freePort(), FOLDER.toString().replace('\\', '/'), url("/keys"), OAUTH));
         run(kafka(
                 "kafka.tools.StorageTool",
                 "format",
@@ -104,7 +115,7 @@ class SecuredClusterIT {
                 "--cluster-id",
                 "QWxsb3QgdGVzdCBLYWZrYQ"));
         broker = new Server(PORT, FOLDER, kafka("kafka.Kafka", settings.toString()));
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + plainPort))) {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + PLAIN_PORT))) {
             admin.createTopics(List.of(new NewTopic("orders", 3, (short) 1)))
                     .all()
                     .get();
@@ -126,9 +137,13 @@ class SecuredClusterIT {
     }
 
     private static AclBinding mayDescribe(ResourceType type, String name) {
+        return may(AclOperation.DESCRIBE, type, name);
+    }
+
+    private static AclBinding may(AclOperation operation, ResourceType type, String name) {
         return new AclBinding(
                 new ResourcePattern(type, name, PatternType.LITERAL),
-                new AccessControlEntry("User:allot", "*", AclOperation.DESCRIBE, AclPermissionType.ALLOW));
+                new AccessControlEntry("User:allot", "*", operation, AclPermissionType.ALLOW));
     }
 
     @AfterAll
@@ -232,7 +247,9 @@ class SecuredClusterIT {
                 .flatMap(cluster ->
                         cluster.getValue().stream().map(line -> "allot.clusters." + cluster.getKey() + "." + line))
                 .toArray(String[]::new);
-        try (TestService service = TestService.start(settings)) {
+        try (TestService service =
+                TestService.start(Stream.concat(Stream.of(settings), Stream.of("allot.watch.groups=billing|secret"))
+                        .toArray(String[]::new))) {
             Api api = service.api();
 
             assertThat(api.get("/clusters/good/groups/billing")
@@ -252,6 +269,58 @@ class SecuredClusterIT {
             assertThat(groups.findValuesAsString("status")).containsExactly("unclear", "idle");
             assertThat(groups.at("/0/problem").asString()).contains("does not let the configured user describe");
             api.get("/clusters/good/groups/secret/scale").problem(503);
+        }
+    }
+
+    /** This broker has no plug-in. */
+    @Test
+    void steeringNeedsItsAclsAndThePlugInAndDisturbsNobodyWithoutThem() throws Exception {
+        Map<String, String> properties = login("right-secret", true).stream()
+                .map(line -> line.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        KafkaCluster cluster = new KafkaCluster("secured", properties, TestService.sharedBean(Limits.class));
+        Map<String, Object> plain = Map.of("bootstrap.servers", "127.0.0.1:" + PLAIN_PORT, "group.id", "running");
+        try (Admin admin = Admin.create(plain);
+                var member = new KafkaConsumer<>(plain, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+                Coordinator coordinator = ClusterSteering.of(cluster, SteeringRules.NONE, null, null, 0, Duration.ZERO)
+                        .coordinator()) {
+            member.subscribe(List.of("orders"));
+            await().pollInSameThread()
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> member.poll(Duration.ofMillis(100)).isEmpty()
+                            && !member.assignment().isEmpty());
+            int generation = member.groupMetadata().generationId();
+            admin.createAcls(List.of(mayDescribe(ResourceType.GROUP, "running")))
+                    .all()
+                    .get();
+            ConditionFactory patiently = await().atMost(Duration.ofMinutes(1)).ignoreExceptions();
+            Snapshot.Shape shape = patiently.until(
+                    () -> cluster.ask(reader -> KafkaCluster.snapshot(reader, "running"))
+                            .shape(),
+                    Objects::nonNull);
+            assertThat(coordinator.obstacle("running", shape)).get().asString().contains("needs Read on the group");
+
+            admin.createAcls(List.of(
+                            may(AclOperation.READ, ResourceType.GROUP, "running"),
+                            mayDescribe(ResourceType.TOPIC, "__allot_steering")))
+                    .all()
+                    .get();
+            patiently.until(() -> coordinator.obstacle("running", shape).isEmpty());
+            Coordinator.Visit visit =
+                    coordinator.visit("running", new SteeringNote(1, 0, List.of(), Map.of(), Map.of()), null);
+            patiently.until(visit::hasEnded);
+            assertThat(visit.refusal()).get().asString().contains("does not have Allot's assignor");
+
+            admin.createAcls(List.of(may(AclOperation.DESCRIBE_CONFIGS, ResourceType.CLUSTER, "kafka-cluster")))
+                    .all()
+                    .get();
+            patiently.until(
+                    () -> coordinator.obstacle("running", shape).orElse("").contains("does not have Allot's assignor"));
+            member.commitSync();
+            assertThat(member.groupMetadata().generationId()).isEqualTo(generation);
+            assertThat(cluster.ask(reader -> KafkaCluster.snapshot(reader, "running"))
+                            .shape())
+                    .isEqualTo(shape);
         }
     }
 

@@ -36,6 +36,11 @@ public final class Broker implements AutoCloseable {
     public final Admin admin;
 
     public Broker() throws IOException, InterruptedException {
+        this("");
+    }
+
+    /** The lines override its settings. */
+    public Broker(String more) throws IOException, InterruptedException {
         server = start(port, """
                 process.roles=broker,controller
                 node.id=1
@@ -55,7 +60,7 @@ public final class Broker implements AutoCloseable {
                 group.consumer.min.heartbeat.interval.ms=200
                 group.consumer.heartbeat.interval.ms=200
                 group.consumer.assignors=uniform,dev.allot.plugin.StickyBrokerAssignor,dev.allot.plugin.SpreadBrokerAssignor,dev.allot.plugin.WeightedBrokerAssignor
-                """.formatted(RACK, port, saslPort, controllerPort));
+                """.formatted(RACK, port, saslPort, controllerPort) + more + "\n");
         admin = Admin.create(Map.of("bootstrap.servers", address()));
     }
 
@@ -84,6 +89,9 @@ public final class Broker implements AutoCloseable {
                 listeners=PLAINTEXT://127.0.0.1:%d
                 controller.quorum.voters=1@127.0.0.1:%d
                 controller.listener.names=CONTROLLER
+                group.consumer.min.heartbeat.interval.ms=200
+                group.consumer.heartbeat.interval.ms=200
+                group.consumer.assignors=uniform,dev.allot.plugin.WeightedBrokerAssignor
                 """.formatted(own, controllerPort));
     }
 

@@ -85,6 +85,13 @@ public final class BusyGroup implements AutoCloseable {
         worker.start();
     }
 
+    public void stopOldest() {
+        Worker oldest = workers.get(0);
+        oldest.running = false;
+        await().atMost(Duration.ofMinutes(2)).until(() -> !oldest.isAlive());
+        workers.remove(oldest);
+    }
+
     private IntStream partitionsOf(Worker worker) {
         return IntStream.range(0, costs.length).filter(partition -> owners.get(partition) == worker);
     }
@@ -147,7 +154,7 @@ public final class BusyGroup implements AutoCloseable {
         return expulsions.get();
     }
 
-    void awaitCounts(Integer... counts) {
+    public void awaitCounts(Integer... counts) {
         await().atMost(Duration.ofMinutes(2))
                 .untilAsserted(() -> assertThat(counts()).map(Long::intValue).containsExactlyInAnyOrder(counts));
     }

@@ -74,6 +74,12 @@ public record Api(String base) {
                 .POST(HttpRequest.BodyPublishers.ofString(body.toString())));
     }
 
+    public Reply put(String path, Object body) {
+        return send(request(path)
+                .header("Content-Type", "application/json")
+                .PUT(HttpRequest.BodyPublishers.ofString(body.toString())));
+    }
+
     public Reply get(String path) {
         return send(request(path));
     }

@@ -1,11 +1,18 @@
 package dev.allot.watch;
 
+import dev.allot.history.Leases;
+import dev.allot.history.MemoryLeases;
 import dev.allot.imports.Consumer;
 import dev.allot.imports.Snapshot;
 import dev.allot.limits.Limits;
+import dev.allot.load.SteeringNote;
 import dev.allot.rebalance.Assigner;
 import dev.allot.scale.ScalePolicy;
 import dev.allot.sizing.Sizing;
+import dev.allot.steer.ClusterSteering;
+import dev.allot.steer.Coordinator;
+import dev.allot.steer.GroupSteering;
+import dev.allot.steer.SteeringRules;
 import dev.allot.testing.TestService;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,9 +21,12 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
@@ -26,12 +36,17 @@ import org.apache.kafka.common.Uuid;
  * A seeded group under the watch, played as queues in steps of a second, so that the truth about it is known. Each member
  * works through one partition at a time, and commits on its own clock. Its assignor keeps counts even, and is sticky.
  */
-final class ModelGroup {
+final class ModelGroup implements Coordinator {
+    private static final AtomicInteger CLUSTERS = new AtomicInteger();
     private static final int FETCH = 2000;
     private static final int HANDOVER_SECONDS = 4;
     private static final int REMEMBERED_SECONDS = 7200;
 
     final double[] rates;
+
+    /** What a record of each partition costs, beside the usual one. */
+    final double[] costs;
+
     final List<Worker> workers = new ArrayList<>();
     final BitSet stuck = new BitSet();
 
@@ -50,11 +65,21 @@ final class ModelGroup {
     private final int[] pausedUntil;
     private final List<long[]> endsBySecond = new ArrayList<>();
     private final Ages ages = new Ages();
-    private final WatchedGroup watched = new WatchedGroup(
-            "g",
-            Periods.of(Duration.ofMinutes(5)),
-            new Diagnosis.Maker(TestService.sharedBean(Assigner.class), TestService.sharedBean(Limits.class)));
+    private WatchedGroup watched;
+    private int interval = 10;
     private int names;
+    private boolean isSteered;
+    private SteeringNote note;
+
+    /** Every note that its coordinator was brought, and how many of their visitors are still there. */
+    final List<SteeringNote> notes = new ArrayList<>();
+
+    int visitors;
+    int coordinator = 1;
+
+    /** Off for a broker whose plug-in takes no notes. */
+    boolean followsNotes = true;
+
     private int rebalancingUntil;
 
     /** Off where only the queues matter. */
@@ -73,10 +98,12 @@ final class ModelGroup {
                 int partition = held.get(turn % held.size());
                 double read = stuck.get(partition) || now < pausedUntil[partition]
                         ? 0
-                        : Math.min(Math.min(records, leftOfFetch), ends[partition] - positions[partition]);
+                        : Math.min(
+                                Math.min(records / costs[partition], leftOfFetch),
+                                ends[partition] - positions[partition]);
                 positions[partition] += read;
                 leftOfFetch -= read;
-                records -= read;
+                records -= read * costs[partition];
                 idle = read > 0 ? 0 : idle + 1;
                 if (records > 1e-9) {
                     turn++;
@@ -97,11 +124,92 @@ final class ModelGroup {
         partitions = IntStream.range(0, size)
                 .mapToObj(number -> new TopicPartition("t", number))
                 .toList();
+        costs = DoubleStream.generate(() -> 1).limit(size).toArray();
+        watch(10, 300, SteeringRules.NONE, new MemoryLeases());
         ends = new long[size];
         positions = new double[size];
         committed = new long[size];
         pausedUntil = new int[size];
         resize(members);
+    }
+
+    /** Starts a new watch, with these times in seconds. */
+    void watch(int interval, int window, SteeringRules rules, Leases leases) {
+        this.interval = interval;
+        isSteered = rules.groups() != null;
+        Assigner assigner = TestService.sharedBean(Assigner.class);
+        ClusterSteering steering = new ClusterSteering(
+                "model-" + CLUSTERS.incrementAndGet(),
+                rules,
+                this,
+                leases,
+                assigner,
+                1000L * window,
+                Duration.ofMinutes(1));
+        watched = new WatchedGroup(
+                "g",
+                Periods.of(Duration.ofSeconds(window)),
+                new Diagnosis.Maker(assigner, TestService.sharedBean(Limits.class)),
+                new GroupSteering(steering, "g"));
+    }
+
+    @Override
+    public Optional<String> obstacle(String groupId, Snapshot.Shape group) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Visit visit(String groupId, SteeringNote brought, Visit replaced) {
+        notes.add(brought);
+        note = followsNotes ? brought : null;
+        visitors++;
+        return new Visit() {
+            @Override
+            public void stay() {}
+
+            @Override
+            public Optional<String> refusal() {
+                return Optional.empty();
+            }
+
+            @Override
+            public boolean hasEnded() {
+                return false;
+            }
+
+            @Override
+            public void leave() {
+                visitors--;
+            }
+        };
+    }
+
+    @Override
+    public void close() {}
+
+    private void follow() {
+        rebalancingUntil = now + HANDOVER_SECONDS;
+        for (SteeringNote.Move move : note.moves()) {
+            Integer partition = move.partition().number();
+            commit(partition);
+            pausedUntil[partition] = rebalancingUntil;
+            workers.forEach(worker -> worker.held.remove(partition));
+            workers.stream()
+                    .filter(worker -> SteeringNote.key(worker.id, null) == move.to())
+                    .forEach(worker -> worker.held.add(partition));
+        }
+        note = null;
+    }
+
+    /** The share of its time that the busiest member truly needs. */
+    double peak() {
+        return workers.stream()
+                .mapToDouble(worker -> worker.held.stream()
+                                .mapToDouble(at -> rates[at] * costs[at])
+                                .sum()
+                        / worker.speed)
+                .max()
+                .orElseThrow();
     }
 
     void resize(int members) {
@@ -161,12 +269,15 @@ final class ModelGroup {
     void run(int seconds) {
         for (int end = now + seconds; now < end; ) {
             now++;
+            if (note != null && now >= note.madeAt() / 1000 + 3) {
+                follow();
+            }
             burst(1);
             if (now <= REMEMBERED_SECONDS) {
                 endsBySecond.add(ends.clone());
             }
             workers.forEach(worker -> worker.work(Math.min(worker.speed, sharedLimit / workers.size())));
-            if (isWatched && now % 10 == 0) {
+            if (isWatched && now % interval == 0) {
                 ages.clear();
                 watched.add(snapshot(), ages);
                 ages.prune(now * 1000L);
@@ -191,8 +302,9 @@ final class ModelGroup {
                         .toList(),
                 List.of(owners),
                 !workers.isEmpty() && now < rebalancingUntil,
-                "cooperative-sticky",
-                GroupType.CLASSIC);
+                isSteered ? "allot-weighted" : "cooperative-sticky",
+                isSteered ? GroupType.CONSUMER : GroupType.CLASSIC,
+                coordinator);
         return new Snapshot(
                 now * 1000L, shape, committed.clone(), ends.clone(), new long[ends.length], new long[ends.length]);
     }

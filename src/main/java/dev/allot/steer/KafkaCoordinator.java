@@ -1,0 +1,125 @@
+package dev.allot.steer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.contract.Assignor;
+import dev.allot.imports.KafkaCluster;
+import dev.allot.imports.Snapshot;
+import dev.allot.load.SteeringNote;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/** The coordinators of a real cluster. */
+final class KafkaCoordinator implements Coordinator {
+    private static final int WAIT_MILLIS = 3000;
+
+    private final KafkaCluster cluster;
+    private final Duration lease;
+    private final Set<Visitor> visitors = ConcurrentHashMap.newKeySet();
+
+    /** A visitor leaves if it hears nothing for as long as the lease. */
+    KafkaCoordinator(KafkaCluster cluster, Duration lease) {
+        this.cluster = cluster;
+        this.lease = lease;
+    }
+
+    @Override
+    public Optional<String> obstacle(String groupId, Snapshot.Shape group) {
+        Map<String, Object> properties = cluster.properties();
+        properties.putAll(Map.of("default.api.timeout.ms", WAIT_MILLIS, "request.timeout.ms", WAIT_MILLIS));
+        try (Admin admin = Admin.create(properties)) {
+            Set<AclOperation> allowed = requireNonNull(admin.describeConsumerGroups(
+                                    List.of(groupId),
+                                    new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true))
+                            .all()
+                            .get()
+                            .get(groupId))
+                    .authorizedOperations();
+            if (allowed != null && !allowed.contains(AclOperation.READ)) {
+                return Optional.of(Obstacles.NO_ACCESS);
+            }
+            Optional<String> ofTopic = ofTopic(admin);
+            return ofTopic.isPresent() ? ofTopic : ofBroker(admin, group);
+        } catch (ExecutionException | KafkaException failure) {
+            return Optional.of(cluster.explain(failure));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+    }
+
+    private static Optional<String> ofTopic(Admin admin) throws ExecutionException, InterruptedException {
+        try {
+            admin.describeTopics(List.of(Visitor.TOPIC)).allTopicNames().get();
+            return Optional.of("The topic %s exists, so Allot's member would get its partitions. Delete it."
+                    .formatted(Visitor.TOPIC));
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                return Optional.empty();
+            } else if (e.getCause() instanceof AuthorizationException) {
+                return Optional.of(Obstacles.NO_ACCESS);
+            }
+            throw e;
+        }
+    }
+
+    /** Where its settings may not be read, the broker's own check decides. It refuses a member before it touches the group. */
+    private static Optional<String> ofBroker(Admin admin, Snapshot.Shape group)
+            throws ExecutionException, InterruptedException {
+        ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(group.coordinator()));
+        try {
+            ConfigEntry assignors = requireNonNull(
+                            admin.describeConfigs(List.of(broker)).all().get().get(broker))
+                    .get("group.consumer.assignors");
+            return assignors != null
+                            && String.valueOf(assignors.value()).contains(Assignor.ALLOT_WEIGHTED.brokerClass())
+                    ? Optional.empty()
+                    : Optional.of(Obstacles.NO_PLUG_IN);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof AuthorizationException) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Visit visit(String groupId, SteeringNote note, @Nullable Visit replaced) {
+        Visitor visitor = new Visitor(cluster, groupId, note, lease, replaced);
+        visitor.setDaemon(true);
+        visitors.removeIf(Visitor::hasEnded);
+        visitor.start();
+        visitors.add(visitor);
+        return visitor;
+    }
+
+    /** Waits a little for the visitors to leave, so that their groups need not wait for a session to end. */
+    @Override
+    public void close() {
+        visitors.forEach(Visitor::leave);
+        long end = System.nanoTime() + 2L * WAIT_MILLIS * 1_000_000;
+        try {
+            for (Visitor visitor : visitors) {
+                TimeUnit.NANOSECONDS.timedJoin(visitor, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -70,6 +70,7 @@ public final class Commands {
                 .addSubcommand(new AssignCommand(terminal))
                 .addSubcommand(new SimulateCommand(terminal))
                 .addSubcommand(new SizeCommand(terminal))
+                .addSubcommand(new RebalanceCommand(terminal))
                 .registerConverter(Duration.class, Commands::duration)
                 .setExpandAtFiles(false)
                 .setOut(terminal.out)

@@ -8,7 +8,6 @@ import dev.allot.advice.Finding;
 import dev.allot.advice.Recommendation;
 import dev.allot.advice.Trouble;
 import dev.allot.advice.Words;
-import dev.allot.contract.AssignmentRequest;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Group;
 import dev.allot.core.report.Balance;
@@ -108,9 +107,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
             String id = requireNonNullElse(body.groupId(), "");
             ComparisonRequest request = request(body, useCases);
             ComparisonResponse answer = answer(request, useCases);
-            Group group = useCases.assigner
-                    .prepare(AssignmentRequest.of(request.group()), null, Budget.UNLIMITED)
-                    .group();
+            Group group = useCases.assigner.resolve(request.group(), Budget.UNLIMITED);
             rows.add(GroupRow.of(id, new Evidence(request.group(), group), answer.findings()));
             answers.put(id, answer);
             printers.put(id, () -> print(body, request, answer));

@@ -195,6 +195,19 @@ final class Source {
         if (!files.isEmpty()) {
             throw Refusal.invalid("", "--bootstrap-server takes no file.");
         }
+        KafkaCluster cluster = cluster(address, commandConfig, useCases.limits);
+        ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor();
+        try {
+            if (time != null) {
+                showProgress(time, progress, terminal);
+            }
+            return query.apply(cluster);
+        } finally {
+            progress.shutdownNow();
+        }
+    }
+
+    static KafkaCluster cluster(String address, @Nullable Path commandConfig, Limits limits) {
         Properties given = new Properties();
         if (commandConfig != null) {
             try (InputStream in = Files.newInputStream(commandConfig)) {
@@ -206,15 +219,7 @@ final class Source {
         Map<String, String> properties = new HashMap<>();
         given.stringPropertyNames().forEach(name -> properties.put(name, given.getProperty(name)));
         properties.put("bootstrap.servers", address);
-        ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor();
-        try {
-            if (time != null) {
-                showProgress(time, progress, terminal);
-            }
-            return query.apply(new KafkaCluster(address, properties, useCases.limits));
-        } finally {
-            progress.shutdownNow();
-        }
+        return new KafkaCluster(address, properties, limits);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // They end with their executor.

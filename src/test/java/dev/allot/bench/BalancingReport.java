@@ -1,87 +1,104 @@
 package dev.allot.bench;
 
 import dev.allot.plugin.Broker;
+import dev.allot.plugin.BusyGroup;
 import dev.allot.plugin.Scenario;
+import dev.allot.testing.Server;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
-/** How well and how soon self-balancing consumers even out five kinds of traffic, on a real broker. */
+/** How well and how soon five kinds of traffic are evened out, on a real broker. */
 final class BalancingReport {
     private static final int SEEDS = 3;
     private static final double SHARE = 0.8;
-    private static final int HALF = 80;
 
-    /** What our group did between one change in traffic and the next. */
+    /** What one group did since its traffic last changed. */
     private static final class Spell {
         final Race race;
+        final Race.Way way;
+        final BusyGroup group;
         final int movesBefore;
-        final int generationBefore;
+        int moves;
+        int seconds;
         double peak;
-        int settledAfter;
+        int firstMoveAfter;
+        int lastMoveAfter;
+        int keepsUpAfter;
 
-        Spell(Race race) {
+        Spell(Race race, Race.Way way) {
             this.race = race;
-            movesBefore = race.ours().moves();
-            generationBefore = race.ours().generation();
-            peak = race.ours().peak();
+            this.way = way;
+            group = race.byWay().get(way);
+            movesBefore = group.moves();
+            peak = group.peak();
         }
 
         /** During a handover some partition has no reader, and the last figure stands. */
-        void observe(int second) {
-            double now = race.ours().peak();
+        void observe() {
+            seconds++;
+            double now = group.peak();
             peak = Double.isFinite(now) ? now : peak;
-            settledAfter = peak > 1.15 * race.perfect() ? second + 1 : settledAfter;
+            keepsUpAfter = peak >= 1 ? seconds + 1 : keepsUpAfter;
+            if (group.moves() - movesBefore > moves) {
+                firstMoveAfter = moves == 0 ? seconds : firstMoveAfter;
+                lastMoveAfter = seconds;
+                moves = group.moves() - movesBefore;
+            }
         }
 
-        Object[] row(String label) {
-            return new Object[] {
-                label,
-                race.seed(),
-                percent(race.perfect()),
-                percent(race.kafkas().peak()),
-                percent(peak),
-                peak > 1.15 * race.perfect() ? "never" : settledAfter,
-                race.ours().moves() - movesBefore,
-                race.ours().generation() - generationBefore,
-                (double) race.kafkas().lag(),
-                (double) race.ours().lag()
-            };
+        void print(String label) {
+            Table.row(
+                    label,
+                    race.seed(),
+                    way.label,
+                    percent(race.perfect()),
+                    percent(race.byWay().get(Race.Way.KAFKAS).peak()),
+                    percent(peak),
+                    peak >= 1 ? "never" : keepsUpAfter,
+                    moves,
+                    firstMoveAfter,
+                    lastMoveAfter,
+                    (double) race.byWay().get(Race.Way.KAFKAS).lag(),
+                    (double) group.lag());
         }
     }
 
     private BalancingReport() {}
 
-    static void run() throws Exception {
-        try (Broker broker = new Broker()) {
-            List<Race> races = Race.start(broker, List.of(Scenario.values()), SEEDS, 5);
+    /** The hot spot that moves does so after the first half. */
+    static void run(List<Race.Way> ways, int windowSeconds, int halfSeconds) throws Exception {
+        try (Broker broker = Race.broker();
+                Server service = Race.service(broker, ways, windowSeconds)) {
+            List<Race> races = Race.start(broker, ways, List.of(Scenario.values()), SEEDS, windowSeconds);
+            if (service != null) {
+                // It holds still for a window after members have joined.
+                TimeUnit.SECONDS.sleep(windowSeconds);
+            }
             races.forEach(race -> race.send(SHARE, false));
-            List<Spell> spells = new ArrayList<>(races.stream().map(Spell::new).toList());
-            Race.watch(HALF, second -> spells.forEach(spell -> spell.observe(second)));
-
+            List<Spell> spells = new ArrayList<>();
+            races.forEach(race -> ways.stream().skip(1).forEach(way -> spells.add(new Spell(race, way))));
+            Race.watch(halfSeconds, second -> spells.forEach(Spell::observe));
             Table.head(
                     "traffic",
                     "seed",
+                    "way",
                     "perfect",
                     "Kafka's peak",
                     "our peak",
-                    "seconds to within 15%",
+                    "below 100% after, s",
                     "moves",
-                    "generations",
+                    "first move, s",
+                    "last move, s",
                     "Kafka's lag",
                     "our lag");
-            for (int at = 0; at < spells.size(); at++) {
-                Race race = races.get(at);
-                if (race.scenario() == Scenario.MOVING_HOT_KEYS) {
-                    Table.row(spells.get(at).row("Zipf, before it is reshuffled"));
-                    race.send(SHARE, true);
-                    spells.set(at, new Spell(race));
-                }
-            }
-            Race.watch(
-                    HALF,
-                    second -> spells.forEach(spell ->
-                            spell.observe(spell.race.scenario() == Scenario.MOVING_HOT_KEYS ? second : HALF + second)));
-            spells.forEach(spell -> Table.row(spell.row(spell.race.scenario().label)));
+            Predicate<Spell> changes = spell -> spell.race.scenario() == Scenario.MOVING_HOT_KEYS;
+            spells.stream().filter(changes).forEach(spell -> spell.print("Zipf, before it is reshuffled"));
+            races.forEach(race -> race.send(SHARE, true));
+            spells.replaceAll(spell -> changes.test(spell) ? new Spell(spell.race, spell.way) : spell);
+            Race.watch(halfSeconds, second -> spells.forEach(Spell::observe));
+            spells.forEach(spell -> spell.print(spell.race.scenario().label));
             Race.finish(races);
         }
     }

@@ -20,9 +20,12 @@ public final class Benchmarks {
                 case "scaling" -> SolverReport.scaling();
                 case "quality" -> QualityReport.run();
                 case "weighted" -> WeightedReport.run();
-                case "balancing" -> BalancingReport.run();
-                case "capacity" -> CapacityReport.run(5);
-                case "capacity-30s" -> CapacityReport.run(30);
+                case "balancing" -> BalancingReport.run(Race.Way.WRAPPED, 5, 80);
+                case "balancing-steered" -> BalancingReport.run(Race.Way.FROM_THE_SERVICE, 20, 180);
+                case "capacity" -> CapacityReport.run(Race.Way.WRAPPED, 5);
+                case "capacity-30s" -> CapacityReport.run(Race.Way.WRAPPED, 30);
+                case "capacity-steered" -> CapacityReport.run(Race.Way.FROM_THE_SERVICE, 20);
+                case "steered-clients" -> SteeredClients.run();
                 case "plugin" -> PluginReport.run();
                 case "wrapping" -> WrappingReport.run();
                 case "simulations" -> SimulationReport.run();

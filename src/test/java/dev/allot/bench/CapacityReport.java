@@ -3,6 +3,7 @@ package dev.allot.bench;
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.BusyGroup;
 import dev.allot.plugin.Scenario;
+import dev.allot.testing.Server;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The highest input rate that each group sustains, on a real broker. The rate rises in steps. A step is sustained if no
@@ -23,48 +25,52 @@ final class CapacityReport {
 
     private CapacityReport() {}
 
-    static void run(int windowSeconds) throws Exception {
-        try (Broker broker = new Broker()) {
+    /** The service finds costs out by moving partitions, so its groups get five minutes at the rates near the limit. */
+    static void run(List<Race.Way> ways, int windowSeconds) throws Exception {
+        boolean isSteered = ways.contains(Race.Way.STEERED);
+        try (Broker broker = Race.broker();
+                Server service = Race.service(broker, ways, windowSeconds)) {
             List<Race> races = Race.start(
                     broker,
+                    ways,
                     List.of(Scenario.HOT_KEYS, Scenario.SLOW_MEMBER, Scenario.COSTLY_RECORDS, Scenario.EVEN),
                     SEEDS,
                     windowSeconds);
             Map<BusyGroup, Integer> sustained = new HashMap<>();
+            Map<BusyGroup, Integer> movesBefore = new HashMap<>();
+            races.forEach(race -> race.groups().forEach(group -> movesBefore.put(group, group.moves())));
             LagPlot plot = new LagPlot();
-            for (int percent = 30; percent <= 100; percent += 5) {
-                for (BusyGroup group : step(races, percent, windowSeconds, plot)) {
+            for (int percent = 30; percent <= (isSteered ? 90 : 100); percent += 5) {
+                int seconds = percent < 85 ? 18 : isSteered ? 300 : Math.max(45, 6 * windowSeconds);
+                for (BusyGroup group : step(races, percent, seconds, plot)) {
                     sustained.put(group, percent);
                 }
             }
-            Table.head(
-                    "highest rate sustained, of the group's capacity",
-                    "seed",
-                    "Kafka's",
-                    "ours",
-                    "times Kafka's",
-                    "our moves");
+            Table.head(Stream.concat(
+                            Stream.of("highest rate sustained, of the group's capacity", "seed"),
+                            ways.stream().map(way -> way.label))
+                    .toArray(String[]::new));
             for (Race race : races) {
-                int kafkas = sustained.getOrDefault(race.kafkas(), 0);
-                int ours = sustained.getOrDefault(race.ours(), 0);
-                Table.row(
-                        race.scenario().label,
-                        race.seed(),
-                        kafkas + "%",
-                        ours + "%",
-                        (double) ours / kafkas,
-                        race.ours().moves());
+                Table.row(Stream.concat(
+                                Stream.of(race.scenario().label, race.seed()),
+                                race.groups().stream()
+                                        .map(group -> "%d%% (%d moves)"
+                                                .formatted(
+                                                        sustained.getOrDefault(group, 0),
+                                                        group.moves() - movesBefore.get(group))))
+                        .toArray());
             }
-            Files.writeString(PLOT, plot.svg());
-            System.out.println("\nThe plot is " + PLOT);
+            if (service == null) {
+                Files.writeString(PLOT, plot.svg());
+                System.out.println("\nThe plot is " + PLOT);
+            }
             Race.finish(races);
         }
     }
 
     /** Tells which groups sustain it. The nearer the limit, the longer it takes to catch up after a rebalance. */
-    private static List<BusyGroup> step(List<Race> races, int percent, int windowSeconds, LagPlot plot)
+    private static List<BusyGroup> step(List<Race> races, int percent, int seconds, LagPlot plot)
             throws InterruptedException {
-        int seconds = percent < 85 ? 18 : Math.max(45, 6 * windowSeconds);
         races.forEach(race -> race.send(percent / 100.0, false));
         Map<Race, long[]> written = new HashMap<>();
         Map<BusyGroup, List<long[]>> behind = new HashMap<>();

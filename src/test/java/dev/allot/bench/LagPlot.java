@@ -29,8 +29,12 @@ final class LagPlot {
     void add(int percent, List<Race> races) {
         percents.add(percent);
         for (Race race : races) {
-            add(new Line(race.scenario(), race.seed(), KAFKA), race.kafkas().lag());
-            add(new Line(race.scenario(), race.seed(), OURS), race.ours().lag());
+            add(
+                    new Line(race.scenario(), race.seed(), KAFKA),
+                    race.groups().get(0).lag());
+            add(
+                    new Line(race.scenario(), race.seed(), OURS),
+                    race.groups().get(1).lag());
         }
     }
 

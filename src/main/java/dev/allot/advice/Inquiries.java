@@ -14,13 +14,34 @@ record Inquiries(Situation situation) {
     private Stream<String> instructions(Cause cause) {
         Words words = situation.words;
         if (Trouble.OF_THE_ASSIGNMENT.contains(cause.trouble)) {
-            return Stream.of(unmendable(cause.trouble));
+            return Stream.concat(
+                    cause.trouble == Trouble.UNEVEN_LOAD ? steering() : Stream.empty(),
+                    Stream.of(unmendable(cause.trouble)));
         }
         String own = "do." + Words.code(cause);
         String first = words.say(Words.exist(own) ? own : "do." + cause.trouble.code());
-        return cause == Cause.SLOW_MEMBER && situation.platform.kind() == Platform.Kind.JAVA
-                ? Stream.of(first, words.say("do.wrap-slow-member"))
-                : Stream.of(first);
+        if (cause != Cause.SLOW_MEMBER) {
+            return Stream.of(first);
+        }
+        return Stream.concat(
+                Stream.of(first),
+                situation.platform.kind() == Platform.Kind.JAVA
+                        ? Stream.of(words.say("do.wrap-slow-member"))
+                        : steering());
+    }
+
+    /** The broker's assignor knows no joins. */
+    private Stream<String> steering() {
+        Platform platform = situation.platform;
+        boolean mayJoin = platform.assignor() == Assignor.RANGE
+                && !Platform.joinable(situation.group).isEmpty();
+        if (!platform.canBeSteered() || mayJoin || !situation.group.joins().isEmpty()) {
+            return Stream.empty();
+        }
+        String how = platform.kind() != Platform.Kind.BROKER_SIDE
+                ? "classic"
+                : platform.assignor() == Assignor.ALLOT_WEIGHTED ? "ready" : "kip-848";
+        return Stream.of(situation.words.say("steer.offer") + " " + situation.words.say("steer." + how));
     }
 
     private String unmendable(Trouble trouble) {

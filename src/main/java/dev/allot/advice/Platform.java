@@ -97,6 +97,15 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
         return kind == Kind.BROKER_SIDE && client.equals("franz-go");
     }
 
+    /** Whether the service has been seen to steer such consumers as they are, given its assignor in the brokers. */
+    boolean canBeSteered() {
+        return brokerPlugins
+                && (kind == Kind.BROKER_SIDE
+                        ? !cannotNameABrokersAssignor()
+                        : client.equals("kafkajs")
+                                || (kind == Kind.LIBRDKAFKA && assignor != null && assignor.isEager()));
+    }
+
     /** What it could switch to, with what it has already first. */
     List<Assignor> offers() {
         List<Assignor> all = switch (kind) {

@@ -159,6 +159,7 @@ final class Rollout {
     private void rebalanceOnceMeasured() {
         if (target == Assignor.ALLOT_WEIGHTED) {
             step("roll.once-measured");
+            costs.add(words.say("cost.steer-later"));
         }
     }
 

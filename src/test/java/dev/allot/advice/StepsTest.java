@@ -64,6 +64,8 @@ class StepsTest {
             false | classic  | range              | smallrye   | switch      | mp.messaging.incoming.CHANNEL.partition | false
             false | classic  | org.apache.kafka.clients.consumer.RangeAssignor | java | switch | group.protocol | true
             false | assign   |                    | java       | switch      | /assignments                 | false
+            true  | classic  | RoundRobinAssigner | kafkajs    | investigate | convert-classic=true         | false
+            true  | consumer | allot-weighted     | librdkafka | investigate | allot.steer.CLUSTER.groups   | false
             true  | consumer | uniform            | franz-go   | investigate | cannot name                  | false
             true  | classic  | allot-weighted     | java       | investigate | SelfBalancing                | false
             """)

@@ -21,4 +21,7 @@ export const postRaw = (path, type, body, signal) =>
 
 export const post = (path, body, signal) => postRaw(path, 'application/json', JSON.stringify(body), signal);
 
+export const put = (path, body) =>
+  send(path, { method: 'PUT', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
+
 export const pathOf = (...segments) => segments.map(encodeURIComponent).join('/');

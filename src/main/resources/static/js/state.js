@@ -17,7 +17,7 @@ export const FRESH = {
 
 /** The work: what a reload, Back and a link bring back. */
 export const NO_WORK = {
-  /** The group as it was opened: `{name, source, request, warnings}`, and `watchedIn` if a cluster's watch gave it. */
+  /** The group as it was opened: `{name, source, request, warnings}`, and `watchedIn` and `historyId` if a watch gave it. */
   base: null,
   /** The tab of the sources, while they are shown in place of the group. 'first' is the one that suits this service. */
   opening: 'first',

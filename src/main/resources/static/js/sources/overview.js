@@ -17,7 +17,7 @@ export const statusTag = ({ status, stale }) =>
   html`<span class="tag ${status}">${status}</span>${stale ? html` <span class="tag warn">stale</span>` : nothing}`;
 
 /** Opens the group as the watch last saw it. */
-export const openWatched = (cluster, groupId) =>
+export const openWatched = (cluster, groupId, more = {}) =>
   load(
     `Opening ${groupId}.`,
     async (signal) => {
@@ -25,8 +25,18 @@ export const openWatched = (cluster, groupId) =>
       if (!health.request) throw new Error(health.problem);
       return health;
     },
-    ({ readAt, request, warnings }) =>
-      open({ name: groupId, source: `Cluster ${cluster}, at ${moment(readAt)}`, request, warnings, watchedIn: cluster }),
+    ({ readAt, request, warnings, steering: { historyId } }) =>
+      open(
+        {
+          name: groupId,
+          source: `Cluster ${cluster}, at ${moment(readAt)}`,
+          request,
+          warnings,
+          watchedIn: cluster,
+          historyId,
+        },
+        more,
+      ),
   );
 
 function counts(health) {

@@ -161,7 +161,7 @@ function chain(groupId, { items, next }) {
 }
 
 export function generations() {
-  const { groupId } = openGroup();
+  const groupId = state.base.historyId ?? openGroup().groupId;
   if (groupId === undefined) {
     const choose = () => {
       navigate({ opening: 'history' });

@@ -7,6 +7,7 @@ import { button } from '../parts/controls.js';
 import { shown } from '../parts/messages.js';
 import { healthOf, openWatched, statusTag } from '../sources/overview.js';
 import { state } from '../state.js';
+import { steering } from './steering.js';
 
 /** Each code once. */
 const listed = (findings) =>
@@ -50,7 +51,7 @@ export function health() {
             >
             ${button('Diagnose the latest reading', () => openWatched(watchedIn, name))}
           </div>
-          ${doubt(group)}${charts(group.series)}`,
+          ${doubt(group)}${charts(group.series)}${steering(watchedIn, name, group.steering)}`,
     )}
   </section>`;
 }

@@ -33,7 +33,8 @@ class ClusterPageIT extends OnThePage {
                 "allot.limits.cluster-timeout=100s",
                 "allot.limits.deadline=100s",
                 "allot.watch.interval=1s",
-                "allot.watch.window=15s");
+                "allot.watch.window=15s",
+                "allot.steer.local.groups=steered");
     }
 
     @AfterAll
@@ -81,6 +82,30 @@ class ClusterPageIT extends OnThePage {
             assertThat(browser.text(".health")).contains("critical");
             browser.back();
             assertThat(browser.column("Groups", "")).containsExactly("sick");
+        }
+    }
+
+    @Test
+    void showsWhatSteeringMovedAndPausesIt() throws Exception {
+        Map<String, String> settings = Map.of(
+                "group.protocol",
+                "consumer",
+                "group.remote.assignor",
+                "allot-weighted",
+                "auto.commit.interval.ms",
+                "500",
+                "max.poll.records",
+                "25");
+        try (LiveCase hot = new LiveCase(broker, "steered", settings)) {
+            hot.begin(LiveCase.Trouble.HOT_KEYS, Duration.ZERO);
+            Browser.patiently().until(() -> browser.column("Groups", "").contains(hot.id));
+            browser.press(hot.id);
+            Browser.patiently().until(() -> browser.text(".steering").contains("See what moved"));
+
+            browser.press("See what moved");
+            assertThat(browser.text("#view")).contains("Generation 1", "steered");
+            browser.press("Pause");
+            Browser.patiently().until(() -> browser.text(".steering").contains("Steering is paused"));
         }
     }
 

@@ -197,7 +197,7 @@ public final class ClusterReader implements AutoCloseable {
         return retentions;
     }
 
-    private static String value(Config config, String name, String otherwise) {
+    public static String value(Config config, String name, String otherwise) {
         return Optional.ofNullable(config.get(name)).map(ConfigEntry::value).orElse(otherwise);
     }
 

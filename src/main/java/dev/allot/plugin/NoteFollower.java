@@ -19,7 +19,7 @@ record NoteFollower(SteeredGroups.Steered steered, Group group, List<Uuid> topic
     /** The last target with the note's moves. Nothing if the group has changed, and needs an assignment of its own. */
     Optional<Assignment> target() {
         Assignment held = Assignment.asHeld(group);
-        if (!steered.hasSameMembers()
+        if (!steered.isUnchanged()
                 || Arrays.stream(held.counts()).sum() != group.topics().partitionCount()) {
             return Optional.empty();
         }

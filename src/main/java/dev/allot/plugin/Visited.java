@@ -2,7 +2,6 @@ package dev.allot.plugin;
 
 import dev.allot.load.SteeringNote;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +16,9 @@ import org.apache.kafka.coordinator.group.api.assignor.SubscriptionType;
 /**
  * A group without the service's visiting members, which must get no partition and whose racks are no racks.
  *
- * @param note the latest that any of them brought, if it can be read
+ * @param notes those that they brought, as far as they can be read
  */
-record Visited(GroupSpec whole, List<String> memberIds, List<String> visitors, Optional<SteeringNote> note)
+record Visited(GroupSpec whole, List<String> memberIds, List<String> visitors, List<SteeringNote> notes)
         implements GroupSpec {
 
     static Visited of(GroupSpec whole) {
@@ -31,8 +30,7 @@ record Visited(GroupSpec whole, List<String> memberIds, List<String> visitors, O
             (rack.isPresent() ? visitors : members).add(id);
             rack.flatMap(SteeringNote::read).ifPresent(notes::add);
         }
-        return new Visited(
-                whole, members, visitors, notes.stream().max(Comparator.comparingLong(SteeringNote::madeAt)));
+        return new Visited(whole, members, visitors, notes);
     }
 
     GroupAssignment withVisitors(GroupAssignment target) {

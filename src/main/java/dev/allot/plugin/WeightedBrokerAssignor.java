@@ -52,11 +52,11 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
 
     @Override
     String cause(GroupSpec spec) {
-        return note(spec).isPresent() ? "Allot steers the group, or " + super.cause(spec) : super.cause(spec);
+        return notes(spec).isEmpty() ? super.cause(spec) : "Allot steers the group, or " + super.cause(spec);
     }
 
-    private static Optional<SteeringNote> note(GroupSpec spec) {
-        return spec instanceof Visited visited ? visited.note() : Optional.empty();
+    private static List<SteeringNote> notes(GroupSpec spec) {
+        return spec instanceof Visited visited ? visited.notes() : List.of();
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
         Group group = given.with(new Options(settings.tolerance(), null));
         double[] perSecond = Weights.complete(group.topics(), topic -> rates.apply(topicIds.get(topic)));
         Optional<NoteFollower> follower =
-                STEERED.recall(group, note(spec)).map(steered -> new NoteFollower(steered, group, topicIds));
+                STEERED.recall(group, topicIds, notes(spec)).map(steered -> new NoteFollower(steered, group, topicIds));
         Group weighed = follower.map(each -> each.weigh(perSecond)).orElseGet(() -> Weights.weigh(group, perSecond));
         return follower.flatMap(NoteFollower::target)
                 .map(target -> new Plan(weighed, target))

@@ -19,16 +19,15 @@ final class Analyst {
      * What to do now.
      *
      * @param estimate null where the readings did not call for one
-     * @param overload the work that the members that are behind leave undone, in members
+     *
      */
     record Opinion(
             String reason,
             @Nullable Proposal step,
-            @Nullable Estimate estimate,
-            double overload) {
+            @Nullable Estimate estimate) {
 
         static Opinion hold(String reason) {
-            return new Opinion(reason, null, null, 0);
+            return new Opinion(reason, null, null);
         }
     }
 
@@ -107,15 +106,13 @@ final class Analyst {
 
     private Opinion judge(Estimate estimate, BitSet behind, boolean followsAStep, Sighting group) {
         double[] loads = estimate.loads(estimate.owners());
-        double overload = behind.stream()
-                .mapToDouble(member -> Math.max(0, loads[member] - 1))
-                .sum();
+
         // Where the estimate leaves doubt about an overload, the backlog must bear it out.
         if (!followsAStep
                 && behind.stream()
                         .noneMatch(member -> estimate.leastLoad(member) > 1
                                 || (loads[member] > 0.95 && makesNoHeadway(member, group)))) {
-            return new Opinion(KEEPS_UP.reason, null, estimate, 0);
+            return new Opinion(KEEPS_UP.reason, null, estimate);
         }
         String busiest = "The busiest member needs %d%% of its time"
                 .formatted(Math.round(100 * estimate.peak(estimate.owners())));
@@ -123,14 +120,15 @@ final class Analyst {
                 proposer.best(estimate, group.imported(), group.latest()).orElse(null);
         return new Opinion(
                 step == null
-                        ? overload == 0 ? KEEPS_UP.reason : busiest + ", but no move would help."
+                        ? behind.stream().allMatch(member -> loads[member] <= 1)
+                                ? KEEPS_UP.reason
+                                : busiest + ", but no move would help."
                         : "%s, and %s would bring that to about %d%%."
                                 .formatted(
                                         busiest,
                                         Words.plural(step.moves().size(), "move"),
                                         Math.round(100 * estimate.peak(step.owners()))),
                 step,
-                estimate,
-                overload);
+                estimate);
     }
 }

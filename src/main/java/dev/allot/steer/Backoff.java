@@ -7,28 +7,28 @@ final class Backoff {
 
     private final long window;
 
-    /** The least overload since the group last kept up. */
+    /** The least strain that this run of steps has reached. */
     private double best = Double.POSITIVE_INFINITY;
 
     private int failures;
     private long until;
-    private long overloadedAt;
+    private long steppedAt;
 
     Backoff(long window) {
         this.window = window;
     }
 
-    void sawOverload(long now) {
-        if (now - Math.max(overloadedAt, until) > 3 * window) {
+    /** A step that comes long after the last, or after the wait for it, begins a new run. */
+    void begin(long now) {
+        if (now - Math.max(steppedAt, until) > 6 * window) {
             best = Double.POSITIVE_INFINITY;
             failures = 0;
         }
-        overloadedAt = now;
+        steppedAt = now;
     }
 
     /** A step that only takes back the harm of the one before is no progress. */
-    void judge(double before, double after, long now) {
-        best = Math.min(best, before);
+    void judge(double after, long now) {
         if (after < 0.8 * best) {
             best = after;
             failures = Math.max(0, failures - 1);

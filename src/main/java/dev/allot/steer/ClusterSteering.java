@@ -20,7 +20,8 @@ public record ClusterSteering(
         Leases leases,
         Assigner assigner,
         long window,
-        Duration lease) {
+        Duration lease,
+        Previews previews) {
 
     /** The lease outlasts a few readings that a hung broker has slowed. */
     public static ClusterSteering of(
@@ -32,7 +33,14 @@ public record ClusterSteering(
             Duration interval) {
         Duration lease = interval.multipliedBy(3).plusSeconds(30);
         return new ClusterSteering(
-                cluster.name(), rules, new KafkaCoordinator(cluster, lease), leases, assigner, window, lease);
+                cluster.name(),
+                rules,
+                new KafkaCoordinator(cluster, lease),
+                leases,
+                assigner,
+                window,
+                lease,
+                new Previews());
     }
 
     String historyId(String groupId) {

@@ -13,8 +13,10 @@ public interface Coordinator extends AutoCloseable {
         /** It leaves by itself unless it is told this now and then, so that it cannot outlast a watch that is cut off. */
         void stay();
 
-        /** Why the broker would not have it, or put it out. */
+        /** Why the broker will not have it. A visit that ends for a passing fault has no such reason. */
         Optional<String> refusal();
+
+        boolean hasJoined();
 
         boolean hasEnded();
 

@@ -3,8 +3,10 @@ package dev.allot.steer;
 import dev.allot.imports.Snapshot;
 import dev.allot.load.SteeringNote;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.common.GroupType;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +18,14 @@ final class Courier {
     /** A group that has been stable for so long without the moves will not make them. It is three of Kafka's heartbeats and more. */
     private static final long IGNORED_AFTER = 20_000;
 
-    /** Access is checked again after so many windows, and a group whose broker refused or ignored a step is left alone for so many. */
-    private static final int CHECK_WINDOWS = 2;
+    /** A member that has not joined in this time is given up. */
+    private static final long JOIN_MILLIS = 60_000;
 
+    // After so many windows it looks again: for a fault that may pass, where all was well, and where a step was ignored
+    // or refused.
+    private static final int FAULT_WINDOWS = 2;
+    private static final int WELL_WINDOWS = 12;
+    private static final int IGNORED_WINDOWS = 30;
     private static final int REFUSED_WINDOWS = 300;
 
     record Result(Proposal step, String outcome) {
@@ -39,7 +46,11 @@ final class Courier {
     private @Nullable SteeringNote taught;
 
     private int taughtTo;
+    private Set<String> taughtMembers = Set.of();
+    private long sentAt;
+
     private @Nullable String classicAssignor;
+    private Set<String> classicMembers = Set.of();
 
     private Optional<String> obstacle = Optional.empty();
     private long checkAt;
@@ -60,10 +71,17 @@ final class Courier {
         if (group.rebalancing() && group.protocol() == GroupType.CLASSIC) {
             return obstacle;
         }
-        classicAssignor = group.protocol() == GroupType.CLASSIC ? group.assignor() : classicAssignor;
+        if (group.protocol() == GroupType.CLASSIC) {
+            classicAssignor = group.assignor();
+            classicMembers = Set.copyOf(Proposal.ids(group));
+        } else if (Collections.disjoint(classicMembers, Proposal.ids(group))) {
+            // A deploy may have changed it, and a converted group does not show that.
+            classicAssignor = null;
+        }
         Optional<String> ofSetup = Obstacles.ofSetup(group, cluster.rules().convertClassic(), classicAssignor);
         if (ofSetup.isEmpty() && visit == null && (now.millis() >= checkAt || !checkedFor.equals(setup(group)))) {
-            note(cluster.coordinator().obstacle(groupId, group), now, CHECK_WINDOWS);
+            Optional<String> found = cluster.coordinator().obstacle(groupId, group);
+            note(found, now, found.isPresent() ? FAULT_WINDOWS : WELL_WINDOWS);
         }
         return ofSetup.or(() -> obstacle);
     }
@@ -87,16 +105,18 @@ final class Courier {
     private void bring(SteeringNote note, Snapshot now) {
         taught = note;
         taughtTo = now.shape().coordinator();
+        taughtMembers = Set.copyOf(Proposal.ids(now.shape()));
+        sentAt = now.millis();
         stableSince = now.millis();
         visit = cluster.coordinator().visit(groupId, note, visit);
     }
 
-    /** A broker keeps its notes in memory, so one that takes the group over would undo the steps at its next rebalance. */
-    void remindNewCoordinator(Snapshot now) {
+    /** A broker keeps its notes in memory, by members' ids. With another broker or all new ids, the next rebalance would undo the steps. */
+    void remindCoordinator(Snapshot now) {
         Snapshot.Shape group = now.shape();
         if (taught != null
                 && visit == null
-                && group.coordinator() != taughtTo
+                && (group.coordinator() != taughtTo || Collections.disjoint(taughtMembers, Proposal.ids(group)))
                 && group.protocol() == GroupType.CONSUMER
                 && !group.rebalancing()) {
             bring(
@@ -116,13 +136,16 @@ final class Courier {
             return Optional.empty();
         }
         Snapshot.Shape group = now.shape();
-        stableSince = group.rebalancing() ? now.millis() : stableSince;
+        stableSince = group.rebalancing() || !visit.hasJoined() ? now.millis() : stableSince;
         boolean isOverdue = now.millis() - stableSince > IGNORED_AFTER;
         boolean stays = group.protocol() != GroupType.CONSUMER;
         if (underWay != null && !group.rebalancing() && underWay.isMeantFor(group) && underWay.isMadeIn(group)) {
             return end("made", stays);
         } else if (visit.refusal().isPresent()) {
-            note(visit.refusal(), now, underWay != null ? REFUSED_WINDOWS : CHECK_WINDOWS);
+            note(visit.refusal(), now, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
+            return end("refused", false);
+        } else if (!visit.hasJoined() && (visit.hasEnded() || now.millis() - sentAt > JOIN_MILLIS)) {
+            note(Optional.of("Allot's member could not join the group. It will try again."), now, FAULT_WINDOWS);
             return end("refused", false);
         } else if (visit.hasEnded() || (underWay != null && !group.rebalancing() && !underWay.isMeantFor(group))) {
             return end("overtaken", stays && !visit.hasEnded());
@@ -131,7 +154,7 @@ final class Courier {
                     Optional.of(
                             "The broker did not make the last step. Its plug-in may be older than steering, or the members may subscribe to different topics."),
                     now,
-                    REFUSED_WINDOWS / 10);
+                    IGNORED_WINDOWS);
             return end("ignored", false);
         }
         return underWay == null && !stays && isOverdue ? end("made", false) : Optional.empty();
@@ -145,6 +168,11 @@ final class Courier {
         Optional<Result> result = Optional.ofNullable(underWay).map(step -> new Result(step, outcome));
         underWay = null;
         return result;
+    }
+
+    /** The next look checks anew, whatever was refused. */
+    void forgetObstacle() {
+        checkAt = 0;
     }
 
     void stay() {

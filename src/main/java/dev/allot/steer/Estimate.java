@@ -8,6 +8,9 @@ import java.util.function.ToDoubleFunction;
 
 /** A group's traffic, with the explanations of what its members have read. Loads are shares of a member's time. */
 record Estimate(Snapshot.Shape shape, double[] rates, List<Explanation> explanations) {
+    /** An estimate above this may be an overload too slight to show for minutes, so a step should not end there. */
+    private static final double NEARLY_FULL = 0.93;
+
     /** Above this load, and above its peers', a member has little room for a burst, or to catch up. */
     private static final double TIGHT = 0.75;
 
@@ -50,12 +53,13 @@ record Estimate(Snapshot.Shape shape, double[] rates, List<Explanation> explanat
         return Arrays.stream(loads(owners)).max().orElseThrow();
     }
 
-    /** The work that would be left undone, in members, and a part of that which would make a member tight. */
+    /** How bad an assignment is. Each member adds more for each further bit of load, the fuller it is. */
     double strain(int[] owners) {
         double tight =
                 Math.max(TIGHT, 1.05 * Arrays.stream(loads(owners())).average().orElseThrow());
         return mean(each -> Arrays.stream(each.loads(rates, owners))
-                .map(load -> Math.max(0, load - 1) + 0.5 * Math.max(0, load - tight))
+                .map(load ->
+                        Math.max(0, load - 1) + 2 * Math.max(0, load - NEARLY_FULL) + 0.5 * Math.max(0, load - tight))
                 .sum());
     }
 }

@@ -6,10 +6,11 @@ import dev.allot.evidence.Team;
 import dev.allot.history.Leases;
 import dev.allot.imports.Roster;
 import dev.allot.imports.Snapshot;
+import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import dev.allot.steer.Analyst.Opinion;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class GroupSteering implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupSteering.class);
     private static final int MOST_STEPS = 10;
+    private static final String PAUSED = "An operator has paused it.";
 
     private final ClusterSteering cluster;
     private final String groupId;
@@ -39,8 +41,12 @@ public final class GroupSteering implements AutoCloseable {
     private final Deque<SteeringStep> steps = new ArrayDeque<>();
     private final Map<String, Long> outcomes = new HashMap<>();
 
-    /** The overload before the last step, until that step has been measured. */
-    private @Nullable Double unmeasured;
+    /** The owners before the last step, until that step has been measured. */
+    private int @Nullable [] unmeasured;
+
+    private long madeAt;
+    private boolean isPaused;
+    private Opinion previewed = Analyst.KEEPS_UP;
 
     private String logged = "";
 
@@ -61,51 +67,81 @@ public final class GroupSteering implements AutoCloseable {
 
     /** For a group that has no members, or has not been read yet. */
     public Steering rest() {
-        dropStep();
-        return isListed ? state(Steering.ACT, "The group has no members to steer.", null) : Steering.NOT_LISTED;
+        withdraw();
+        if (!isListed) {
+            return Steering.NOT_LISTED;
+        }
+        try {
+            claim(Duration.ofMillis(1));
+        } catch (Refusal unreachable) {
+            // The last that is known of a pause stands.
+        }
+        return isPaused
+                ? state(Steering.PAUSED, PAUSED, null)
+                : state(Steering.ACT, "The group has no members to steer.", null);
     }
 
     public Steering see(Sighting group) {
-        if (!isListed) {
-            Opinion opinion = group.evidence().teams().stream().anyMatch(Team::losesGround)
-                    ? analyst.of(group, false)
-                    : Analyst.KEEPS_UP;
+        try {
+            if (isListed) {
+                return steer(group);
+            }
+            Opinion opinion =
+                    group.evidence().teams().stream().anyMatch(Team::losesGround) ? preview(group) : Analyst.KEEPS_UP;
             return opinion.step() == null
                     ? Steering.NOT_LISTED
                     : state(Steering.OFF, Steering.NOT_LISTED.reason() + " " + opinion.reason(), opinion.step());
-        }
-        try {
-            return steer(group);
         } catch (Refusal refusal) {
-            courier.stay();
-            return state(Steering.ACT, "It holds still. " + refusal.detail(), null);
+            // Its member is not told to stay, so it leaves when the lease would end.
+            String why = refusal.reason == Reason.HISTORY_UNAVAILABLE ? "History cannot be reached." : refusal.detail();
+            return isListed
+                    ? state(isPaused ? Steering.PAUSED : Steering.ACT, "It holds still. " + why, null)
+                    : Steering.NOT_LISTED;
         }
+    }
+
+    private Opinion preview(Sighting group) {
+        previewed =
+                cluster.previews().ifThereIsTime(() -> analyst.of(group, false)).orElse(previewed);
+        return previewed.estimate() == null
+                        || previewed.estimate().shape().equals(group.latest().shape())
+                ? previewed
+                : Analyst.KEEPS_UP;
+    }
+
+    private Leases.Grant claim(Duration time) {
+        Leases.Grant grant = cluster.leases().claim(historyId, holder, time);
+        if (isPaused && grant != Leases.Grant.PAUSED) {
+            courier.forgetObstacle();
+        }
+        isPaused = grant == Leases.Grant.PAUSED;
+        return grant;
     }
 
     private Steering steer(Sighting group) {
         Snapshot now = group.latest();
         courier.follow(now).ifPresent(this::ended);
-        Leases.Grant grant = cluster.leases().claim(historyId, holder, cluster.lease());
         Optional<String> obstacle = courier.obstacle(now);
+        // A replica that cannot steer must not keep another from it.
+        Leases.Grant grant = claim(obstacle.isPresent() ? Duration.ofMillis(1) : cluster.lease());
         if (grant != Leases.Grant.GRANTED || obstacle.isPresent()) {
-            dropStep();
+            withdraw();
             obstacle.filter(why -> !why.equals(logged)).ifPresent(this::logUnable);
-            String mode = grant == Leases.Grant.PAUSED
-                    ? Steering.PAUSED
-                    : obstacle.isPresent() ? Steering.UNABLE : Steering.ACT;
             return state(
-                    mode,
-                    grant == Leases.Grant.PAUSED
-                            ? "An operator has paused it."
-                            : obstacle.orElse("Another replica of Allot steers this group."),
-                    analyst.of(group, false).step());
+                    isPaused ? Steering.PAUSED : obstacle.isPresent() ? Steering.UNABLE : Steering.ACT,
+                    isPaused ? PAUSED : obstacle.orElse("Another replica of Allot steers this group."),
+                    preview(group).step());
         }
         logged = "";
         courier.stay();
         if (courier.isUnderWay()) {
+            madeAt = now.millis();
             return state(Steering.ACT, "A step is under way.", null);
         }
-        courier.remindNewCoordinator(now);
+        courier.remindCoordinator(now);
+        if (group.membersChanged() || now.millis() - madeAt > 2 * cluster.window()) {
+            unmeasured = null;
+        }
         Opinion opinion = analyst.of(group, unmeasured != null);
         measure(opinion, now.millis());
         long wait = backoff.waitLeft(now.millis());
@@ -118,16 +154,18 @@ public final class GroupSteering implements AutoCloseable {
                     opinion.step());
         }
         // The search may have outlasted the lease, or a pause may have come meanwhile.
-        if (cluster.leases().claim(historyId, holder, cluster.lease()) == Leases.Grant.GRANTED) {
-            begin(opinion.step(), opinion, now);
+        if (claim(cluster.lease()) == Leases.Grant.GRANTED) {
+            begin(opinion.step(), opinion.reason(), now);
         }
         return state(Steering.ACT, opinion.reason(), opinion.step());
     }
 
-    private void begin(Proposal step, Opinion opinion, Snapshot now) {
-        LOG.info("Steering the group {} in {}. {}", Roster.fit(groupId), cluster.cluster(), opinion.reason());
+    private void begin(Proposal step, String reason, Snapshot now) {
+        LOG.info("Steering the group {} in {}. {}", Roster.fit(groupId), cluster.cluster(), reason);
         courier.send(step, now);
-        unmeasured = opinion.overload();
+        backoff.begin(now.millis());
+        unmeasured = step.estimate().owners();
+        madeAt = now.millis();
         steps.addFirst(SteeringStep.of(step, now.millis()));
         if (steps.size() > MOST_STEPS) {
             steps.removeLast();
@@ -153,24 +191,21 @@ public final class GroupSteering implements AutoCloseable {
         steps.addFirst(steps.removeFirst().ended(result.outcome(), generation));
     }
 
+    /** Both the old owners and the new are judged by what is known now. */
     private void measure(Opinion opinion, long now) {
-        if (opinion.overload() > 0) {
-            backoff.sawOverload(now);
-        }
         Estimate estimate = opinion.estimate();
-        if (unmeasured != null && estimate != null) {
-            double peak = estimate.peak(estimate.owners());
-            double overload = Arrays.stream(estimate.loads(estimate.owners()))
-                    .map(load -> Math.max(0, load - 1))
-                    .sum();
-            backoff.judge(unmeasured, overload, now);
-            steps.addFirst(steps.removeFirst().measured(overload < unmeasured, peak));
+        if (unmeasured != null && estimate != null && estimate.rates().length == unmeasured.length) {
+            double before = estimate.strain(unmeasured);
+            double after = estimate.strain(estimate.owners());
+            backoff.judge(after, now);
+            steps.addFirst(steps.removeFirst().measured(after < before, estimate.peak(estimate.owners())));
             unmeasured = null;
         }
     }
 
-    private void dropStep() {
+    private void withdraw() {
         courier.withdraw().ifPresent(this::ended);
+        unmeasured = null;
     }
 
     private void logUnable(String why) {
@@ -190,6 +225,7 @@ public final class GroupSteering implements AutoCloseable {
 
     @Override
     public void close() {
-        dropStep();
+        // That also gives up the lease.
+        rest();
     }
 }

@@ -3,6 +3,7 @@ package dev.allot.steer;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.contract.Assignor;
+import dev.allot.imports.ClusterReader;
 import dev.allot.imports.KafkaCluster;
 import dev.allot.imports.Snapshot;
 import dev.allot.load.SteeringNote;
@@ -16,8 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
+import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
@@ -79,21 +81,31 @@ final class KafkaCoordinator implements Coordinator {
         }
     }
 
-    /** Where its settings may not be read, the broker's own check decides. It refuses a member before it touches the group. */
+    /**
+     * A KIP-848 group that shows our assignor has it, whatever may be read. A classic group is converted only if the broker
+     * will convert it back.
+     */
     private static Optional<String> ofBroker(Admin admin, Snapshot.Shape group)
             throws ExecutionException, InterruptedException {
+        boolean converts = group.protocol() != GroupType.CONSUMER;
         ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(group.coordinator()));
         try {
-            ConfigEntry assignors = requireNonNull(
-                            admin.describeConfigs(List.of(broker)).all().get().get(broker))
-                    .get("group.consumer.assignors");
-            return assignors != null
-                            && String.valueOf(assignors.value()).contains(Assignor.ALLOT_WEIGHTED.brokerClass())
-                    ? Optional.empty()
-                    : Optional.of(Obstacles.NO_PLUG_IN);
+            Config config = requireNonNull(
+                    admin.describeConfigs(List.of(broker)).all().get().get(broker));
+            if (!ClusterReader.value(config, "group.consumer.assignors", "")
+                    .contains(Assignor.ALLOT_WEIGHTED.brokerClass())) {
+                return Optional.of(Obstacles.NO_PLUG_IN);
+            }
+            return converts
+                            && !ClusterReader.value(config, "group.consumer.migration.policy", "")
+                                    .equalsIgnoreCase("bidirectional")
+                    ? Optional.of(
+                            "The broker's group.consumer.migration.policy is not bidirectional, so a classic group could not be converted and back.")
+                    : Optional.empty();
         } catch (ExecutionException e) {
             if (e.getCause() instanceof AuthorizationException) {
-                return Optional.empty();
+                return Optional.of("To convert a classic group, Allot's user needs DescribeConfigs on the cluster.")
+                        .filter(why -> converts);
             }
             throw e;
         }

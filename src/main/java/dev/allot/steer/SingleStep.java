@@ -28,6 +28,7 @@ public final class SingleStep implements AutoCloseable {
     /** Where nobody is behind, the busiest member's traffic must fall to this share. */
     private static final double WORTH_IT = 0.8;
 
+    private static final String CHANGED = "The group changed before the moves were made. Try again when it is stable.";
     private static final long PAUSE_MILLIS = 1000;
     private static final Duration PATIENCE = Duration.ofMinutes(6);
 
@@ -112,7 +113,7 @@ public final class SingleStep implements AutoCloseable {
         }
         step = even;
         return new Plan(
-                "No member is falling behind, so this takes members and records to be alike. The busiest member would go from %s to %s records a second."
+                "No member is falling behind, so this takes members and records to be alike. The busiest member would go from %s to %s records a second. If the service steers this group around a slow member or costly records, these moves would undo that."
                         .formatted(Words.figure(before), Words.figure(after)),
                 even.moves());
     }
@@ -126,17 +127,16 @@ public final class SingleStep implements AutoCloseable {
         String failure = cluster.ask(reader -> {
             Snapshot first = KafkaCluster.snapshot(reader, groupId);
             refuseIfUnable(first);
-            courier.send(requireNonNull(step), first);
+            if (!requireNonNull(step).isMeantFor(first.shape())) {
+                return CHANGED;
+            }
+            courier.send(step, first);
             for (Snapshot now = first;
                     now.millis() - first.millis() < PATIENCE.toMillis();
                     now = KafkaCluster.snapshot(reader, groupId)) {
                 Optional<Courier.Result> result = courier.follow(now);
                 if (result.isPresent()) {
-                    return result.get().isMade()
-                            ? ""
-                            : courier.obstacle(now)
-                                    .orElse(
-                                            "The group changed before the moves were made. Try again when it is stable.");
+                    return result.get().isMade() ? "" : courier.obstacle(now).orElse(CHANGED);
                 }
                 courier.stay();
                 Thread.sleep(PAUSE_MILLIS);

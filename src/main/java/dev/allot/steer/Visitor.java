@@ -34,6 +34,7 @@ final class Visitor extends Thread implements Coordinator.Visit {
     private Coordinator.@Nullable Visit replaced;
 
     private volatile long leaveAt;
+    private volatile boolean hasJoined;
     private volatile boolean isDismissed;
     private volatile @Nullable String refusal;
 
@@ -90,6 +91,7 @@ final class Visitor extends Thread implements Coordinator.Visit {
                         && kafka.assignment().isEmpty()) {
                     kafka.poll(Duration.ofMillis(250));
                     if (kafka.groupMetadata().generationId() > 0) {
+                        hasJoined = true;
                         dismissReplaced();
                     }
                 }
@@ -97,7 +99,7 @@ final class Visitor extends Thread implements Coordinator.Visit {
                 kafka.close(CloseOptions.timeout(Duration.ofSeconds(3)));
             }
         } catch (RuntimeException failure) {
-            LOG.debug("The visiting member failed: {}", failure.getClass().getName());
+
             refusal = explain(failure);
         } finally {
             dismissReplaced();
@@ -112,7 +114,7 @@ final class Visitor extends Thread implements Coordinator.Visit {
     }
 
     /** Kafka's messages can quote properties, so none is passed on. */
-    private static String explain(Throwable failure) {
+    private static @Nullable String explain(Throwable failure) {
         Predicate<Class<?>> causedBy = type -> KafkaCluster.causes(failure).anyMatch(type::isInstance);
         if (causedBy.test(UnsupportedAssignorException.class)) {
             return Obstacles.NO_PLUG_IN;
@@ -123,8 +125,10 @@ final class Visitor extends Thread implements Coordinator.Visit {
         } else if (causedBy.test(UnsupportedVersionException.class)) {
             return "The brokers do not support KIP-848. Steering needs Kafka 4.0 or later.";
         }
-        return "Allot's member could not stay in the group (%s)."
-                .formatted(failure.getClass().getSimpleName());
+        LOG.warn(
+                "Allot's member could not stay in a group: {}",
+                failure.getClass().getName());
+        return null;
     }
 
     @Override
@@ -135,6 +139,11 @@ final class Visitor extends Thread implements Coordinator.Visit {
     @Override
     public Optional<String> refusal() {
         return Optional.ofNullable(refusal);
+    }
+
+    @Override
+    public boolean hasJoined() {
+        return hasJoined;
     }
 
     @Override

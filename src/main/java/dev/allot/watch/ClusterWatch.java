@@ -184,6 +184,7 @@ final class ClusterWatch implements AutoCloseable {
     @Override
     public void close() {
         steering.coordinator().close();
+        groups.values().forEach(WatchedGroup::close);
         disconnect();
     }
 

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,11 @@ import java.util.stream.Stream;
  */
 final class CapacityReport {
     private static final int SEEDS = 3;
+    private static final List<Scenario> TRAFFIC = Stream.of(
+                    Objects.requireNonNullElse(System.getenv("TRAFFIC"), "HOT_KEYS,SLOW_MEMBER,COSTLY_RECORDS,EVEN")
+                            .split(","))
+            .map(Scenario::valueOf)
+            .toList();
     private static final Path PLOT = Path.of("target/lag.svg");
 
     private CapacityReport() {}
@@ -30,12 +36,7 @@ final class CapacityReport {
         boolean isSteered = ways.contains(Race.Way.STEERED);
         try (Broker broker = Race.broker();
                 Server service = Race.service(broker, ways, windowSeconds)) {
-            List<Race> races = Race.start(
-                    broker,
-                    ways,
-                    List.of(Scenario.HOT_KEYS, Scenario.SLOW_MEMBER, Scenario.COSTLY_RECORDS, Scenario.EVEN),
-                    SEEDS,
-                    windowSeconds);
+            List<Race> races = Race.start(broker, ways, TRAFFIC, SEEDS, windowSeconds);
             Map<BusyGroup, Integer> sustained = new HashMap<>();
             Map<BusyGroup, Integer> movesBefore = new HashMap<>();
             races.forEach(race -> race.groups().forEach(group -> movesBefore.put(group, group.moves())));

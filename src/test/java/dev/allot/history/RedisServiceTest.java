@@ -53,6 +53,27 @@ class RedisServiceTest {
     }
 
     @Test
+    void replicasShareWhoSteersAGroupAndWhetherThatIsPaused() {
+        try (Server redis = Server.redis();
+                TestService one = replica(redis);
+                TestService other = replica(redis)) {
+            Leases mine = one.bean(Leases.class);
+            Leases theirs = other.bean(Leases.class);
+            Duration hour = Duration.ofHours(1);
+            assertThat(mine.claim("g", "one", hour)).isEqualTo(Leases.Grant.GRANTED);
+            assertThat(theirs.claim("g", "other", hour)).isEqualTo(Leases.Grant.TAKEN);
+            assertThat(theirs.claim("h", "other", hour)).isEqualTo(Leases.Grant.GRANTED);
+
+            theirs.setPaused("g", true);
+            assertThat(mine.claim("g", "one", hour)).isEqualTo(Leases.Grant.PAUSED);
+            theirs.setPaused("g", false);
+            assertThat(mine.claim("g", "one", Duration.ofMillis(1))).isEqualTo(Leases.Grant.GRANTED);
+            await().until(() -> theirs.claim("g", "other", hour) == Leases.Grant.GRANTED);
+            assertThat(mine.claim("g", "one", hour)).isEqualTo(Leases.Grant.TAKEN);
+        }
+    }
+
+    @Test
     void refusesOnlyWhatNeedsHistoryWhileRedisIsDownAndRecovers() {
         try (Server redis = Server.redis("--appendonly", "yes", "--appendfsync", "always")) {
             redis.kill();

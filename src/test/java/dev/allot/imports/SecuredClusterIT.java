@@ -305,7 +305,8 @@ class SecuredClusterIT {
                             mayDescribe(ResourceType.TOPIC, "__allot_steering")))
                     .all()
                     .get();
-            patiently.until(() -> coordinator.obstacle("running", shape).isEmpty());
+            patiently.until(
+                    () -> coordinator.obstacle("running", shape).orElseThrow().contains("needs DescribeConfigs"));
             Coordinator.Visit visit =
                     coordinator.visit("running", new SteeringNote(1, 0, List.of(), Map.of(), Map.of()), null);
             patiently.until(visit::hasEnded);

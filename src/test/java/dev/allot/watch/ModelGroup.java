@@ -12,6 +12,7 @@ import dev.allot.sizing.Sizing;
 import dev.allot.steer.ClusterSteering;
 import dev.allot.steer.Coordinator;
 import dev.allot.steer.GroupSteering;
+import dev.allot.steer.Previews;
 import dev.allot.steer.SteeringRules;
 import dev.allot.testing.TestService;
 import java.time.Duration;
@@ -145,7 +146,8 @@ final class ModelGroup implements Coordinator {
                 leases,
                 assigner,
                 1000L * window,
-                Duration.ofMinutes(1));
+                Duration.ofMinutes(1),
+                new Previews());
         watched = new WatchedGroup(
                 "g",
                 Periods.of(Duration.ofSeconds(window)),
@@ -170,6 +172,11 @@ final class ModelGroup implements Coordinator {
             @Override
             public Optional<String> refusal() {
                 return Optional.empty();
+            }
+
+            @Override
+            public boolean hasJoined() {
+                return true;
             }
 
             @Override

@@ -424,7 +424,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- They mostly wait for a broker. -->
-          <forkCount>3</forkCount>
+          <forkCount>4</forkCount>
         </configuration>
       </plugin>
     </plugins>

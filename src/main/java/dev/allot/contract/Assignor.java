@@ -1,6 +1,7 @@
 package dev.allot.contract;
 
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The assignors that a group may run in Kafka, each with the strategy of ours that stands for it. */
@@ -13,6 +14,8 @@ public enum Assignor {
     ALLOT_STICKY("allot-sticky", "cooperative-sticky", "Sticky"),
     ALLOT_SPREAD("allot-spread", "spread", "Spread"),
     ALLOT_WEIGHTED("allot-weighted", "weighted", "Weighted");
+
+    private static final Pattern AROUND_THE_FIRST = Pattern.compile("(?s)^[\\s\\[]*(class )?|[,\\]].*");
 
     /** As Kafka shows it. */
     public final String label;
@@ -30,12 +33,15 @@ public enum Assignor {
 
     /** By its name or its class, or the first in a list of those. kafkajs calls its one assignor RoundRobinAssigner. */
     public static Optional<Assignor> named(String given) {
-        String name =
-                given.replaceAll("(?s)^[\\s\\[]*(class )?|[,\\]].*", "").strip().replaceAll(".*\\.", "");
+        String name = simple(AROUND_THE_FIRST.matcher(given).replaceAll("").strip());
         return Stream.of(values())
                 .filter(each -> Stream.of(each.label, each.label + "Assigner", each.consumerClass(), each.brokerClass())
-                        .anyMatch(known -> known.replaceAll(".*\\.", "").equalsIgnoreCase(name)))
+                        .anyMatch(known -> simple(known).equalsIgnoreCase(name)))
                 .findFirst();
+    }
+
+    private static String simple(String name) {
+        return name.substring(name.lastIndexOf('.') + 1);
     }
 
     public boolean isOurs() {

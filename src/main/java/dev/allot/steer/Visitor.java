@@ -121,7 +121,7 @@ final class Visitor extends Thread implements Coordinator.Visit {
         } else if (causedBy.test(AuthorizationException.class)) {
             return Obstacles.NO_ACCESS;
         } else if (causedBy.test(GroupIdNotFoundException.class)) {
-            return "The broker refuses to convert this classic group. It does so if the assignment carries user data, as librdkafka's cooperative-sticky does, or if group.consumer.migration.policy forbids it.";
+            return "The broker refuses to convert this classic group. It does so if the assignment carries user data, as that of librdkafka's cooperative-sticky can, or if group.consumer.migration.policy forbids it.";
         } else if (causedBy.test(UnsupportedVersionException.class)) {
             return "The brokers do not support KIP-848. Steering needs Kafka 4.0 or later.";
         }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ final class WatchedGroup implements AutoCloseable {
     private int partitions;
     private long firstReadAt = -1;
     private long readAt;
+    private long diagnosedAt;
     private long lastArrivalAt;
 
     WatchedGroup(String id, Periods periods, Diagnosis.Maker diagnoses, GroupSteering steering) {
@@ -85,6 +87,11 @@ final class WatchedGroup implements AutoCloseable {
             rest(ages);
             return;
         }
+        if (isStillStopped()) {
+            verdict = verdict.with(Instant.ofEpochMilli(now), figures(ages, null), trend.points());
+            return;
+        }
+        diagnosedAt = now;
         List<Snapshot> settled = window.settled();
         boolean showsPace = window.isLongEnough(settled);
         Diagnosis diagnosis = diagnose(showsPace ? settled : window.all(), showsPace, ages);
@@ -120,6 +127,16 @@ final class WatchedGroup implements AutoCloseable {
             found.add(Finding.ofLongBacklog(catchUp));
         }
         return found;
+    }
+
+    /** A cluster may have thousands of abandoned groups. Once that finding is raised, it is enough to look again now and then. */
+    private boolean isStillStopped() {
+        return readAt - diagnosedAt < periods.shortest()
+                && !verdict.row().stale()
+                && verdict.pending().isEmpty()
+                && verdict.row().findings().equals(List.of(Trouble.NO_MEMBERS.code()))
+                && window.latest().shape().members().isEmpty()
+                && Objects.equals(window.rate(Snapshot::committed), 0.0);
     }
 
     private boolean isIdle(Ages ages) {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -224,6 +225,28 @@ class SteeringIT {
                             .partitionsToOffsetAndMetadata()
                             .get())
                     .hasSize(9);
+        }
+    }
+
+    @Test
+    void aGroupThatTheBrokerWillNotConvertIsLeftAlone() throws Exception {
+        Map<String, Object> settings = new HashMap<>(EAGER);
+        settings.put("partition.assignment.strategy", WithUserData.class.getName());
+        try (Case refused = Case.start("steered-refused", settings, 1, 1, 1).heat()) {
+            patiently()
+                    .until(() -> refused.steering()
+                            .at("/steps/0/outcome")
+                            .asString("")
+                            .equals("refused"));
+            int moves = refused.group.moves();
+            patiently()
+                    .during(Duration.ofSeconds(5))
+                    .until(() -> refused.steering().get("mode").asString().equals("unable"));
+
+            assertThat(refused.steering().get("reason").asString()).contains("refuses to convert");
+            assertThat(refused.steering().get("steps")).hasSize(1);
+            assertThat(refused.group.moves()).isEqualTo(moves);
+            assertThat(broker.describe(refused.id).type()).isEqualTo(GroupType.CLASSIC);
         }
     }
 

@@ -20,6 +20,7 @@ final class BalancingReport {
         final Race.Way way;
         final BusyGroup group;
         final int movesBefore;
+        final double peakBefore;
         int moves;
         int seconds;
         double peak;
@@ -32,7 +33,8 @@ final class BalancingReport {
             this.way = way;
             group = race.byWay().get(way);
             movesBefore = group.moves();
-            peak = group.peak();
+            peakBefore = group.peak();
+            peak = peakBefore;
         }
 
         /** During a handover some partition has no reader, and the last figure stands. */
@@ -54,13 +56,12 @@ final class BalancingReport {
                     race.seed(),
                     way.label,
                     percent(race.perfect()),
-                    percent(race.byWay().get(Race.Way.KAFKAS).peak()),
+                    percent(peakBefore),
                     percent(peak),
                     peak >= 1 ? "never" : keepsUpAfter,
                     moves,
                     firstMoveAfter,
                     lastMoveAfter,
-                    (double) race.byWay().get(Race.Way.KAFKAS).lag(),
                     (double) group.lag());
         }
     }
@@ -68,31 +69,30 @@ final class BalancingReport {
     private BalancingReport() {}
 
     /** The hot spot that moves does so after the first half. */
-    static void run(List<Race.Way> ways, int windowSeconds, int halfSeconds) throws Exception {
+    static void run(List<Race.Way> ways, List<Scenario> traffic, int windowSeconds, int halfSeconds) throws Exception {
         try (Broker broker = Race.broker();
                 Server service = Race.service(broker, ways, windowSeconds)) {
-            List<Race> races = Race.start(broker, ways, List.of(Scenario.values()), SEEDS, windowSeconds);
+            List<Race> races = Race.start(broker, ways, traffic, SEEDS, windowSeconds);
             if (service != null) {
                 // It holds still for a window after members have joined.
                 TimeUnit.SECONDS.sleep(windowSeconds);
             }
             races.forEach(race -> race.send(SHARE, false));
             List<Spell> spells = new ArrayList<>();
-            races.forEach(race -> ways.stream().skip(1).forEach(way -> spells.add(new Spell(race, way))));
+            races.forEach(race -> ways.forEach(way -> spells.add(new Spell(race, way))));
             Race.watch(halfSeconds, second -> spells.forEach(Spell::observe));
             Table.head(
                     "traffic",
                     "seed",
                     "way",
                     "perfect",
-                    "Kafka's peak",
-                    "our peak",
+                    "peak before",
+                    "peak after",
                     "below 100% after, s",
                     "moves",
                     "first move, s",
                     "last move, s",
-                    "Kafka's lag",
-                    "our lag");
+                    "lag");
             Predicate<Spell> changes = spell -> spell.race.scenario() == Scenario.MOVING_HOT_KEYS;
             spells.stream().filter(changes).forEach(spell -> spell.print("Zipf, before it is reshuffled"));
             races.forEach(race -> race.send(SHARE, true));

@@ -1,6 +1,8 @@
 package dev.allot.bench;
 
+import dev.allot.plugin.Scenario;
 import dev.allot.testing.Server;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,8 +22,15 @@ public final class Benchmarks {
                 case "scaling" -> SolverReport.scaling();
                 case "quality" -> QualityReport.run();
                 case "weighted" -> WeightedReport.run();
-                case "balancing" -> BalancingReport.run(Race.Way.WRAPPED, 5, 80);
-                case "balancing-steered" -> BalancingReport.run(Race.Way.FROM_THE_SERVICE, 20, 180);
+                case "balancing" ->
+                    BalancingReport.run(List.of(Race.Way.SELF_BALANCING), List.of(Scenario.values()), 5, 80);
+                // Two cores cannot run more groups, and the hot spot that moves begins as hot keys.
+                case "balancing-steered" ->
+                    BalancingReport.run(
+                            List.of(Race.Way.STEERED, Race.Way.STEERED_CLASSIC),
+                            List.copyOf(EnumSet.complementOf(EnumSet.of(Scenario.HOT_KEYS))),
+                            20,
+                            180);
                 case "capacity" -> CapacityReport.run(Race.Way.WRAPPED, 5);
                 case "capacity-30s" -> CapacityReport.run(Race.Way.WRAPPED, 30);
                 case "capacity-steered" -> CapacityReport.run(Race.Way.FROM_THE_SERVICE, 20);

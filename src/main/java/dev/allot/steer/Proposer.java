@@ -15,6 +15,7 @@ import dev.allot.imports.Roster;
 import dev.allot.imports.Snapshot;
 import dev.allot.rebalance.Assigner;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,10 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
 
     /** The imported group tells who is taken to read which topics. */
     Optional<Proposal> best(Estimate estimate, GroupDescription imported, Snapshot now) {
+        // Where nobody has room, a gain could only come from noise in the estimate.
+        if (Arrays.stream(estimate.loads(estimate.owners())).allMatch(load -> load >= 1)) {
+            return Optional.empty();
+        }
         ToDoubleFunction<Proposal> burden =
                 step -> estimate.strain(step.owners()) + MOVE * step.moves().size();
         double present = estimate.strain(estimate.owners());

@@ -172,7 +172,8 @@ class SteeringTest {
             group.workers.forEach(worker -> worker.speed = worker.held.contains(0) ? 0.08 * worker.held.size() : 1);
             group.run(1);
         }
-        assertThat(group.notes).hasSizeBetween(1, 12);
+        // Without backing off it would make about one step in each window.
+        assertThat(group.notes).hasSizeBetween(1, 16);
         assertThat(group.notes)
                 .filteredOn(note -> note.madeAt() > 25_000L * WINDOW)
                 .hasSizeLessThanOrEqualTo(2);

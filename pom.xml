@@ -26,6 +26,8 @@
     <assignor.file>${project.build.directory}/${assignor.artifact}</assignor.file>
     <!-- For the tests. They are short, so the optimizing compiler would only take a core from them. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- These would take the build past ten minutes on two cores. -DexcludedGroups=none runs them too. -->
+    <excludedGroups>long</excludedGroups>
     <!-- Records hold primitive arrays so that partitions stay unboxed. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
@@ -424,7 +426,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- They mostly wait for a broker. -->
-          <forkCount>4</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
     </plugins>

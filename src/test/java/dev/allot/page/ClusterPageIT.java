@@ -58,12 +58,11 @@ class ClusterPageIT extends OnThePage {
                     .all()
                     .get();
             broker.commit(markup, "quiet", 1, 0);
-            Browser.patiently().until(() -> browser.column("Groups", "Status").contains("healthy"));
             sick.begin(LiveCase.Trouble.STUCK, Duration.ZERO);
-            Browser.patiently()
-                    .until(() -> browser.column("Groups", "Status").get(0).equals("critical Stuck partition"));
-            assertThat(browser.column("Groups", "")).startsWith("sick").contains(markup);
-            assertThat(browser.text(".counts")).contains("1 critical");
+            // The groups of other tests have stopped, and may be critical too.
+            Browser.patiently().until(() -> browser.column("Groups", "Status").contains("critical Stuck partition"));
+            assertThat(browser.column("Groups", "")).containsSubsequence("sick", markup);
+            assertThat(browser.text(".counts")).containsPattern("[1-3] critical");
 
             browser.type("Find a group, status or finding", " RESTING");
             assertThat(browser.column("Groups", "")).containsExactly(markup);

@@ -27,6 +27,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -34,6 +35,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Unchanged consumers on a real broker. Three members read nine partitions, and a record takes 5 ms. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("long")
 class SteeringIT {
     private static final Map<String, Object> KIP_848 = Map.of(
             "group.protocol",

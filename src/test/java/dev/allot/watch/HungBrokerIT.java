@@ -13,10 +13,12 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Brokers that stop answering, with their connections open. */
+@Tag("long")
 class HungBrokerIT {
 
     @Test

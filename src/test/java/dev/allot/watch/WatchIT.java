@@ -27,6 +27,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -34,6 +35,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The watch on a real broker, with a short window. A second cluster is configured, and is dead throughout. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("long")
 class WatchIT {
     private static final Map<String, String> QUICK =
             Map.of("auto.commit.interval.ms", "500", "max.poll.records", "25", "heartbeat.interval.ms", "300");

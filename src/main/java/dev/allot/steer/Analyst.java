@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Decides from one group's readings which step would help, and judges the last one. It changes nothing. */
+/** Decides from one group's readings which step would help. It changes nothing. */
 final class Analyst {
     /** A member must have had a backlog for this share of the window. */
     private static final double LASTING = 0.4;
@@ -19,7 +19,6 @@ final class Analyst {
      * What to do now.
      *
      * @param estimate null where the readings did not call for one
-     *
      */
     record Opinion(
             String reason,

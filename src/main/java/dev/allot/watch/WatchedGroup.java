@@ -142,12 +142,15 @@ final class WatchedGroup implements AutoCloseable {
     private boolean isIdle(Ages ages) {
         return window.latest().shape().members().isEmpty()
                 && window.isStill()
-                && (window.lag() == 0
-                        || (readAt > firstReadAt
-                                && (lastArrivalAt == 0 || readAt - lastArrivalAt > LONG * periods.window())))
-                && (window.lag() == 0
-                        || requireNonNull(window.conditions(ages).get(Condition.NEAR_RETENTION))
-                                .isEmpty());
+                && (window.lag() == 0 || mayLeaveRecordsWaiting(ages));
+    }
+
+    /** Nothing has come for a long time, and what waits will not soon be deleted. */
+    private boolean mayLeaveRecordsWaiting(Ages ages) {
+        return readAt > firstReadAt
+                && (lastArrivalAt == 0 || readAt - lastArrivalAt > LONG * periods.window())
+                && requireNonNull(window.conditions(ages).get(Condition.NEAR_RETENTION))
+                        .isEmpty();
     }
 
     private Diagnosis diagnose(List<Snapshot> stretch, boolean showsPace, Ages ages) {

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param replayed True when the request was a retry and this is the recorded answer.
  * @param baseline Where the previous state came from: `request`, `history` or `none`.
  * @param assignment The final state: partitions by member id and topic. Every member appears.
+ * @param unassigned With `options.allowUnassigned`: the partitions, by topic, that the caps have no room for. Absent if
+ *     there are none.
  * @param plan For cooperative strategies: the rounds that lead to the assignment without ever giving a partition two
  *     readers.
  * @param metrics How good the assignment is, and what it costs to get there.
@@ -37,6 +39,7 @@ public record AssignmentResponse(
         @Nullable Boolean replayed,
         String baseline,
         Holdings assignment,
+        @Nullable Map<String, List<Integer>> unassigned,
         @Nullable List<Round> plan,
         Metrics metrics,
         @Nullable Map<String, MemberShare> members,
@@ -45,36 +48,10 @@ public record AssignmentResponse(
         List<Warning> warnings) {
 
     public AssignmentResponse recordedAs(long generation) {
-        return new AssignmentResponse(
-                strategy,
-                protocol,
-                groupId,
-                generation,
-                null,
-                baseline,
-                assignment,
-                plan,
-                metrics,
-                members,
-                moves,
-                triggers,
-                warnings);
+        return Records.with(this, "generation", generation);
     }
 
     public AssignmentResponse asReplay() {
-        return new AssignmentResponse(
-                strategy,
-                protocol,
-                groupId,
-                generation,
-                true,
-                baseline,
-                assignment,
-                plan,
-                metrics,
-                members,
-                moves,
-                triggers,
-                warnings);
+        return Records.with(this, "replayed", true);
     }
 }

@@ -69,6 +69,13 @@ public record GroupDescription(
                 topics, members, previous, options, coPartitioned, running, sampleSeconds, observed, explain);
     }
 
+    public GroupDescription allowingUnassigned() {
+        return Records.with(
+                this,
+                "options",
+                Records.with(Objects.requireNonNullElse(options, GroupOptions.NONE), "allowUnassigned", true));
+    }
+
     /** Descriptions that differ only in order come out the same. Lists of names are sorted as they are read. */
     public GroupDescription sorted() {
         return new GroupDescription(

@@ -72,9 +72,10 @@ public final class Records {
         }
 
         if (value instanceof Map<?, ?> byKey && field.getType() == Map.class) {
-            Map<Object, Object> records = new LinkedHashMap<>();
-            byKey.forEach((key, each) -> records.put(key, create(itemType(field), (Map<?, ?>) each)));
-            return records;
+            Map<Object, Object> bound = new LinkedHashMap<>();
+            byKey.forEach((key, each) ->
+                    bound.put(key, each instanceof Map<?, ?> fields ? create(itemType(field), fields) : each));
+            return bound;
         }
         return value instanceof Map<?, ?> fields ? create(field.getType(), fields) : value;
     }

@@ -14,12 +14,15 @@ public interface Budget {
         }
     };
 
-    /** What memory is for. */
+    /** What memory is for. Things that are alive at the same time need a use each, or one would replace the other. */
     enum Use {
         /** The body as it is read, then the group and its answer. */
         REQUEST,
         HISTORY,
+        /** A strategy's own tables. */
         SOLVER,
+        /** The latest flow network. A strategy may make several in turn, beside its own tables. */
+        FLOW_NETWORK,
         /** Answers that pile up when a request asks for several. */
         RESULTS,
         EXPLANATIONS

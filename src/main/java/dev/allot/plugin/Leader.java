@@ -1,7 +1,6 @@
 package dev.allot.plugin;
 
 import dev.allot.core.group.Group;
-import dev.allot.core.group.Options;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.plugin.config.Log;
 import dev.allot.plugin.control.Wrapper;
@@ -65,8 +64,7 @@ final class Leader {
         if (cap == null || cap == 0 || canTakeSteps) {
             return planner.plan(consumers, group);
         }
-        Plan whole =
-                planner.plan(consumers, group.with(new Options(group.options().tolerance(), null)));
+        Plan whole = planner.plan(consumers, group.with(group.options().withoutMoveCap()));
         if (whole.moved() > cap) {
             Log.LOGGER.warn(
                     "allot.max.moves is ignored in this rebalance, because nobody could ask for the later steps. That takes SelfBalancing.wrap, and only cooperative assignors on the list.");

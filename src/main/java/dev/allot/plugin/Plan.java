@@ -21,7 +21,7 @@ record Plan(Group group, Assignment assignment) {
         } catch (RuleConflict tooFewMoves) {
             // The joins fit and nobody is capped, so it can be nothing else. A refusal would kill the group.
             Log.LOGGER.warn("allot.max.moves is ignored in this rebalance, because changed subscriptions force more.");
-            Group uncapped = group.with(new Options(group.options().tolerance(), null));
+            Group uncapped = group.with(group.options().withoutMoveCap());
             return new Plan(uncapped, new Engine(uncapped).assign(strategy));
         }
     }

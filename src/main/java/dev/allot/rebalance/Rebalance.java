@@ -101,6 +101,7 @@ public final class Rebalance {
                 null,
                 baseline.source(),
                 assignment.toHoldings(),
+                group.topics().byName(engine.unassigned(assignment)),
                 null,
                 metrics,
                 explain ? MemberShare.of(group, assignment, metrics.load() != null) : null,
@@ -154,6 +155,7 @@ public final class Rebalance {
                 null,
                 baseline.source(),
                 target,
+                group.topics().byName(engine.unassigned(assignment)),
                 strategy.protocol() == Protocol.COOPERATIVE ? baseline.plan(assignment, target) : null,
                 report.metrics(),
                 explain

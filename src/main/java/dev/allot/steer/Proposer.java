@@ -87,7 +87,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
                 topics,
                 readers,
                 imported.previous(),
-                new GroupOptions(0.03, moves),
+                new GroupOptions(0.03, moves, null),
                 null,
                 imported.running(),
                 null,

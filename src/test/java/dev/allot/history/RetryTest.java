@@ -66,7 +66,9 @@ class RetryTest {
         if (type instanceof ParameterizedType generic) {
             Type[] arguments = generic.getActualTypeArguments();
             Object item = sample(arguments[arguments.length - 1], path, changed);
-            return arguments.length == 1 ? List.of(item) : Map.of("key", Records.fields((Record) item));
+            return arguments.length == 1
+                    ? List.of(item)
+                    : Map.of("key", item instanceof Record record ? Records.fields(record) : item);
         }
         Class<?> raw = (Class<?>) type;
         if (raw.isRecord()) {

@@ -50,6 +50,15 @@ public final class Oracle {
         for (int topic = 0; topic < topics.count(); topic++) {
             int[] subscribers = Score.subscribers(group, topic);
             unsettled += subscribers.length == 0 ? 0 : topics.size(topic);
+            for (int partition = topics.first(topic);
+                    group.options().allowUnassigned() && subscribers.length > 0 && partition < topics.end(topic);
+                    partition++) {
+                // Leaving one out costs more than any member's last partition, and one with an owner costs twice that.
+                long cost = (1L + Score.owned(group, partition)) * 16L * step * memberCost
+                        + Score.moved(group, partition, NOBODY) * step
+                        + Score.notReturned(group, partition, NOBODY);
+                flow.addArcWithCapacityAndUnitCost(partition, sink, 1, cost);
+            }
             for (int member : subscribers) {
                 int cell = nextNode++;
                 boolean shares = topicsWithinOne && !group.members().get(member).draining();

@@ -16,9 +16,19 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Sticky's priorities, counted afresh from their definitions. Lower is better, field by field. */
-public record Score(int onDraining, long squares, long hostSquares, int crossRack, int moved, int notReturned)
+public record Score(
+        int leftOut,
+        int ownedLeftOut,
+        int onDraining,
+        long squares,
+        long hostSquares,
+        int crossRack,
+        int moved,
+        int notReturned)
         implements Comparable<Score> {
-    private static final Comparator<Score> ORDER = Comparator.comparingInt(Score::onDraining)
+    private static final Comparator<Score> ORDER = Comparator.comparingInt(Score::leftOut)
+            .thenComparingInt(Score::ownedLeftOut)
+            .thenComparingInt(Score::onDraining)
             .thenComparingLong(Score::squares)
             .thenComparingLong(Score::hostSquares)
             .thenComparingInt(Score::crossRack)
@@ -27,18 +37,22 @@ public record Score(int onDraining, long squares, long hostSquares, int crossRac
 
     /** For a group without rules. */
     public Score(long squares, int crossRack, int moved, int notReturned) {
-        this(0, squares, squares, crossRack, moved, notReturned);
+        this(0, 0, 0, squares, squares, crossRack, moved, notReturned);
     }
 
     public static Score of(Group group, Assignment assignment) {
         assertValid(group, assignment);
+        int leftOut = 0;
+        int ownedLeftOut = 0;
         int crossRack = 0;
         int moved = 0;
         int notReturned = 0;
         for (int partition = 0; partition < group.topics().partitionCount(); partition++) {
             int member = assignment.memberOf(partition);
-            if (member != NOBODY) {
-                crossRack += crossRack(group, partition, member);
+            if (member != NOBODY || subscribers(group, group.topics().topicOf(partition)).length > 0) {
+                leftOut += member == NOBODY ? 1 : 0;
+                ownedLeftOut += member == NOBODY ? owned(group, partition) : 0;
+                crossRack += member == NOBODY ? 0 : crossRack(group, partition, member);
                 moved += moved(group, partition, member);
                 notReturned += notReturned(group, partition, member);
             }
@@ -51,6 +65,8 @@ public record Score(int onDraining, long squares, long hostSquares, int crossRac
             ofHosts.merge(host(group, member), counts[member], Integer::sum);
         }
         return new Score(
+                leftOut,
+                ownedLeftOut,
                 onDraining,
                 squares(Arrays.stream(counts)),
                 squares(ofHosts.values().stream().mapToInt(count -> count)),
@@ -75,7 +91,9 @@ public record Score(int onDraining, long squares, long hostSquares, int crossRac
                     partition < group.topics().end(topic);
                     partition++) {
                 int member = assignment.memberOf(partition);
-                if (subscribers.length == 0 ? member != NOBODY : Arrays.binarySearch(subscribers, member) < 0) {
+                if (member == NOBODY
+                        ? subscribers.length > 0 && !group.options().allowUnassigned()
+                        : Arrays.binarySearch(subscribers, member) < 0) {
                     throw new AssertionError("Partition %d went to member %d.".formatted(partition, member));
                 }
             }
@@ -103,6 +121,18 @@ public record Score(int onDraining, long squares, long hostSquares, int crossRac
         int owner = group.ownership().owner(partition);
         boolean excused = owner == member && (known == 0 || known < replicas.size());
         return excused || replicas.stream().anyMatch(rack::equals) ? 0 : 1;
+    }
+
+    /** Whether its owner is in the group and still reads its topic. */
+    static int owned(Group group, int partition) {
+        int owner = group.ownership().owner(partition);
+        return owner >= 0
+                        && group.members()
+                                .get(owner)
+                                .subscription()
+                                .includes(group.topics().topicOf(partition))
+                ? 1
+                : 0;
     }
 
     static int moved(Group group, int partition, int member) {

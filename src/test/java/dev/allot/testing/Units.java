@@ -62,7 +62,8 @@ public final class Units {
                 })
                 .toArray();
         group = Group.of(new Topics(sets.stream().map(Units::merge).toList()), members)
-                .with(new Ownership(owners, former));
+                .with(new Ownership(owners, former))
+                .with(whole.options());
     }
 
     private int commonest(int unit, IntUnaryOperator memberOf) {

@@ -2,9 +2,10 @@ package dev.allot.core.engine;
 
 import static dev.allot.core.group.Group.NOBODY;
 
+import dev.allot.core.Budget;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
-import dev.allot.core.group.Options;
+import dev.allot.core.group.Subgroup;
 import dev.allot.core.report.Metrics;
 import dev.allot.core.report.Migration;
 import dev.allot.core.report.Move;
@@ -12,11 +13,13 @@ import dev.allot.core.report.Report;
 import dev.allot.core.report.Warning;
 import dev.allot.core.report.Warnings;
 import dev.allot.core.strategy.Protocol;
+import dev.allot.core.strategy.RangeStrategy;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.core.weighted.LowerBound;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,19 +56,33 @@ public final class Engine {
      */
     public Assignment assign(Strategy strategy) {
         rules.refuseIfImpossible(strategy);
-        Assignment ofUnits = solve(strategy);
-        rules.check(ofUnits);
+        Assignment ofUnits = rules.fitting()
+                .map(fitting -> fitting.copy(solve(strategy, fitting.group()), new Assignment(units())))
+                .orElseGet(() -> solve(strategy, units()));
+        group.budget().reserve(Budget.Use.FLOW_NETWORK, 0);
         return rules.bundles.expand(ofUnits);
     }
 
-    private Assignment solve(Strategy strategy) {
+    private Assignment solve(Strategy strategy, Group toPlace) {
         Assignment exact = strategy.uses().contains(Strategy.Input.RULES)
-                ? strategy.assign(units())
+                ? strategy.assign(toPlace)
                 : rules.bundles.contract(strategy.assign(group));
         Integer mostMoves = group.options().maxMoves();
-        return mostMoves != null && strategy.uses().contains(Strategy.Input.MAX_MOVES)
-                ? MoveCap.apply(units(), exact, mostMoves)
+        Assignment placed = mostMoves != null && strategy.uses().contains(Strategy.Input.MAX_MOVES)
+                ? MoveCap.apply(toPlace, exact, mostMoves)
                 : exact;
+        rules.check(placed);
+        return placed;
+    }
+
+    /** The partitions that have a subscriber and were left out for lack of room, in order. */
+    public int[] unassigned(Assignment assignment) {
+        return rules.fitting().isEmpty()
+                ? new int[0]
+                : Arrays.stream(assignment.unassigned())
+                        .filter(partition ->
+                                group.cohorts().subscriberCount(group.topics().topicOf(partition)) > 0)
+                        .toArray();
     }
 
     public Metrics metrics(Strategy strategy, Assignment assignment) {
@@ -88,7 +105,12 @@ public final class Engine {
                             .formatted(movesLeft)));
         }
         Warnings.unsubscribedTopics(group).ifPresent(warnings::add);
-        Warnings.idleMembers(group, assignment, metrics.balance()).ifPresent(warnings::add);
+        Warnings.unassigned(group.topics(), unassigned(assignment)).ifPresent(warnings::add);
+        Warnings.idleMembers(group, assignment, metrics.balance())
+                .map(idle -> strategy instanceof RangeStrategy
+                        ? Warnings.explainedByRange(idle, units(), rules.bundles.contract(assignment))
+                        : idle)
+                .ifPresent(warnings::add);
         Warnings.ignoredInput(group, strategy).ifPresent(warnings::add);
         if (lowerBound != null && metrics.load() != null) {
             Warnings.heavyPartition(group, assignment, lowerBound, metrics.load())
@@ -111,8 +133,8 @@ public final class Engine {
         if (group.options().maxMoves() == null) {
             return null;
         }
-        Group fedBack = group.with(assignment.asOwnership())
-                .with(new Options(group.options().tolerance(), null));
+        Group fedBack =
+                group.with(assignment.asOwnership()).with(group.options().withoutMoveCap());
         return Migration.moved(fedBack, new Engine(fedBack).assign(strategy));
     }
 
@@ -141,11 +163,16 @@ public final class Engine {
         if (lowerBound == null
                 && (group.topics().haveWeights()
                         || group.members().stream().anyMatch(member -> member.givenCapacity() != null))) {
+            Optional<Subgroup> fitting = rules.fitting();
             // Without weights a bundle counts as one unit, and the metrics' load counts its partitions.
-            LowerBound bound = LowerBound.of(group.topics().haveWeights() ? units() : group);
+            LowerBound bound = LowerBound.of(
+                    fitting.map(Subgroup::group).orElse(group.topics().haveWeights() ? units() : group));
             lowerBound = group.topics().haveWeights() && bound.byOnePartition() > 0
                     ? new LowerBound(
-                            bound.bySubscriptions(), bound.byOnePartition(), heaviestPartitionOf(bound.partition()))
+                            bound.bySubscriptions(),
+                            bound.byOnePartition(),
+                            heaviestPartitionOf(fitting.map(some -> some.originals()[bound.partition()])
+                                    .orElse(bound.partition())))
                     : bound;
         }
         return lowerBound;

@@ -7,13 +7,16 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.RuleConflict;
+import dev.allot.core.group.Subgroup;
 import dev.allot.core.group.Topics;
 import dev.allot.core.report.Migration;
 import dev.allot.core.report.Warning;
 import dev.allot.core.strategy.Strategy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A group's hard rules. They are refused if they cannot be kept, and every strategy's result is held to them. */
 final class Rules {
@@ -22,6 +25,7 @@ final class Rules {
     private final Group group;
     private final Group units;
     private final Room room;
+    private @Nullable Subgroup fitting;
 
     Rules(Group group) {
         this.group = group;
@@ -30,19 +34,36 @@ final class Rules {
         room = Room.of(units);
     }
 
+    /** The units that are to be placed. Nothing unless some must be left out, and may be. */
+    Optional<Subgroup> fitting() {
+        if (fitting == null && room.shortfall() > 0 && units.options().allowUnassigned()) {
+            fitting = Overflow.whatFits(units, room.shortfall());
+        }
+        return Optional.ofNullable(fitting);
+    }
+
+    private Group toPlace() {
+        return fitting().map(Subgroup::group).orElse(units);
+    }
+
+    /** The fewest units that draining members must have. */
+    private int mustDrain() {
+        return room.onDraining() - room.shortfall();
+    }
+
     void refuseIfImpossible(Strategy strategy) {
         for (List<String> set : group.joins()) {
             if (set.size() > 1) {
                 refuseIfUnread(set.stream().sorted().toList(), strategy);
             }
         }
-        if (room.shortfall() > 0) {
+        if (room.shortfall() > 0 && !units.options().allowUnassigned()) {
             List<String> topics = room.crowdedTopics().stream()
                     .flatMap(name -> bundles.names(units.topics().indexOf(name)).stream())
                     .toList();
             throw new RuleConflict(
                     "/members",
-                    "The caps leave no room for %d of the partitions of %s. Raise maxPartitions on their subscribers by that much in all, or add subscribers."
+                    "The caps leave no room for %d of the partitions of %s. Raise maxPartitions on their subscribers by that much in all, add subscribers, or set options.allowUnassigned."
                             .formatted(room.shortfall(), Warning.list(topics.stream(), topics.size())));
         }
     }
@@ -69,14 +90,14 @@ final class Rules {
     }
 
     /** Throws an {@link IllegalStateException} that names the first breach, so a faulty strategy never gives a wrong answer. */
-    void check(Assignment ofUnits) {
-        checkSubscribers(ofUnits);
+    void check(Assignment placed) {
+        checkSubscribers(placed);
         Integer mostMoves = units.options().maxMoves();
-        if (mostMoves != null && Migration.moved(units, ofUnits) > mostMoves) {
+        if (mostMoves != null && Migration.moved(toPlace(), placed) > mostMoves) {
             throw new IllegalStateException("More than %d partitions were moved.".formatted(mostMoves));
         }
         if (units.cohorts().haveLimits()) {
-            int[] counts = ofUnits.counts();
+            int[] counts = placed.counts();
             if (IntStream.range(0, counts.length)
                     .anyMatch(member ->
                             counts[member] > units.members().get(member).cap())) {
@@ -84,7 +105,7 @@ final class Rules {
             }
             int mayWait =
                     mostMoves == null ? 0 : onDraining(Assignment.asHeld(units).counts());
-            if (onDraining(counts) > room.onDraining() + mayWait) {
+            if (onDraining(counts) > mustDrain() + mayWait) {
                 throw new IllegalStateException("A draining member got what another could take.");
             }
         }
@@ -93,7 +114,7 @@ final class Rules {
     /** The partitions of split bundles, and those of members that hold more than their cap or their drain allows. */
     int[] breachesIn(Assignment held) {
         int[] counts = Assignment.asHeld(units).counts();
-        boolean couldDrain = onDraining(counts) > room.onDraining();
+        boolean couldDrain = onDraining(counts) > mustDrain();
         Topics topics = group.topics();
         return IntStream.range(0, topics.partitionCount())
                 .filter(partition -> {
@@ -116,8 +137,8 @@ final class Rules {
     }
 
     private void checkSubscribers(Assignment assignment) {
-        Topics topics = units.topics();
-        Cohorts cohorts = units.cohorts();
+        Topics topics = toPlace().topics();
+        Cohorts cohorts = toPlace().cohorts();
         // By cohort: the last topic so far that it reads, plus one.
         int[] reads = new int[cohorts.count()];
         for (int topic = 0; topic < topics.count(); topic++) {
@@ -146,11 +167,11 @@ final class Rules {
                         "Members that read only part of a set of joined topics, and so get none of it",
                         bundles.partialReaders())
                 .ifPresent(warnings::add);
-        if (room.onDraining() > 0) {
+        if (mustDrain() > 0) {
             warnings.add(new Warning(
                     "cannot-drain",
                     "Draining members must keep %d of the partitions, which no other member reads or has room for."
-                            .formatted(room.onDraining())));
+                            .formatted(mustDrain())));
         }
         return warnings;
     }

@@ -93,7 +93,7 @@ public final class FlowNetwork {
     }
 
     private void announce(int nodes, int arcs) {
-        budget.reserve(Budget.Use.SOLVER, BYTES_PER_NODE * nodes + BYTES_PER_ARC * arcs);
+        budget.reserve(Budget.Use.FLOW_NETWORK, BYTES_PER_NODE * nodes + BYTES_PER_ARC * arcs);
     }
 
     private void grow(int length) {

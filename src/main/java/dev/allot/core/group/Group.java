@@ -84,6 +84,15 @@ public record Group(
         return new Group(topics, members, indexById, racks, hosts, cohorts, List.of(), Ownership.NONE, options, budget);
     }
 
+    /** The same, with other rules for the members, or with more members behind them. */
+    public Group withMembers(List<Member> changed) {
+        return inOrder(topics, changed)
+                .joining(joins)
+                .with(ownership)
+                .with(options)
+                .with(budget);
+    }
+
     public int memberCount() {
         return members.size();
     }

@@ -4,6 +4,7 @@ import dev.allot.core.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -72,6 +73,16 @@ public final class Holdings {
             end++;
         }
         return end;
+    }
+
+    /** One holder's partition numbers, by topic. */
+    public Map<String, List<Integer>> shareOf(int holder) {
+        Map<String, List<Integer>> share = new LinkedHashMap<>();
+        for (int entry = first(holder); entry < end(holder); entry++) {
+            share.computeIfAbsent(topicNames.get(topics[entry]), name -> new ArrayList<>())
+                    .add(numbers[entry]);
+        }
+        return share;
     }
 
     /** For each of {@link #topicNames()}, its index in a group or {@link Topics#UNKNOWN}. */

@@ -44,6 +44,10 @@ public record Member(
         return new Member(id, instanceId, subscription, generation, rack, givenCapacity, host, cap, draining);
     }
 
+    public Member withoutRack() {
+        return new Member(id, instanceId, subscription, generation, null, givenCapacity, host, cap, draining);
+    }
+
     public Member reading(Subscription other) {
         return new Member(id, instanceId, other, generation, rack, givenCapacity, host, cap, draining);
     }

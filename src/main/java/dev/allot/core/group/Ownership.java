@@ -2,6 +2,8 @@ package dev.allot.core.group;
 
 import static dev.allot.core.group.Group.NOBODY;
 
+import java.util.Arrays;
+
 /** Who holds each partition now, and who held it before that. */
 public final class Ownership {
     /** The owner of a partition that is claimed only by members that have left. */
@@ -32,6 +34,15 @@ public final class Ownership {
     /** A member other than the owner, or {@link Group#NOBODY}. */
     public int formerOwner(int partition) {
         return formerOwners.length == 0 ? NOBODY : formerOwners[partition];
+    }
+
+    /** For a group that has just these partitions, in this order. */
+    public Ownership select(int[] partitions) {
+        return new Ownership(
+                Arrays.stream(partitions).map(this::owner).toArray(),
+                hasFormerOwners()
+                        ? Arrays.stream(partitions).map(this::formerOwner).toArray()
+                        : formerOwners);
     }
 
     public boolean hasFormerOwners() {

@@ -6,8 +6,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A group's topics in name order. Their partitions are numbered through: those of topic 0, then of topic 1, … */
 public final class Topics {
@@ -102,6 +104,16 @@ public final class Topics {
     public String nameOf(int partition) {
         int topic = topicOf(partition);
         return names.get(topic) + "-" + (partition - first(topic));
+    }
+
+    /** The numbers of some partitions by topic name, or null for none. */
+    public @Nullable Map<String, List<Integer>> byName(int[] partitions) {
+        Map<String, List<Integer>> numbers = new LinkedHashMap<>();
+        for (int partition : partitions) {
+            int topic = topicOf(partition);
+            numbers.computeIfAbsent(names.get(topic), name -> new ArrayList<>()).add(partition - first(topic));
+        }
+        return numbers.isEmpty() ? null : numbers;
     }
 
     /** The subscription to those of the names that are topics here. */

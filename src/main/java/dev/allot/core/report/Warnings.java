@@ -9,7 +9,7 @@ import dev.allot.core.group.Topics;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.core.weighted.LowerBound;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -27,6 +27,34 @@ public final class Warnings {
                 .mapToObj(member -> group.members().get(member).id())
                 .toList();
         return Warning.about("idle-members", "Members with no partition", idle);
+    }
+
+    /** Adds the cause and the cure, if an idle member could have relieved another. */
+    public static Warning explainedByRange(Warning idle, Group group, Assignment assignment) {
+        int[] counts = assignment.counts();
+        Topics topics = group.topics();
+        boolean avoidable = IntStream.range(0, counts.length)
+                .filter(member -> counts[member] == 0)
+                .map(group.cohorts()::of)
+                .distinct()
+                .flatMap(cohort -> Arrays.stream(group.cohorts().topics(cohort)))
+                .distinct()
+                .flatMap(topic -> IntStream.range(topics.first(topic), topics.end(topic)))
+                .anyMatch(partition -> counts[assignment.memberOf(partition)] > 1);
+        return avoidable
+                ? new Warning(
+                        idle.code(),
+                        idle.message()
+                                + " The range strategy shares out each topic on its own, starting from the same member, so small topics all go to the first members. Use cooperative-sticky, which balances all topics together.")
+                : idle;
+    }
+
+    public static Optional<Warning> unassigned(Topics topics, int[] partitions) {
+        return about(
+                "unassigned",
+                "Partitions that nobody gets, because maxPartitions leaves no room for them",
+                topics,
+                partitions);
     }
 
     public static Optional<Warning> unsubscribedTopics(Group group) {
@@ -63,14 +91,18 @@ public final class Warnings {
     }
 
     public static Optional<Warning> conflictingClaims(Topics topics, Claims claims) {
-        BitSet tied = claims.tiedPartitions();
-        return tied.isEmpty()
+        return about(
+                "conflicting-claims",
+                "Partitions that several members claim in the same generation, so that none owns them",
+                topics,
+                claims.tiedPartitions().stream().toArray());
+    }
+
+    private static Optional<Warning> about(String code, String subject, Topics topics, int[] partitions) {
+        return partitions.length == 0
                 ? Optional.empty()
                 : Optional.of(Warning.about(
-                        "conflicting-claims",
-                        "Partitions that several members claim in the same generation, so that none owns them",
-                        tied.stream().mapToObj(partition -> topics.nameOf(partition)),
-                        tied.cardinality()));
+                        code, subject, Arrays.stream(partitions).mapToObj(topics::nameOf), partitions.length));
     }
 
     public static Optional<Warning> ignoredInput(Group group, Strategy strategy) {

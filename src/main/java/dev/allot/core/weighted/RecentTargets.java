@@ -1,6 +1,5 @@
 package dev.allot.core.weighted;
 
-import dev.allot.core.Budget;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
@@ -25,18 +24,16 @@ public final class RecentTargets {
     /** The latest first. */
     private final Deque<Found> recent = new ArrayDeque<>();
 
+    int count() {
+        return recent.size();
+    }
+
     TargetLoads of(Items items) {
         Group group = items.group;
         if (group.racks().matter() || items.haveCaps) {
             // With these the targets can depend on the owners.
             return new TargetLoads(items);
         }
-        group.budget()
-                .reserve(
-                        Budget.Use.SOLVER,
-                        (1L + recent.size())
-                                * WeightedSolver.BYTES_PER_PARTITION
-                                * group.topics().partitionCount());
         Shape shape = new Shape(
                 group.topics().all().stream().toList(),
                 group.members().stream()

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * {@link Draining} is restated beforehand, every step keeps the caps, and {@link HostDescent} comes last.
  */
 public final class WeightedSolver {
-    static final int BYTES_PER_PARTITION = 180;
+    private static final int BYTES_PER_PARTITION = 180;
 
     private final Items items;
     private final TargetLoads targets;
@@ -51,7 +51,9 @@ public final class WeightedSolver {
         group.budget()
                 .reserve(
                         Budget.Use.SOLVER,
-                        (long) BYTES_PER_PARTITION * group.topics().partitionCount());
+                        (1L + targets.count())
+                                * BYTES_PER_PARTITION
+                                * group.topics().partitionCount());
 
         Assignment assignment = new Assignment(given);
         Items items = new Items(group);
@@ -94,6 +96,10 @@ public final class WeightedSolver {
         if (layout.moved() > mostMoves) {
             layout.moveAll(withoutMoves);
             spend(mostMoves);
+        }
+        if (items.group.ownership().hasFormerOwners()) {
+            FormerOwners.prefer(layout, limits);
+            Filling.toFloors(layout, limits, mostMoves);
         }
         if (items.group.hosts().matter()) {
             lightenHosts(mostMoves);

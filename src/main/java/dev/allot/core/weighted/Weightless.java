@@ -2,13 +2,13 @@ package dev.allot.core.weighted;
 
 import static dev.allot.core.group.Group.NOBODY;
 
-import dev.allot.core.IntList;
 import dev.allot.core.exact.Room;
 import dev.allot.core.exact.StickySolver;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Subgroup;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import java.util.ArrayList;
@@ -17,7 +17,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Shares out the partitions that weigh nothing, by count and in proportion to capacity. They form a group of their own
@@ -36,26 +35,12 @@ final class Weightless {
 
     /** @param assignment has the other partitions, and under caps a place for each of these too */
     Weightless(Group whole, Assignment assignment) {
-        IntList partitions = new IntList();
-        List<Topic> topics = new ArrayList<>();
-        for (int index = 0; index < whole.topics().count(); index++) {
-            Topic topic = whole.topics().get(index);
-            int first = whole.topics().first(index);
-            int[] numbers = IntStream.range(0, whole.cohorts().subscriberCount(index) == 0 ? 0 : topic.partitions())
-                    .filter(number -> topic.weight(number) == 0)
-                    .toArray();
-            Arrays.stream(numbers).forEach(number -> partitions.add(first + number));
-            List<List<@Nullable String>> racks = topic.replicaRacks();
-            // A topic that is left empty stays, so that the subscriptions still hold.
-            topics.add(new Topic(
-                    topic.name(),
-                    numbers.length,
-                    racks == null
-                            ? null
-                            : Arrays.stream(numbers).mapToObj(racks::get).toList(),
-                    null));
-        }
-        original = partitions.toArray();
+        Topics topics = whole.topics();
+        Subgroup weightless = Subgroup.of(
+                whole,
+                partition -> topics.weightOf(partition) == 0
+                        && whole.cohorts().subscriberCount(topics.topicOf(partition)) > 0);
+        original = weightless.originals();
         this.assignment = assignment;
         int[] taken = assignment.counts();
         Arrays.stream(original)
@@ -64,14 +49,16 @@ final class Weightless {
                 .forEach(member -> taken[member]--);
         List<Member> members = IntStream.range(0, taken.length)
                 .mapToObj(index -> {
-                    Member member = whole.members().get(index);
+                    Member member = weightless.group().members().get(index);
                     int room = member.cap() - taken[index];
                     return member.withRules(member.host(), room < original.length ? room : Member.NO_CAP, false);
                 })
                 .toList();
-        group = whole.reading(new Topics(topics), members)
-                .with(Ownership.of(
-                        Arrays.stream(original).map(whole.ownership()::owner).toArray()));
+        // From here on they are shared by count.
+        Topics counted = new Topics(weightless.group().topics().all().stream()
+                .map(topic -> new Topic(topic.name(), topic.partitions(), topic.replicaRacks(), null))
+                .toList());
+        group = whole.reading(counted, members).with(weightless.group().ownership());
         keeper = IntStream.range(0, original.length)
                 .map(Assignment.asHeld(group)::memberOf)
                 .toArray();

@@ -78,6 +78,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -398,7 +402,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The oldest client that the plug-in supports, on which a test runs it. -->
+      <!-- Tests run the plug-in on the oldest client that it supports, and generate a client from the OpenAPI document. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -414,8 +418,13 @@
                   <artifactId>kafka-clients</artifactId>
                   <version>3.4.1</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.openapitools</groupId>
+                  <artifactId>openapi-generator-cli</artifactId>
+                  <version>7.27.0</version>
+                </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.directory}/old-kafka</outputDirectory>
+              <outputDirectory>${project.build.directory}/test-tools</outputDirectory>
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>

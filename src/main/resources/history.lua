@@ -134,6 +134,11 @@ function operations.find(id, wanted, allowedBytes)
     redis.call('HGET', bodies, name), isLatest and redis.call('HGET', departed, id) or '' }
 end
 
+function operations.token(id)
+  local latest, token = head(id)
+  return (latest == 0 or hasExpired(id)) and {} or { token }
+end
+
 function operations.append(id, expectedToken, generation, token, summary, body, gone, ceiling, budget)
   if hasExpired(id) then forget(id) end
   local latest, latestToken = head(id)

@@ -12,14 +12,23 @@ import dev.allot.http.Refuses;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import io.swagger.v3.oas.annotations.headers.Header;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.CacheControl;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -63,10 +72,20 @@ class GroupController {
     record GenerationPage(
             List<GenerationSummary> items, @Nullable String next) {}
 
+    /**
+     * One member's share in a group's latest generation.
+     *
+     * @param generation The number of that generation.
+     * @param assignment The member's partitions, by topic.
+     */
+    record MemberAssignment(long generation, Map<String, List<Integer>> assignment) {}
+
     private final HistoryStore store;
     private final History history;
+    private final LatestAssignments assignments;
 
-    GroupController(HistoryStore store, History history) {
+    GroupController(HistoryStore store, History history, LatestAssignments assignments) {
+        this.assignments = assignments;
         this.store = store;
         this.history = history;
     }
@@ -111,6 +130,47 @@ class GroupController {
     @Refuses({NOT_FOUND, HISTORY_UNAVAILABLE})
     Generation getGroup(@PathVariable @Parameter(example = "billing") String groupId, @RequestAttribute Budget budget) {
         return load(groupId, HistoryStore.LATEST, budget).orElseThrow(GroupController::noSuchGroup);
+    }
+
+    /**
+     * Get one member's share. A worker can poll this cheaply, however large its group is. The `ETag` changes with each
+     * generation.
+     *
+     * @param groupId The group's id, percent-encoded.
+     * @param memberId The member's id, percent-encoded.
+     * @return What the member has in the latest generation.
+     */
+    @GetMapping("/{groupId}/members/{memberId}")
+    @Refuses({NOT_FOUND, HISTORY_UNAVAILABLE})
+    @Parameter(
+            in = ParameterIn.HEADER,
+            name = HttpHeaders.IF_NONE_MATCH,
+            description = "The `ETag` of the last answer.",
+            schema = @Schema(type = "string"))
+    @ApiResponse(
+            responseCode = "200",
+            useReturnTypeSchema = true,
+            description = "What the member has in the latest generation.",
+            headers =
+                    @Header(
+                            name = HttpHeaders.ETAG,
+                            description = "Send it as `If-None-Match` next time.",
+                            schema = @Schema(type = "string")))
+    @ApiResponse(responseCode = "304", description = "There is no newer generation.", content = @Content)
+    ResponseEntity<MemberAssignment> getMember(
+            @PathVariable @Parameter(example = "billing") String groupId,
+            @PathVariable @Parameter(example = "c1") String memberId,
+            @RequestAttribute Budget budget) {
+        LatestAssignments.Latest latest = assignments.of(groupId, budget).orElseThrow(GroupController::noSuchGroup);
+        return ResponseEntity.ok()
+                // A generation's number would not do, since numbers start again when history is lost.
+                .eTag(latest.token())
+                .cacheControl(CacheControl.noCache())
+                .body(new MemberAssignment(
+                        latest.generation(),
+                        latest.shareOf(memberId)
+                                .orElseThrow(() -> Reason.NOT_FOUND.refusal(
+                                        "The group's latest generation has no such member."))));
     }
 
     /**

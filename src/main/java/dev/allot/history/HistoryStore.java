@@ -68,6 +68,9 @@ interface HistoryStore {
     /** Tells {@code beforeLoading} how many bytes are coming, so that it can make room or refuse. */
     Optional<Entry> find(String groupId, long generation, LongConsumer beforeLoading);
 
+    /** That of the group's latest generation, which is not loaded for this. */
+    String token(String groupId);
+
     Outcome append(String groupId, String expectedToken, Entry entry, Room room);
 
     /** Within the budget. */

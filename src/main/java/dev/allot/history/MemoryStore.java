@@ -71,6 +71,11 @@ final class MemoryStore implements HistoryStore {
     }
 
     @Override
+    public String token(String groupId) {
+        return find(groupId, LATEST).map(Entry::token).orElse(NO_TOKEN);
+    }
+
+    @Override
     public synchronized Outcome append(String groupId, String expectedToken, Entry entry, Room room) {
         Entry last = chain(groupId).map(Chain::latest).orElse(null);
         if (!expectedToken.equals(last == null ? NO_TOKEN : last.token())) {

@@ -66,6 +66,11 @@ final class RedisStore implements HistoryStore, AutoCloseable {
     }
 
     @Override
+    public String token(String groupId) {
+        return call("token", groupId).stream().findFirst().map(RedisStore::text).orElse(NO_TOKEN);
+    }
+
+    @Override
     public Outcome append(String groupId, String expectedToken, Entry entry, Room room) {
         List<byte[]> outcome = call(
                 "append",

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.advice.Words;
 import dev.allot.core.Budget;
+import dev.allot.core.report.Warning;
 import dev.allot.refusal.Refusal;
 import dev.allot.whatif.ComparisonResponse;
 import dev.allot.whatif.SimulationRequest;
 import dev.allot.whatif.SimulationResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +101,15 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
                         .toList());
         requireNonNullElse(answer.skipped(), List.<ComparisonResponse.SkippedStrategy>of())
                 .forEach(skipped -> terminal.item(Terminal.Style.PLAIN, "  Skipped:", skipped.reason()));
+        answer.results().stream()
+                .map(result -> result.totals().leftUnread())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(unread -> terminal.item(
+                        Terminal.Style.PLAIN,
+                        "  Left unread:",
+                        "At the end, nobody reads some or all of "
+                                + Warning.list(unread.keySet().stream(), unread.size()) + "."));
         terminal.out.println();
         terminal.item(
                 Terminal.Style.PLAIN,

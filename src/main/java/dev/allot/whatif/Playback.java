@@ -1,14 +1,17 @@
 package dev.allot.whatif;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
 import dev.allot.core.Cancellation;
+import dev.allot.core.IntList;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Topics;
 import dev.allot.core.report.Metrics;
 import dev.allot.core.report.Migration;
 import dev.allot.core.strategy.Protocol;
@@ -25,8 +28,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One strategy's way through the scenes. It carries a past from step to step, just as history would. */
@@ -35,9 +40,9 @@ final class Playback {
      * The group between two rebalances.
      *
      * @param held by member: how many partitions it reads
-     * @param orphans the partitions that have no possible reader, in the topics that had one before
+     * @param orphans the partitions that have no reader: those of topics that have lost their last one, and those that the caps leave out
      */
-    private record Standing(Group group, int[] held, long orphans, Metrics metrics) {}
+    private record Standing(Group group, int[] held, int[] orphans, Metrics metrics) {}
 
     private final SimulationRequest request;
     private final Choice choice;
@@ -71,7 +76,7 @@ final class Playback {
 
             Rebalance given = prepare.apply(AssignmentRequest.of(request.group()), null);
             given.refuseIfUnhonoured(choice);
-            now = standing(given.group(), Assignment.asHeld(given.group()).counts(), given.currentMetrics());
+            now = standing(given.group(), Assignment.asHeld(given.group()).counts(), Map.of(), given.currentMetrics());
         }
     }
 
@@ -89,7 +94,7 @@ final class Playback {
 
     /** Eager members let go of everything when a rebalance begins, however long it then stalls. */
     private void waitOut(Beat beat) {
-        waitedMs += beat.waitMs() * now.orphans;
+        waitedMs += beat.waitMs() * now.orphans.length;
         stalledMs += beat.stalledMs() * now.metrics.balance().partitions();
         beat.absentMs().forEach((id, ms) -> {
             int partitions = now.held[now.group.indexOf(id)];
@@ -108,28 +113,34 @@ final class Playback {
         Holdings assignment = response.assignment();
         int[] counts = new int[assignment.holders().size()];
         Arrays.setAll(counts, member -> assignment.end(member) - assignment.first(member));
-        return standing(rebalance.group(), counts, response.metrics());
+        return standing(
+                rebalance.group(), counts, requireNonNullElse(response.unassigned(), Map.of()), response.metrics());
     }
 
     private SimulatedRebalance lastRebalance() {
         AssignmentResponse response = requireNonNull(past).response();
         return new SimulatedRebalance(
                 request.wantsAssignments() ? response.assignment() : null,
+                request.wantsAssignments() ? response.unassigned() : null,
                 response.metrics(),
                 response.members(),
                 response.moves());
     }
 
-    private Standing standing(Group group, int[] held, Metrics metrics) {
-        long orphans = 0;
-        for (int topic = 0; topic < group.topics().count(); topic++) {
+    private Standing standing(Group group, int[] held, Map<String, List<Integer>> unassigned, Metrics metrics) {
+        Topics topics = group.topics();
+        IntList orphans = new IntList();
+        for (int topic = 0; topic < topics.count(); topic++) {
             if (group.cohorts().subscriberCount(topic) > 0) {
                 topicsEverRead.set(topic);
+                for (int number : unassigned.getOrDefault(topics.get(topic).name(), List.of())) {
+                    orphans.add(topics.first(topic) + number);
+                }
             } else if (topicsEverRead.get(topic)) {
-                orphans += group.topics().size(topic);
+                IntStream.range(topics.first(topic), topics.end(topic)).forEach(orphans::add);
             }
         }
-        return new Standing(group, held, orphans, metrics);
+        return new Standing(group, held, orphans.toArray(), metrics);
     }
 
     /** For this strategy, or one that differs from it only in its protocol. */
@@ -159,6 +170,7 @@ final class Playback {
                 inherited,
                 paused,
                 waitedMs + inherited * request.heartbeatInterval() + pausedMs,
+                now.group.topics().byName(now.orphans),
                 now.metrics.balance(),
                 now.metrics.locality(),
                 now.metrics.load(),

@@ -47,12 +47,14 @@ public record SimulationResponse(
      * The outcome of one rebalance.
      *
      * @param assignment Partitions by member id and topic, unless the request said `"assignments": false`.
+     * @param unassigned Beside `assignment`: the partitions, by topic, that the caps have no room for.
      * @param metrics As `/assignments` would give them.
      * @param members With `explain`: what each member ends with, by id.
      * @param moves With `explain`: each partition that is moved or inherited, with the reason.
      */
     public record SimulatedRebalance(
             @Nullable Holdings assignment,
+            @Nullable Map<String, List<Integer>> unassigned,
             Metrics metrics,
             @Nullable Map<String, MemberShare> members,
             @Nullable List<Move> moves) {
@@ -62,6 +64,7 @@ public record SimulationResponse(
             int paused = migration.moved() + (protocol == Protocol.EAGER ? migration.kept() : 0);
             return new SimulatedRebalance(
                     assignment,
+                    unassigned,
                     Records.with(metrics, "migration", Records.with(migration, "paused", paused)),
                     members,
                     moves);
@@ -79,6 +82,8 @@ public record SimulationResponse(
      * @param unreadPartitionMs Partitions times the milliseconds that each went unread. It is a model: the time in
      *     which its reader is away or it has no possible reader, and one heartbeat interval for each partition paused or
      *     inherited. An eager pause takes `eagerPauseMs`.
+     * @param leftUnread The partitions, by topic, that still have no reader at the end, because their last subscriber has
+     *     gone or the caps leave no room. `unreadPartitionMs` counts them only until the last event has settled.
      * @param balance How evenly the partitions are shared at the end.
      * @param locality At the end, when both members and partitions have racks.
      * @param load At the end, when weights or capacities are given.
@@ -91,6 +96,7 @@ public record SimulationResponse(
             long inherited,
             long paused,
             long unreadPartitionMs,
+            @Nullable Map<String, List<Integer>> leftUnread,
             Balance balance,
             @Nullable Locality locality,
             @Nullable Load load,

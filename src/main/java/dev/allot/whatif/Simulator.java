@@ -3,6 +3,7 @@ package dev.allot.whatif;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.contract.GroupDescription;
+import dev.allot.contract.Records;
 import dev.allot.core.Budget;
 import dev.allot.limits.Limits;
 import dev.allot.rebalance.Assigner;
@@ -32,11 +33,13 @@ public class Simulator {
         return budget.inTime(() -> play(request, budget));
     }
 
-    private SimulationResponse play(SimulationRequest request, Budget budget) {
-        List<Choice> choices = lineup.of(request.strategies());
+    private SimulationResponse play(SimulationRequest given, Budget budget) {
+        List<Choice> choices = lineup.of(given.strategies());
         AtomicLong size = new AtomicLong();
         LongConsumer admit = more -> lineup.admit(size.addAndGet(more * choices.size()), budget);
-        GroupDescription start = request.group();
+        // While a member restarts, the others' caps may have no room for its work, which then waits.
+        GroupDescription start = given.group().allowingUnassigned();
+        SimulationRequest request = Records.with(given, "group", start);
         admit.accept(Lineup.size(start.topics(), start.members().size()));
         Footprint.reserve(start, 0, budget);
 

@@ -5,6 +5,7 @@ import static dev.allot.whatif.SimulationTest.fourMembers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.testing.Api;
+import dev.allot.testing.Requests;
 import dev.allot.testing.TestService;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -56,12 +57,30 @@ class SimulatedRulesTest {
     }
 
     @Test
-    void anEventAfterWhichNobodyCanKeepTheRulesIsRefused() {
-        Api.Reply reply =
-                api.post("/simulations", capped("{'type': 'crash', 'id': 'c1'}, {'type': 'crash', 'id': 'c2'}"));
+    void whatTheCapsHaveNoRoomForWaitsUnread() {
+        String twoDown =
+                "{'type': 'together', 'events': [{'type': 'restart', 'id': 'c1', 'downMs': %1$d}, {'type': 'restart', 'id': 'c2', 'downMs': %1$d}]}";
+        JsonNode brief =
+                api.post("/simulations", capped(twoDown.formatted(10_000))).ok().at("/results/0");
+        JsonNode longer =
+                api.post("/simulations", capped(twoDown.formatted(11_000))).ok().at("/results/0");
 
-        assertThat(reply.pointers()).containsExactly("/events/1");
-        assertThat(reply.text()).contains("no room for 8");
+        assertThat(Requests.partitions(brief.at("/steps/0/rebalances/0/unassigned")))
+                .hasSize(8);
+        assertThat(longer.at("/totals/unreadPartitionMs").asLong()
+                        - brief.at("/totals/unreadPartitionMs").asLong())
+                .isEqualTo(8 * 1000);
+        assertThat(brief.get("totals").has("leftUnread")).isFalse();
+    }
+
+    @Test
+    void whatIsStillUnreadAtTheEndIsNamed() {
+        JsonNode totals = api.post(
+                        "/simulations", capped("{'type': 'crash', 'id': 'c1'}, {'type': 'crash', 'id': 'c2'}"))
+                .ok()
+                .at("/results/0/totals");
+
+        assertThat(Requests.partitions(totals.get("leftUnread"))).hasSize(8);
     }
 
     @Test

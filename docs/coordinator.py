@@ -1,58 +1,73 @@
-"""Coordinates workers through Allot: python3 coordinator.py [http://localhost:8080]"""
+"""Shares tenants among workers through Allot: python3 coordinator.py [http://localhost:8080]"""
 import json
 import sys
+import urllib.error
 import urllib.request
 
 ALLOT = sys.argv[1] if len(sys.argv) > 1 else "http://localhost:8080"
-TOPICS = [{"name": "orders", "partitions": 12}, {"name": "payments", "partitions": 12}]
-JOINED = [["orders", "payments"]]
-reading = {}  # Stands for your workers: by pod, the (topic, partition) pairs that it reads.
+GROUP = "tenant-demo"
+TENANTS = [f"tenant-{number:02}" for number in range(24)]
+serving = {}  # This stands for your workers. It has the tenants that each is serving.
 
 
-def post(path, body):
-    request = urllib.request.Request(ALLOT + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+def call(method, path, body=None):
+    data = json.dumps(body).encode() if body else None
+    request = urllib.request.Request(ALLOT + path, data, {"Content-Type": "application/json"}, method=method)
     with urllib.request.urlopen(request, timeout=30) as response:
-        return json.load(response)
-
-
-def pairs(by_topic):
-    return {(topic, number) for topic, numbers in by_topic.items() for number in numbers}
+        return json.loads(response.read() or "{}")
 
 
 def follow(plan):
-    """Everybody finishes a round before the next begins."""
+    """Every worker finishes a round before the next round begins."""
     for step in plan:
-        for pod in step.get("fence", []):
-            del reading[pod]  # Make sure that it has stopped.
-        for pod, partitions in step["revoke"].items():
-            reading[pod] -= pairs(partitions)  # Finish the work in hand, and commit.
-        for pod, partitions in step["assign"].items():
-            assert not any(pairs(partitions) & held for held in reading.values()), "two readers"
-            reading.setdefault(pod, set()).update(pairs(partitions))
+        for worker in step.get("fence", []):
+            del serving[worker]  # Make sure that it has stopped, or wait until its lease has ended.
+        for worker, tenants in step["revoke"].items():
+            serving[worker] -= set(tenants)  # Wait until it has let go.
+        for worker, tenants in step["assign"].items():
+            assert not any(held & set(tenants) for held in serving.values()), "A tenant has two owners."
+            serving.setdefault(worker, set()).update(tenants)
 
 
-def rebalance(why, pods, draining=()):
-    """Moves two joined pairs at a time, until none is pending."""
-    while True:
-        answer = post("/assignments", {
-            "strategy": "cooperative-sticky", "options": {"maxMoves": 2},
-            "topics": TOPICS, "coPartitioned": JOINED,
-            "members": [{"id": pod, "draining": pod in draining} for pod in pods],
-            "previous": {pod: {topic["name"]: [n for name, n in held if name == topic["name"]] for topic in TOPICS}
-                         for pod, held in reading.items()}})
-        follow(answer["plan"])
-        pending = answer["metrics"]["migration"]["pending"]
-        print(f"{why}:", *(f"{pod}={len(reading.get(pod, ()))}" for pod in pods), f"pending={pending}")
-        if pending == 0:
-            return
+class Coordinator:
+    generation = 0
+
+    def step(self, workers, draining):
+        """Returns the answer if this coordinator is the one to carry it out."""
+        try:
+            answer = call("POST", "/assignments", {
+                "groupId": GROUP, "expectedGeneration": self.generation,
+                "strategy": "cooperative-sticky", "options": {"maxMoves": 4, "allowUnassigned": True},
+                "topics": [{"name": tenant, "partitions": 1} for tenant in TENANTS],
+                "members": [{"id": worker, "maxPartitions": 9, "draining": worker in draining} for worker in workers],
+                "previous": {worker: {tenant: [0] for tenant in held} for worker, held in serving.items()}})
+        except urllib.error.HTTPError as error:
+            if error.code != 409:
+                raise
+            self.generation = json.load(error)["currentGeneration"]
+            return None
+        self.generation = answer["generation"]
+        return None if answer.get("replayed") else answer
+
+    def rebalance(self, why, workers, draining=()):
+        pending = None
+        while pending != 0:
+            if answer := self.step(workers, draining):
+                follow(answer["plan"])
+                pending = answer["metrics"]["migration"]["pending"]
+                print(f"{why}:", *(f"{worker}={len(serving.get(worker, ()))}" for worker in workers),
+                      f"unassigned={len(answer.get('unassigned', ()))} pending={pending}")
 
 
-rebalance("start", ["a", "b", "c"])
+call("DELETE", f"/groups/{GROUP}")  # The demo starts afresh.
+coordinator = Coordinator()
+coordinator.rebalance("start", ["a", "b", "c"])
+before = set(serving["b"])
+coordinator.rebalance("b crashes", ["a", "c"])
+coordinator.rebalance("b returns", ["a", "b", "c"])
+print(f"b has {len(serving['b'] & before)} of its {len(before)} tenants back")
 
-# A deploy: add the new pod and drain the old one in one call, so that only the old one's partitions move.
-rebalance("deploy", ["a", "b", "c", "d"], draining=["a"])
-rebalance("a has gone", ["b", "c", "d"])
-
-# Autoscaling: a pod can carry 2.5 pairs. With weights, the target is in their unit.
-needed = post("/sizings", {"topics": TOPICS, "coPartitioned": JOINED, "targetLoad": 2.5})["membersNeeded"]
-rebalance(f"scale to {needed}", list("bcdefghijklm"[:needed]))
+coordinator = Coordinator()  # A restarted coordinator learns the generation from its first 409.
+coordinator.rebalance("d replaces a", ["a", "b", "c", "d"], draining=["a"])
+coordinator.rebalance("a has gone", ["b", "c", "d"])
+print("d polls:", *call("GET", f"/groups/{GROUP}/members/d")["assignment"])

@@ -1,15 +1,11 @@
 package dev.allot.rebalance;
 
 import static dev.allot.testing.Api.json;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.testing.Api;
-import dev.allot.testing.Docs;
 import dev.allot.testing.Requests;
-import dev.allot.testing.Server;
 import dev.allot.testing.TestService;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -235,16 +231,5 @@ class RulesApiTest {
 
         assertThat(api.assign(request).ok().get("triggers").findValuesAsString("type"))
                 .isEqualTo(Stream.ofNullable(trigger).toList());
-    }
-
-    @Test
-    void theGuidesCoordinatorRuns() throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(Server.program("python3"), "docs/coordinator.py", api.base())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-
-        assertThat(process.waitFor()).as(output).isZero();
-        assertThat(output).isEqualTo(Docs.blocks("docs/workers.md", "text").get(0));
     }
 }

@@ -1,5 +1,6 @@
 package dev.allot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.bench.Shape;
@@ -10,12 +11,16 @@ import dev.allot.testing.Api;
 import dev.allot.testing.Docs;
 import dev.allot.testing.Requests;
 import dev.allot.testing.Server;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -48,6 +53,64 @@ class JarIT {
 
         assertThat(jar.api().assign(body).ok())
                 .isEqualTo(Api.JSON.readTree(Docs.blocks("README.md", "json").get(0)));
+    }
+
+    @Test
+    void aGeneratedJavaClientWorks(@TempDir Path folder) throws IOException, InterruptedException {
+        run(
+                "-jar",
+                "target/test-tools/openapi-generator-cli.jar",
+                "generate",
+                "-i",
+                "openapi/allot.json",
+                "-o",
+                folder.toString(),
+                "-g",
+                "java",
+                "--library",
+                "native",
+                "-p",
+                "useJakartaEe=true,openApiNullable=false",
+                "--global-property",
+                "apis,models,supportingFiles,apiTests=false,modelTests=false,apiDocs=false,modelDocs=false");
+        String classPath = System.getProperty("java.class.path");
+        Path sources = folder.resolve("src/main/java");
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-nowarn",
+                                "-cp",
+                                classPath,
+                                "-sourcepath",
+                                sources.toString(),
+                                "-d",
+                                folder.toString(),
+                                "src/test/resources/client/UseTheClient.java"))
+                .isZero();
+
+        assertThat(run(
+                                "-cp",
+                                folder + File.pathSeparator + classPath,
+                                "UseTheClient",
+                                jar.api().base(),
+                                Files.readString(Path.of("src/test/resources/advice/hot-keys.txt")))
+                        .lines())
+                .containsExactly("{tenants=[2]}", "{tenants=[0, 1]}", "request", "switch", "spread");
+    }
+
+    /** Runs Java, and gives what it printed. */
+    private static String run(String... arguments) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(
+                        Stream.concat(Stream.of(Server.java(), "-XX:TieredStopAtLevel=1"), Stream.of(arguments))
+                                .toList())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
     }
 
     @Test

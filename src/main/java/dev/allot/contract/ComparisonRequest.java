@@ -1,11 +1,6 @@
-package dev.allot.whatif;
+package dev.allot.contract;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.allot.contract.AssignmentRequest;
-import dev.allot.contract.GroupDescription;
-import dev.allot.contract.GroupRequest;
-import dev.allot.contract.Inspection;
-import dev.allot.contract.Name;
 import dev.allot.contract.json.Bulk;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Min;
@@ -14,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
- * A group to try several strategies on. It is the body of `/assignments`, with `strategies` in place of `strategy`.
+ * A group to try several strategies on. It is any body of `/assignments`, and may add `strategies`. Nothing is recorded,
+ * and a `strategy` is tried beside the others.
  *
- * @param groupId Start from this group's latest result in history. Nothing is recorded.
  * @param strategies The strategies to try. If absent, all but those loaded from Kafka classes.
- * @param dryRun Makes no difference here.
- * @param expectedGeneration Answer 409 unless this is the group's latest generation.
  */
+@Extends(AssignmentRequest.class)
 public record ComparisonRequest(
         @Name @Nullable String groupId,
+        @Name @Nullable String strategy,
 
         @JsonDeserialize(using = Bulk.StrategyNames.class) @Nullable
         List<String> strategies,
@@ -32,7 +27,12 @@ public record ComparisonRequest(
         @Min(0) @Nullable Long expectedGeneration)
         implements GroupRequest {
 
-    AssignmentRequest asAssignment() {
+    /** Just a group, with no history. */
+    public static ComparisonRequest of(GroupDescription group) {
+        return new ComparisonRequest(null, null, null, group, null, null);
+    }
+
+    public AssignmentRequest asAssignment() {
         return new AssignmentRequest(groupId, null, group, dryRun, expectedGeneration);
     }
 
@@ -40,5 +40,8 @@ public record ComparisonRequest(
     public void check(Inspection inspection) {
         inspection.history(groupId, expectedGeneration);
         inspection.faults(inspection.strategies().faultsOf(strategies, group));
+        if (strategy != null && inspection.strategies().find(strategy).isEmpty()) {
+            inspection.fault("strategy", inspection.strategies().unknown(strategy));
+        }
     }
 }

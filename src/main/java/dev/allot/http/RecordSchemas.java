@@ -1,11 +1,14 @@
 package dev.allot.http;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.github.therapi.runtimejavadoc.ClassJavadoc;
 import com.github.therapi.runtimejavadoc.Comment;
 import com.github.therapi.runtimejavadoc.CommentFormatter;
 import com.github.therapi.runtimejavadoc.RuntimeJavadoc;
+import dev.allot.contract.Extends;
 import dev.allot.contract.MayOmit;
 import dev.allot.contract.Name;
 import dev.allot.contract.Names;
@@ -62,8 +65,19 @@ class RecordSchemas implements ModelConverter {
                     .description(text(RuntimeJavadoc.getJavadoc(type).getComment()));
             context.defineModel(name, object);
             addFields(object, type, context);
+            Optional.ofNullable(type.getAnnotation(Extends.class))
+                    .ifPresent(parent -> inherit(object, parent.value(), context));
         }
         return new JsonSchema().$ref(name);
+    }
+
+    /** Without the extension {@code x-parent}, OpenAPI Generator would copy the fields into an unrelated class. */
+    private static void inherit(Schema<?> object, Class<?> parentType, ModelConverterContext context) {
+        object.addAllOfItem(define(parentType, context));
+        Schema<?> parent = requireNonNull(context.getDefinedModels().get(parentType.getSimpleName()));
+        parent.addExtension("x-parent", true);
+        object.getProperties().keySet().removeAll(parent.getProperties().keySet());
+        object.setRequired(null);
     }
 
     private static void addFields(Schema<?> object, Class<?> type, ModelConverterContext context) {

@@ -1,6 +1,6 @@
 package dev.allot.imports;
 
-import dev.allot.contract.AssignmentRequest;
+import dev.allot.contract.ComparisonRequest;
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupMember;
 import dev.allot.contract.Observed;
@@ -131,7 +131,7 @@ final class GroupDraft {
                         timed(members, latest),
                         conditions.of(topics())),
                 null);
-        return new ImportedGroup(groupId, AssignmentRequest.of(group), warnings);
+        return new ImportedGroup(groupId, ComparisonRequest.of(group), warnings);
     }
 
     private void addIdleMembers(Map<Integer, GroupMember> members, List<Warning> warnings) {

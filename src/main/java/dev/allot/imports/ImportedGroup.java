@@ -1,6 +1,6 @@
 package dev.allot.imports;
 
-import dev.allot.contract.AssignmentRequest;
+import dev.allot.contract.ComparisonRequest;
 import dev.allot.core.report.Warning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,4 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param request A valid body for `/assignments`, `/comparisons` and `/simulations`. Only two readings give it weights.
  * @param warnings What had to be assumed.
  */
-public record ImportedGroup(@Nullable String groupId, AssignmentRequest request, List<Warning> warnings) {}
+public record ImportedGroup(@Nullable String groupId, ComparisonRequest request, List<Warning> warnings) {}

@@ -2,7 +2,7 @@ package dev.allot.watch;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.allot.advice.Recommendation;
-import dev.allot.contract.AssignmentRequest;
+import dev.allot.contract.ComparisonRequest;
 import dev.allot.core.report.Warning;
 import dev.allot.imports.ImportedGroup;
 import dev.allot.steer.Steering;
@@ -38,7 +38,7 @@ record GroupHealth(
         List<HeldFinding> pending,
         @Nullable Recommendation recommendation,
         Steering steering,
-        @Nullable AssignmentRequest request,
+        @Nullable ComparisonRequest request,
         List<Warning> warnings,
         List<SeriesPoint> series) {
 

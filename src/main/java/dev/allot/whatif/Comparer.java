@@ -2,6 +2,7 @@ package dev.allot.whatif;
 
 import dev.allot.advice.Advice;
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.contract.ComparisonRequest;
 import dev.allot.contract.GroupDescription;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Assignment;
@@ -44,7 +45,7 @@ public class Comparer {
 
     private ComparisonResponse compare(ComparisonRequest request, @Nullable Past past, Budget budget) {
         GroupDescription group = request.group();
-        List<Choice> choices = lineup.of(request.strategies());
+        List<Choice> choices = lineup.of(request.strategies(), request.strategy());
         lineup.admit(
                 choices.size() * Lineup.size(group.topics(), group.members().size()), budget);
         Rebalance rebalance = assigner.prepare(request.asAssignment(), past, budget);

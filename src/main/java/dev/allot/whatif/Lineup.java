@@ -48,6 +48,18 @@ public class Lineup {
         return List.copyOf(distinct.values());
     }
 
+    /** With one more at the end, unless it is among them. */
+    List<Choice> of(@Nullable List<String> names, @Nullable String another) {
+        List<Choice> choices = new ArrayList<>(of(names));
+        if (another != null
+                && choices.stream()
+                        .map(Choice::strategy)
+                        .noneMatch(catalog.get(another).strategy()::equals)) {
+            choices.add(catalog.get(another));
+        }
+        return choices;
+    }
+
     record Runs<T>(List<T> results, @Nullable List<ComparisonResponse.SkippedStrategy> skipped) {}
 
     /** Skips the strategies that cannot honour the group, unless that is all of them. */

@@ -3,6 +3,7 @@ package dev.allot.whatif;
 import static dev.allot.http.ProblemType.GENERATION_CONFLICT;
 import static dev.allot.http.ProblemType.HISTORY_UNAVAILABLE;
 
+import dev.allot.contract.ComparisonRequest;
 import dev.allot.core.Budget;
 import dev.allot.http.Refuses;
 import io.swagger.v3.oas.annotations.tags.Tag;

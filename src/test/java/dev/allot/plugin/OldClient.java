@@ -22,7 +22,7 @@ final class OldClient implements AutoCloseable {
 
     OldClient(Broker broker, Feed feed, int millisPerRecord) throws IOException {
         String classPath = Stream.concat(
-                        Stream.of(Broker.PLUGIN.toString(), "target/old-kafka/kafka-clients.jar"),
+                        Stream.of(Broker.PLUGIN.toString(), "target/test-tools/kafka-clients.jar"),
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                                 .filter(entry -> entry.matches(".*(slf4j-api|logback-).*")))
                 .collect(Collectors.joining(File.pathSeparator));

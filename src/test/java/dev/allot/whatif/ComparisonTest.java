@@ -104,7 +104,17 @@ class ComparisonTest {
         assertThat(compare(request).at("/current/metrics/migration/kept").asInt())
                 .isEqualTo(2);
         assertThat(api.get("/groups/compared/generations").ok().get("items")).hasSize(1);
-        assertThat(api.post("/comparisons", request.put("strategy", "range")).pointers())
+    }
+
+    @Test
+    void takesAnyBodyOfAnAssignmentAndTriesItsStrategyToo() {
+        ObjectNode request = json("{'strategy': 'range', 'topics': [], 'members': []}");
+
+        assertThat(compare(request).get("results")).hasSize(6);
+        request.putArray("strategies").add("spread");
+        assertThat(compare(request).get("results").findValuesAsString("strategy"))
+                .containsExactly("spread", "range");
+        assertThat(api.post("/comparisons", request.put("strategy", "none")).pointers())
                 .containsExactly("/strategy");
     }
 

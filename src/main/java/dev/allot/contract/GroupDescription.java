@@ -35,7 +35,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  */
 public record GroupDescription(
         @NotNull List<@Valid GroupTopic> topics,
-        @NotNull List<@Valid GroupMember> members,
+        @NotNull List<GroupMember> members,
 
         @JsonDeserialize(using = Bulk.Partitions.class) @Nullable
         Holdings previous,

@@ -105,6 +105,33 @@ public record GroupMember(
                 clientId);
     }
 
+    /** Whether it differs from a valid member only in names that are valid too, and so needs no check of its own. */
+    public boolean isValidLike(GroupMember valid) {
+        return id != null
+                && isValid(id)
+                && isValid(instanceId)
+                && isValid(host)
+                && isValid(clientId)
+                && valid.equals(new GroupMember(
+                        valid.id,
+                        topics,
+                        pattern,
+                        unsubscribed,
+                        valid.instanceId,
+                        generation,
+                        strategies,
+                        rack,
+                        capacity,
+                        valid.host,
+                        draining,
+                        maxPartitions,
+                        valid.clientId));
+    }
+
+    private static boolean isValid(@Nullable String name) {
+        return name == null || Names.fault(name).isEmpty();
+    }
+
     public Member resolve(Subscription subscription) {
         return new Member(
                 id,

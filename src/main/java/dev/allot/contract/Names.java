@@ -10,7 +10,7 @@ public final class Names {
 
     /** What is wrong with a name, as a sentence. */
     public static Optional<String> fault(String name) {
-        if (name.isEmpty() || name.codePointCount(0, name.length()) > LONGEST) {
+        if (name.isEmpty() || (name.length() > LONGEST && name.codePointCount(0, name.length()) > LONGEST)) {
             return Optional.of("Use 1 to 255 characters.");
         }
         for (int at = 0; at < name.length(); ) {

@@ -48,6 +48,12 @@ final class ByteReader {
         return Arrays.copyOfRange(bytes, at - length, at);
     }
 
+    /** Whether the next bytes are these. Nothing can be read after it. */
+    boolean nextBytesAre(byte[] expected) {
+        return count() == expected.length
+                && Arrays.equals(bytes, at, at + expected.length, expected, 0, expected.length);
+    }
+
     String text() {
         return new String(bytes(), UTF_8);
     }

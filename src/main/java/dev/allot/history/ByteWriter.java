@@ -10,17 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the stored format's values. {@link ByteReader} reads them. */
 final class ByteWriter {
+    private static final int LONGEST_NUMBER = 10;
+    private static final int USUAL_ENTRY = 4;
+
     private byte[] bytes = new byte[512];
     private int size;
 
     /** Seven bits a byte, lowest first. The top bit says that more follow. */
     void number(long value) {
-        makeRoom(10);
+        makeRoom(LONGEST_NUMBER);
+        size = put(bytes, size, value);
+    }
+
+    /** Returns the place after it. */
+    private static int put(byte[] bytes, int at, long value) {
         while ((value & ~0x7FL) != 0) {
-            bytes[size++] = (byte) (value | 0x80);
+            bytes[at++] = (byte) (value | 0x80);
             value >>>= 7;
         }
-        bytes[size++] = (byte) value;
+        bytes[at] = (byte) value;
+        return at + 1;
     }
 
     /** Bytes reversed, so that the zeros that end a round number take no room. */
@@ -53,29 +62,40 @@ final class ByteWriter {
 
     /** The topic names; then each holder with its runs of one topic, the numbers as gaps. */
     void holdings(Holdings holdings) {
+        makeRoom(USUAL_ENTRY * holdings.size());
         list(holdings.topicNames(), this::text);
         number(holdings.holders().size());
         for (int holder = 0; holder < holdings.holders().size(); holder++) {
             text(holdings.holders().get(holder));
-            number(holdings.end(holder) - holdings.first(holder));
-            for (int entry = holdings.first(holder); entry < holdings.end(holder); ) {
-                int end = holdings.endOfTopic(holder, entry);
-                number(holdings.topic(entry));
-                // The lowest bit says that another number of the topic follows.
-                for (int last = 0; entry < end; last = holdings.number(entry++)) {
-                    number((long) (holdings.number(entry) - last) << 1 | (entry + 1 < end ? 1 : 0));
-                }
-            }
+            entries(holdings, holdings.first(holder), holdings.end(holder));
         }
+    }
+
+    private void entries(Holdings holdings, int first, int end) {
+        number(end - first);
+        makeRoom(LONGEST_NUMBER * (end - first));
+        byte[] out = bytes;
+        int at = size;
+        boolean goesOn = false;
+        for (int entry = first; entry < end; entry++) {
+            long gap = (long) holdings.number(entry) - (goesOn ? holdings.number(entry - 1) : 0);
+            if (!goesOn) {
+                at = put(out, at, holdings.topic(entry));
+            }
+            // The lowest bit says that another number of the topic follows.
+            goesOn = entry + 1 < end && holdings.topic(entry + 1) == holdings.topic(entry);
+            at = put(out, at, gap << 1 | (goesOn ? 1 : 0));
+        }
+        size = at;
     }
 
     byte[] toArray() {
         return Arrays.copyOf(bytes, size);
     }
 
-    private void makeRoom(int more) {
+    void makeRoom(int more) {
         if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
+            bytes = Arrays.copyOf(bytes, Math.max(size + more + 64, bytes.length + bytes.length / 2));
         }
     }
 }

@@ -82,10 +82,8 @@ class GroupController {
 
     private final HistoryStore store;
     private final History history;
-    private final LatestAssignments assignments;
 
-    GroupController(HistoryStore store, History history, LatestAssignments assignments) {
-        this.assignments = assignments;
+    GroupController(HistoryStore store, History history) {
         this.store = store;
         this.history = history;
     }
@@ -161,7 +159,7 @@ class GroupController {
             @PathVariable @Parameter(example = "billing") String groupId,
             @PathVariable @Parameter(example = "c1") String memberId,
             @RequestAttribute Budget budget) {
-        LatestAssignments.Latest latest = assignments.of(groupId, budget).orElseThrow(GroupController::noSuchGroup);
+        Decoded latest = history.poll(groupId, budget).orElseThrow(GroupController::noSuchGroup);
         return ResponseEntity.ok()
                 // A generation's number would not do, since numbers start again when history is lost.
                 .eTag(latest.token())

@@ -1,9 +1,12 @@
 package dev.allot.history;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupTopic;
+import dev.allot.contract.Records;
 import dev.allot.core.Budget;
 import dev.allot.history.HistoryStore.Entry;
 import dev.allot.limits.Limits;
@@ -14,6 +17,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -31,6 +36,14 @@ public class History {
     private final HistoryStore store;
     private final Duration patience;
     private final GroupLocks locks = new GroupLocks();
+
+    /** Decoding a large group takes longer than assigning it. The store alone says which generation is the latest. */
+    private final Cache<String, Decoded> decoded = Caffeine.newBuilder()
+            .maximumWeight(Runtime.getRuntime().maxMemory() / 20)
+            .weigher((String groupId, Decoded latest) -> latest.bytes())
+            .expireAfterAccess(Duration.ofMinutes(10))
+            .executor(Runnable::run)
+            .build();
 
     History(HistoryStore store, Limits limits) {
         this.store = store;
@@ -50,7 +63,31 @@ public class History {
         }
         Optional<Entry> latest = find(groupId, HistoryStore.LATEST, budget);
         checkExpected(request, latest);
-        return latest.map(entry -> StoredFormat.past(groupId, entry));
+        return latest.map(entry -> decode(groupId, entry).past());
+    }
+
+    /** It loads nothing while the generation is the same. Of many callers that find a new one, one loads it. */
+    Optional<Decoded> poll(String groupId, Budget budget) {
+        return decodedOrElse(groupId, store.token(groupId), () -> find(groupId, HistoryStore.LATEST, budget));
+    }
+
+    private Decoded decode(String groupId, Entry latest) {
+        return decodedOrElse(groupId, latest.token(), () -> Optional.of(latest)).orElseThrow();
+    }
+
+    private Optional<Decoded> decodedOrElse(String groupId, String token, Supplier<Optional<Entry>> load) {
+        Predicate<@Nullable Decoded> isCurrent =
+                known -> known != null && known.token().equals(token);
+        return Optional.ofNullable(decoded.getIfPresent(groupId))
+                .filter(isCurrent)
+                .or(() -> Optional.ofNullable(decoded.asMap()
+                        .compute(
+                                groupId,
+                                (id, known) -> isCurrent.test(known)
+                                        ? known
+                                        : load.get()
+                                                .map(entry -> Decoded.of(entry, StoredFormat.past(groupId, entry)))
+                                                .orElse(null))));
     }
 
     /** Records the step as the group's next generation or, if the request is a retry, gives the recorded answer. */
@@ -78,7 +115,7 @@ public class History {
         }
         checkExpected(request, latest);
 
-        Past past = latest.map(entry -> StoredFormat.past(groupId, entry)).orElse(null);
+        Past past = latest.map(entry -> decode(groupId, entry).past()).orElse(null);
         Past next = step.from(past);
         long generation = generationOf(latest) + 1;
         Entry entry = StoredFormat.write(generation, Instant.now().truncatedTo(ChronoUnit.MILLIS), asked, next);
@@ -88,6 +125,7 @@ public class History {
         HistoryStore.Outcome outcome = store.append(groupId, token, entry);
         if (outcome == HistoryStore.Outcome.FULL && past != null) {
             // Departed members are only a help, so they give way first.
+            next = Records.with(next, "departed", Departed.NONE);
             outcome = store.append(
                     groupId,
                     token,
@@ -95,7 +133,10 @@ public class History {
                     room(past.request().group(), request.group()));
         }
         return switch (outcome) {
-            case WRITTEN -> Optional.of(next.response().recordedAs(generation));
+            case WRITTEN -> {
+                decoded.put(groupId, Decoded.of(entry, next));
+                yield Optional.of(next.response().recordedAs(generation));
+            }
             case STALE -> Optional.empty();
             case FULL ->
                 throw Reason.HISTORY_FULL.refusal(

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -46,11 +45,16 @@ final class StoredFormat {
         if (next.carriedWeights() != null) {
             rest.put("carriedWeights", next.carriedWeights());
         }
+        byte[] answer = Tagged.write(rest);
         return new Entry(
                 generation,
                 UUID.randomUUID().toString(),
                 versioned(FIRST, out -> out.bytes(JSON.writeValueAsBytes(summary))),
-                versioned(LATEST, out -> Stream.of(request, Tagged.write(rest)).forEach(out::bytes)),
+                versioned(LATEST, out -> {
+                    out.makeRoom(request.length + answer.length);
+                    out.bytes(request);
+                    out.bytes(answer);
+                }),
                 versioned(FIRST, out -> writeDeparted(out, next.departed())));
     }
 
@@ -75,11 +79,9 @@ final class StoredFormat {
     }
 
     static boolean isRetry(String groupId, Entry entry, byte[] request) {
-        return Arrays.equals(
-                request,
-                isFirst(entry)
-                        ? request(generation(groupId, entry).request())
-                        : open(entry.body()).bytes());
+        return isFirst(entry)
+                ? Arrays.equals(request, request(generation(groupId, entry).request()))
+                : open(entry.body()).nextBytesAre(request);
     }
 
     static Generation generation(String groupId, Entry entry) {

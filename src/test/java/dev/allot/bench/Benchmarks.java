@@ -39,6 +39,7 @@ public final class Benchmarks {
                 case "wrapping" -> WrappingReport.run();
                 case "simulations" -> SimulationReport.run();
                 case "http" -> HttpReport.run();
+                case "features" -> FeatureReport.run();
                 case "against" -> HttpReport.againstAnotherBuild();
                 case "rules" -> RulesReport.run();
                 case "load" -> LoadScript.run();

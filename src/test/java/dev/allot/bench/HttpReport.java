@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The whole request, against the built jar with a heap of 1 GiB. */
 final class HttpReport {
     private static final int WARM_UPS = 20;
-    private static final int RUNS = 21;
+    private static final int RUNS = 41;
 
     private HttpReport() {}
 
@@ -55,24 +55,26 @@ final class HttpReport {
                     "ratio",
                     "with a groupId, ms",
                     "the other, ms",
-                    "ratio");
+                    "ratio",
+                    "this build with a groupId ÷ without");
             for (Shape shape :
                     List.of(Shape.SAME_1M, Shape.BUCKETS_100K, Shape.SAME_100K, Shape.RACKS_100K, Shape.ZIPF_100K)) {
                 byte[] request = Api.JSON.writeValueAsBytes(afterChurn(shape));
-                double[] plain =
-                        medianMillis(run -> post(ours.api(), "{", request), run -> post(other.api(), "{", request));
-                double[] recorded = medianMillis(
+                double[] millis = medianMillis(
+                        run -> post(ours.api(), "{", request),
+                        run -> post(other.api(), "{", request),
                         run -> post(ours.api(), recorded(shape, run), request),
                         run -> post(other.api(), recorded(shape, run), request));
                 Stream.of(ours, other).forEach(server -> server.api().delete("/groups/" + shape.label));
                 Table.row(
                         shape.label,
-                        plain[0],
-                        plain[1],
-                        plain[0] / plain[1],
-                        recorded[0],
-                        recorded[1],
-                        recorded[0] / recorded[1]);
+                        millis[0],
+                        millis[1],
+                        millis[0] / millis[1],
+                        millis[2],
+                        millis[3],
+                        millis[2] / millis[3],
+                        millis[2] / millis[0]);
             }
         }
     }

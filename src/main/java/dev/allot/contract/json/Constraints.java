@@ -1,21 +1,28 @@
 package dev.allot.contract.json;
 
+import dev.allot.contract.GroupMember;
+import dev.allot.contract.GroupRequest;
 import dev.allot.contract.Inspection;
 import dev.allot.refusal.Fault;
 import dev.allot.refusal.Faults;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.MessageInterpolator;
 import jakarta.validation.Validation;
+import jakarta.validation.Validator;
 import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.lang.annotation.Annotation;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.hibernate.validator.HibernateValidator;
 import org.hibernate.validator.HibernateValidatorFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Runs Bean Validation, and words each violation as a fault with a JSON pointer. */
 final class Constraints {
@@ -31,15 +38,34 @@ final class Constraints {
             .buildValidatorFactory()
             .unwrap(HibernateValidatorFactory.class);
 
-    void check(Object request, Inspection inspection, Faults faults) {
-        validators.usingContext().constraintValidatorPayload(inspection).getValidator().validate(request).stream()
-                .map(Constraints::fault)
-                .sorted(Comparator.comparing(Fault::pointer, LIST_ORDER).thenComparing(Fault::detail))
-                .forEachOrdered(fault -> faults.add(fault.pointer(), fault.detail()));
+    void check(GroupRequest request, Inspection inspection, Faults faults) {
+        Validator validator =
+                validators.usingContext().constraintValidatorPayload(inspection).getValidator();
+        List<Fault> found = new ArrayList<>(faultsOfMembers(request.group().members(), validator));
+        validator.validate(request).forEach(violation -> found.add(fault("", violation)));
+        found.sort(Comparator.comparing(Fault::pointer, LIST_ORDER).thenComparing(Fault::detail));
+        found.forEach(fault -> faults.add(fault.pointer(), fault.detail()));
     }
 
-    private static Fault fault(ConstraintViolation<?> violation) {
-        StringBuilder pointer = new StringBuilder();
+    /** Members mostly differ only in their names. Cascading to each of 10,000 would take a third of the request's time. */
+    private static List<Fault> faultsOfMembers(@Nullable List<GroupMember> members, Validator validator) {
+        List<Fault> found = new ArrayList<>();
+        GroupMember lastValid = null;
+        for (int index = 0; members != null && index < members.size(); index++) {
+            GroupMember member = members.get(index);
+            if (member != null && (lastValid == null || !member.isValidLike(lastValid))) {
+                Set<ConstraintViolation<GroupMember>> violations = validator.validate(member);
+                for (ConstraintViolation<?> violation : violations) {
+                    found.add(fault("/members/" + index, violation));
+                }
+                lastValid = violations.isEmpty() ? member : lastValid;
+            }
+        }
+        return found;
+    }
+
+    private static Fault fault(String under, ConstraintViolation<?> violation) {
+        StringBuilder pointer = new StringBuilder(under);
         String field = "";
         for (var node : violation.getPropertyPath()) {
             field = node.getName();

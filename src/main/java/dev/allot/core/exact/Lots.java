@@ -83,19 +83,30 @@ final class Lots {
     }
 
     private void addSplit(int pool, Pools pools) {
-        int[] partitions = new int[pools.size(pool)];
+        IntList special = new IntList();
+        for (int topic : pools.topics(pool)) {
+            int from = group.topics().first(topic);
+            int end = group.topics().end(topic);
+            for (int partition = from; partition < end; partition++) {
+                if (group.racks().matter() || formerOwnerOf(pool, partition) != NOBODY) {
+                    addToLot(from, partition);
+                    special.add(partition);
+                    from = partition + 1;
+                }
+            }
+            addToLot(from, end);
+        }
+        // Those without racks or a former owner are usually nearly all, and need no sorting.
+        if (special.size() < pools.size(pool)) {
+            closeLot(pool, pools.size(pool) - special.size(), Racks.UNPLACED, NOBODY);
+        }
+        int[] partitions = special.toArray();
         int[] kinds = new int[partitions.length];
         Numbering numbering = new Numbering();
-        int next = 0;
-        for (int topic : pools.topics(pool)) {
-            for (int partition = group.topics().first(topic);
-                    partition < group.topics().end(topic);
-                    partition++) {
-                partitions[next] = partition;
-                kinds[next++] = numbering.of(
-                        (long) group.racks().placementOf(partition) << 32 | (formerOwnerOf(pool, partition) + 1));
-            }
-        }
+        Arrays.setAll(
+                kinds,
+                index -> numbering.of((long) group.racks().placementOf(partitions[index]) << 32
+                        | (formerOwnerOf(pool, partitions[index]) + 1)));
         for (int[] alike : Buckets.byKey(numbering.count(), kinds)) {
             for (int index : alike) {
                 addToLot(partitions[index], partitions[index] + 1);

@@ -122,7 +122,7 @@ public final class Holdings {
                 usedTopics.put(topicNames.get(topic), topic);
             }
         }
-        long[] rankOfTopic = new long[topicNames.size()];
+        int[] rankOfTopic = new int[topicNames.size()];
         int rank = 0;
         for (int topic : usedTopics.values()) {
             rankOfTopic[topic] = rank++;
@@ -141,19 +141,31 @@ public final class Holdings {
         int next = 0;
         int done = 0;
         for (int holder : holdersByName.values()) {
-            int first = first(holder);
-            long[] keys = new long[end(holder) - first];
-            for (int i = 0; i < keys.length; i++) {
-                keys[i] = rankOfTopic[topics[first + i]] << 32 | numbers[first + i];
+            int from = next;
+            boolean inOrder = true;
+            for (int entry = first(holder), end = end(holder), last = 0; entry < end; entry++, next++) {
+                int topic = rankOfTopic[topics[entry]];
+                inOrder &= last <= topic;
+                last = topic;
+                sorted.topics[next] = topic;
+                sorted.numbers[next] = numbers[entry];
             }
-            Arrays.sort(keys);
-            for (long key : keys) {
-                sorted.topics[next] = (int) (key >> 32);
-                sorted.numbers[next++] = (int) key;
+            if (!inOrder) {
+                sorted.sortEntries(from, next);
             }
             sorted.firstEntry[++done] = next;
         }
         return sorted;
+    }
+
+    private void sortEntries(int from, int end) {
+        long[] keys = new long[end - from];
+        Arrays.setAll(keys, i -> (long) topics[from + i] << 32 | numbers[from + i]);
+        Arrays.sort(keys);
+        for (int i = 0; i < keys.length; i++) {
+            topics[from + i] = (int) (keys[i] >> 32);
+            numbers[from + i] = (int) keys[i];
+        }
     }
 
     /** Takes a holder, then its entries topic by topic, then the next holder. */

@@ -75,12 +75,14 @@ enum Column {
     final int fewestWords;
     final int mostWords;
     private final Pattern shape;
+    private final boolean takesAnything;
     private final String titles;
 
     Column(int fewestWords, int mostWords, String shape, String titles) {
         this.fewestWords = fewestWords;
         this.mostWords = mostWords;
         this.shape = Pattern.compile(shape, Pattern.DOTALL);
+        takesAnything = shape.equals(".+");
         this.titles = titles;
     }
 
@@ -90,7 +92,9 @@ enum Column {
     }
 
     boolean accepts(String cell) {
-        return cell.isEmpty() ? fewestWords == 0 : shape.matcher(cell).matches();
+        return cell.isEmpty()
+                ? fewestWords == 0
+                : takesAnything || shape.matcher(cell).matches();
     }
 
     boolean mayRepeat() {

@@ -12,6 +12,9 @@ record Line(int number, String text) {
     private static final Pattern INVISIBLE = Pattern.compile("(?:\\e|\\^\\[)\\[[\\d;?]*+[A-Za-z]|[`\\uFEFF\\u200B]");
 
     private static final Pattern PADDING = Pattern.compile("[\\h&&[^\\t ]]|&nbsp;");
+    /** Most lines have nothing that the two patterns above could match, and this says so in one quick pass. */
+    private static final Pattern PLAIN = Pattern.compile("[ -%'-\\]_a-~]*+");
+
     private static final Pattern QUOTATION = Pattern.compile("^[\\s>]++");
     private static final Pattern STRING = Pattern.compile("\"([^\"]*+)\",?");
     private static final Pattern COMMENT = Pattern.compile("^(?:#++|//|--|\\*|;)\\s[\\s>]*+");
@@ -27,8 +30,11 @@ record Line(int number, String text) {
             + Column.Shapes.UUID_ENDING + "[\\s|]++(?:[^\\s|]++[\\s|]++)?/\\d");
 
     static Line of(int number, String raw) {
-        String text = INVISIBLE.matcher(raw).replaceAll("");
-        text = PADDING.matcher(text).replaceAll(" ").replace('│', '|');
+        String text = raw;
+        if (!PLAIN.matcher(raw).matches()) {
+            text = INVISIBLE.matcher(text).replaceAll("");
+            text = PADDING.matcher(text).replaceAll(" ").replace('│', '|');
+        }
         text = QUOTATION.matcher(text).replaceFirst("").strip();
         Matcher string = STRING.matcher(text);
         text = string.matches() ? string.group(1).strip() : text;

@@ -31,6 +31,9 @@ public final class RequestBudget implements Budget, AutoCloseable {
     @Override
     @SuppressWarnings("EnumOrdinal") // The ordinal only indexes an array of this class.
     public void reserve(Use use, long bytes) {
+        if (bytes == bytesByUse[use.ordinal()]) {
+            return;
+        }
         estimate += bytes - bytesByUse[use.ordinal()];
         bytesByUse[use.ordinal()] = bytes;
         if (turn != null) {

@@ -105,27 +105,20 @@ public record GroupMember(
                 clientId);
     }
 
-    /** Whether it differs from a valid member only in names that are valid too, and so needs no check of its own. */
+    /** Whether its names are valid, and all else that has a constraint is as in a valid member. */
     public boolean isValidLike(GroupMember valid) {
         return id != null
                 && isValid(id)
                 && isValid(instanceId)
                 && isValid(host)
                 && isValid(clientId)
-                && valid.equals(new GroupMember(
-                        valid.id,
-                        topics,
-                        pattern,
-                        unsubscribed,
-                        valid.instanceId,
-                        generation,
-                        strategies,
-                        rack,
-                        capacity,
-                        valid.host,
-                        draining,
-                        maxPartitions,
-                        valid.clientId));
+                && Objects.equals(topics, valid.topics)
+                && Objects.equals(pattern, valid.pattern)
+                && Objects.equals(unsubscribed, valid.unsubscribed)
+                && Objects.equals(generation, valid.generation)
+                && Objects.equals(strategies, valid.strategies)
+                && Objects.equals(capacity, valid.capacity)
+                && Objects.equals(maxPartitions, valid.maxPartitions);
     }
 
     private static boolean isValid(@Nullable String name) {

@@ -1,8 +1,6 @@
 package dev.allot.rebalance;
 
 import static dev.allot.core.group.Group.NOBODY;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.contract.GroupMember;
 import dev.allot.core.group.Assignment;
@@ -20,12 +18,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The state that an assignment starts from: the request's {@code previous}, else history's latest, else nothing. */
@@ -41,6 +40,15 @@ final class Baseline {
     private final Successors ofRecorded;
     private final Successors ofDeparted;
     private final Group group;
+
+    /** The holders of the latest generation, and of {@code previous}, that no member follows. */
+    private final Set<String> goneFromRecorded = new HashSet<>();
+
+    private final Set<String> goneFromPrevious = new HashSet<>();
+
+    /** The members that follow a holder of the latest generation or, where there is none, of {@code previous}. */
+    private final BitSet known = new BitSet();
+
     private final List<Warning> warnings = new ArrayList<>();
 
     Baseline(@Nullable Holdings previous, Group unowned, @Nullable Past past) {
@@ -57,17 +65,28 @@ final class Baseline {
         ofRecorded = new Successors(unowned, instanceIds);
         ofDeparted = new Successors(unowned, departed.instanceIds());
 
+        // Each holder is looked up once, as its claims are judged.
+        ToIntFunction<String> successor = id -> noted(id, ofRecorded.of(id), goneFromRecorded, true);
         Claims claims = previous == null
-                ? new Claims(unowned, recorded, ofRecorded::of)
-                : new Claims(unowned, previous, id -> claimant(unowned, id));
+                ? new Claims(unowned, recorded, successor)
+                : new Claims(unowned, previous, id -> noted(id, claimant(unowned, id), goneFromPrevious, past == null));
         claims.remember(departed.holdings(), ofDeparted::of);
         if (previous != null) {
             // A plan that was cut short then goes on to the same end.
-            claims.remember(recorded, ofRecorded::of);
+            claims.remember(recorded, successor);
             Warnings.unknownPartitions(unowned.topics(), previous).ifPresent(warnings::add);
             Warnings.conflictingClaims(unowned.topics(), claims).ifPresent(warnings::add);
         }
         group = unowned.with(claims.ownership());
+    }
+
+    private int noted(String holder, int member, Set<String> gone, boolean makesKnown) {
+        if (member == NOBODY) {
+            gone.add(holder);
+        } else if (makesKnown) {
+            known.set(member);
+        }
+        return member;
     }
 
     /** The caller's ids mean today's members. History only explains those that are not in the group. */
@@ -126,13 +145,6 @@ final class Baseline {
         if (previous == null && past == null) {
             return List.of();
         }
-        BitSet known = new BitSet();
-        for (String id : (past != null ? recorded : requireNonNull(previous)).holders()) {
-            int member = ofRecorded.of(id);
-            if (member != NOBODY) {
-                known.set(member);
-            }
-        }
         List<String> joined = new ArrayList<>();
         for (int member = known.nextClearBit(0);
                 member < group.memberCount();
@@ -143,32 +155,23 @@ final class Baseline {
     }
 
     Set<String> left() {
-        Set<String> left = new TreeSet<>();
-        for (String id : recorded.holders()) {
-            if (ofRecorded.of(id) == NOBODY) {
-                left.add(id);
-            }
-        }
-        for (String id : requireNonNullElse(previous, Holdings.EMPTY).holders()) {
-            if (claimant(group, id) == NOBODY) {
-                left.add(id);
-            }
-        }
+        Set<String> left = new TreeSet<>(goneFromRecorded);
+        left.addAll(goneFromPrevious);
         return left;
     }
 
     /** Those who leave now, then those who left earlier and have not returned, as far as there is room. */
     Departed departedAfter(int mostMembers) {
         Departures departures = new Departures(mostMembers, group.topics().partitionCount());
-        Predicate<String> isGone = id -> claimant(group, id) == NOBODY;
-        if (previous != null && previous.holders().stream().anyMatch(isGone)) {
+
+        if (previous != null && !goneFromPrevious.isEmpty()) {
             // Sorted, so that the order of the request's keys does not decide who is remembered.
             departures.add(
-                    previous.sorted(),
-                    isGone,
+                    previous.only(goneFromPrevious).sorted(),
+                    id -> true,
                     id -> instanceIds.getOrDefault(id, departed.instanceIds().get(id)));
         }
-        departures.add(recorded, id -> ofRecorded.of(id) == NOBODY, instanceIds::get);
+        departures.add(recorded, goneFromRecorded::contains, instanceIds::get);
         departures.add(departed.holdings(), id -> ofDeparted.of(id) == NOBODY, departed.instanceIds()::get);
         return departures.build();
     }

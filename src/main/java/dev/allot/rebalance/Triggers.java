@@ -14,6 +14,7 @@ import dev.allot.history.Past;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ final class Triggers {
             if (earlier != null && !lists.interestOf(earlier).equals(lists.interestOf(member))) {
                 resubscribed.add(member.id());
             }
-            if (earlier != null && !traits(earlier).equals(traits(member))) {
+            if (earlier != null && !haveSameTraits(earlier, member)) {
                 changed.add(member.id());
             }
         }
@@ -73,13 +74,12 @@ final class Triggers {
         changed.forEach(id -> add("member-changed", id, null));
     }
 
-    private static List<?> traits(GroupMember member) {
-        return Arrays.asList(
-                member.rack(),
-                member.host(),
-                requireNonNullElse(member.capacity(), 1.0),
-                member.maxPartitions(),
-                member.draining());
+    private static boolean haveSameTraits(GroupMember one, GroupMember other) {
+        return Objects.equals(one.rack(), other.rack())
+                && Objects.equals(one.host(), other.host())
+                && Objects.equals(requireNonNullElse(one.capacity(), 1.0), requireNonNullElse(other.capacity(), 1.0))
+                && Objects.equals(one.maxPartitions(), other.maxPartitions())
+                && Objects.equals(one.draining(), other.draining());
     }
 
     private static List<?> rules(GroupDescription group) {

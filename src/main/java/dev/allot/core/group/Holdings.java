@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /**
  * Partitions by holder and topic, under their names: what JSON spells {@code {"c1": {"orders": [0, 1]}}}.
@@ -73,6 +75,14 @@ public final class Holdings {
             end++;
         }
         return end;
+    }
+
+    public Holdings only(Set<String> ids) {
+        Builder some = new Builder();
+        IntStream.range(0, holders.size())
+                .filter(holder -> ids.contains(holders.get(holder)))
+                .forEach(holder -> some.copy(this, holder));
+        return some.build();
     }
 
     /** One holder's partition numbers, by topic. */

@@ -17,8 +17,8 @@ public class UseTheClient {
                 .options(new Options().allowUnassigned(true))
                 .addTopicsItem(new Topic().name("tenants").partitions(3))
                 .addMembersItem(new GroupMember().id("a").maxPartitions(2)));
-        System.out.println(answer.getUnassigned());
-        System.out.println(new HistoryApi(client).getMember("generated", "a", null).getAssignment());
+        System.out.println(answer.getUnassigned().get("tenants").size());
+        System.out.println(new HistoryApi(client).getMember("generated", "a", null).getAssignment().get("tenants").size());
 
         ImportedGroup imported = new ImportsApi(client).importToolOutput(args[1]).getGroups().get(0);
         AssignmentRequest request = imported.getRequest();

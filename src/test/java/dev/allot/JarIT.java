@@ -98,7 +98,7 @@ class JarIT {
                                 jar.api().base(),
                                 Files.readString(Path.of("src/test/resources/advice/hot-keys.txt")))
                         .lines())
-                .containsExactly("{tenants=[2]}", "{tenants=[0, 1]}", "request", "switch", "spread");
+                .containsExactly("1", "2", "request", "switch", "spread");
     }
 
     /** Runs Java, and gives what it printed. */

@@ -25,10 +25,8 @@ public class UseTheClient {
         System.out.println(assignments.assign(request).getBaseline());
         System.out.println(whatIf.compare(imported.getRequest()).getRecommendation().getAction());
 
-        ComparisonRequest comparison = new ComparisonRequest()
-                .topics(request.getTopics())
-                .members(request.getMembers())
-                .strategies(List.of("spread"));
+        ComparisonRequest comparison = new ComparisonRequest().strategies(List.of("spread"));
+        comparison.topics(request.getTopics()).members(request.getMembers());
         System.out.println(whatIf.compare(comparison).getResults().get(0).getStrategy());
     }
 }

@@ -110,6 +110,7 @@ class ComparisonTest {
     void takesAnyBodyOfAnAssignmentAndTriesItsStrategyToo() {
         ObjectNode request = json("{'strategy': 'range', 'topics': [], 'members': []}");
 
+        api.assign(request.putNull("strategies")).ok();
         assertThat(compare(request).get("results")).hasSize(6);
         request.putArray("strategies").add("spread");
         assertThat(compare(request).get("results").findValuesAsString("strategy"))

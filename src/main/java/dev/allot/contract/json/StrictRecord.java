@@ -90,6 +90,10 @@ final class StrictRecord extends ValueDeserializer<Object> {
         for (String name = in.nextKey(); name != null; name = in.nextKey()) {
             Field field = fields.get(name);
             if (field == null) {
+                // A null field is an absent one. Generated clients send those of a subclass too.
+                if (in.isNull()) {
+                    continue;
+                }
                 in.reject("There is no such field. Use one of: " + String.join(", ", fields.keySet()) + ".");
             } else if ((seen >> field.slot & 1) != 0) {
                 in.rejectRepeatedKey();

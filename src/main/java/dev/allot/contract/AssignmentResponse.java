@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param metrics How good the assignment is, and what it costs to get there.
  * @param members With `explain`: what each member ends with, by id.
  * @param moves With `explain`: each partition that is moved or inherited, with the reason.
+ * @param before With `explain`: who owned what before, once conflicting claims are settled. A static member goes by its
+ *     present id.
  * @param triggers What changed since the baseline.
  * @param warnings What deserves a look, one entry for each code.
  */
@@ -44,6 +46,7 @@ public record AssignmentResponse(
         Metrics metrics,
         @Nullable Map<String, MemberShare> members,
         @Nullable List<Move> moves,
+        @Nullable Holdings before,
         List<Trigger> triggers,
         List<Warning> warnings) {
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param tolerance For `weighted`: loads within this share of the best that can be found are good enough; 0.05 if absent.
  * @param maxMoves For the sticky strategies, `spread` and `weighted`: the most partitions that may be taken from
  *     members that are still in the group. Joined partitions count as one. No cap if absent.
- * @param allowUnassigned When `maxPartitions` leaves no room for everything, list what does not fit in `unassigned`,
+ * @param allowUnassigned For the strategies that honour caps: when `maxPartitions` leaves no room for everything, list what does not fit in `unassigned`,
  *     and do not answer 400. As few partitions as possible are left out, and those that have no owner come first.
  */
 @JsonTypeName("Options")

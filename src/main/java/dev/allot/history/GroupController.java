@@ -82,8 +82,10 @@ class GroupController {
 
     private final HistoryStore store;
     private final History history;
+    private final Generation.Explainer explainer;
 
-    GroupController(HistoryStore store, History history) {
+    GroupController(HistoryStore store, History history, Generation.Explainer explainer) {
+        this.explainer = explainer;
         this.store = store;
         this.history = history;
     }
@@ -131,7 +133,7 @@ class GroupController {
     }
 
     /**
-     * Get one member's share. A worker can poll this cheaply, however large its group is. The `ETag` changes with each
+     * Get one member's share. A worker can poll this cheaply, even in a large group. The `ETag` changes with each
      * generation.
      *
      * @param groupId The group's id, percent-encoded.
@@ -159,14 +161,16 @@ class GroupController {
             @PathVariable @Parameter(example = "billing") String groupId,
             @PathVariable @Parameter(example = "c1") String memberId,
             @RequestAttribute Budget budget) {
-        Decoded latest = history.poll(groupId, budget).orElseThrow(GroupController::noSuchGroup);
+        LatestCache.Versioned<Shares> latest =
+                history.shares(groupId, budget).orElseThrow(GroupController::noSuchGroup);
         return ResponseEntity.ok()
                 // A generation's number would not do, since numbers start again when history is lost.
                 .eTag(latest.token())
                 .cacheControl(CacheControl.noCache())
                 .body(new MemberAssignment(
-                        latest.generation(),
-                        latest.shareOf(memberId)
+                        latest.value().generation(),
+                        latest.value()
+                                .of(memberId)
                                 .orElseThrow(() -> Reason.NOT_FOUND.refusal(
                                         "The group's latest generation has no such member."))));
     }
@@ -202,6 +206,8 @@ class GroupController {
      *
      * @param groupId The group's id, percent-encoded.
      * @param generation The generation's number.
+     * @param explain Add `members`, `moves` and `before` to the answer, even if it was recorded without them. They stay
+     *     absent if they depend on a generation that has been dropped.
      * @return The request and its answer.
      */
     @GetMapping("/{groupId}/generations/{generation}")
@@ -209,11 +215,21 @@ class GroupController {
     Generation getGeneration(
             @PathVariable @Parameter(example = "billing") String groupId,
             @PathVariable @Parameter(example = "1") long generation,
+            @RequestParam(defaultValue = "false") boolean explain,
             @RequestAttribute Budget budget) {
-        return (generation > 0 ? load(groupId, generation, budget) : Optional.<Generation>empty())
+        Generation found = (generation > 0 ? load(groupId, generation, budget) : Optional.<Generation>empty())
                 .orElseThrow(() -> Reason.NOT_FOUND.refusal(
                         "History has no generation %d of this group. Old ones are dropped to make room."
                                 .formatted(generation)));
+        return explain
+                ? explainer.explain(
+                        found,
+                        generation > 1
+                                ? history.findEarlier(groupId, generation - 1, budget)
+                                        .orElse(null)
+                                : null,
+                        budget)
+                : found;
     }
 
     /**

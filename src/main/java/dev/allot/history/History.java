@@ -1,7 +1,5 @@
 package dev.allot.history;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
@@ -9,6 +7,7 @@ import dev.allot.contract.GroupTopic;
 import dev.allot.contract.Records;
 import dev.allot.core.Budget;
 import dev.allot.history.HistoryStore.Entry;
+import dev.allot.history.LatestCache.Versioned;
 import dev.allot.limits.Limits;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
@@ -17,8 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -37,13 +34,10 @@ public class History {
     private final Duration patience;
     private final GroupLocks locks = new GroupLocks();
 
-    /** Decoding a large group takes longer than assigning it. The store alone says which generation is the latest. */
-    private final Cache<String, Decoded> decoded = Caffeine.newBuilder()
-            .maximumWeight(Runtime.getRuntime().maxMemory() / 20)
-            .weigher((String groupId, Decoded latest) -> latest.bytes())
-            .expireAfterAccess(Duration.ofMinutes(10))
-            .executor(Runnable::run)
-            .build();
+    /** Decoding a large group takes longer than assigning it. */
+    private final LatestCache<Past> pasts = new LatestCache<>(Past::bytes);
+
+    private final LatestCache<Shares> shares = new LatestCache<>(Shares::bytes);
 
     History(HistoryStore store, Limits limits) {
         this.store = store;
@@ -63,31 +57,31 @@ public class History {
         }
         Optional<Entry> latest = find(groupId, HistoryStore.LATEST, budget);
         checkExpected(request, latest);
-        return latest.map(entry -> decode(groupId, entry).past());
+        return latest.map(entry -> decode(groupId, entry));
     }
 
-    /** It loads nothing while the generation is the same. Of many callers that find a new one, one loads it. */
-    Optional<Decoded> poll(String groupId, Budget budget) {
-        return decodedOrElse(groupId, store.token(groupId), () -> find(groupId, HistoryStore.LATEST, budget));
+    /** It loads nothing while the generation stays the same. */
+    Optional<Versioned<Shares>> shares(String groupId, Budget budget) {
+        return shares.get(
+                groupId,
+                store.token(groupId),
+                () -> find(groupId, HistoryStore.LATEST, budget)
+                        .map(entry -> new Versioned<>(
+                                entry.token(),
+                                Shares.of(
+                                        entry.generation(),
+                                        decode(groupId, entry).response().assignment()))));
     }
 
-    private Decoded decode(String groupId, Entry latest) {
-        return decodedOrElse(groupId, latest.token(), () -> Optional.of(latest)).orElseThrow();
-    }
-
-    private Optional<Decoded> decodedOrElse(String groupId, String token, Supplier<Optional<Entry>> load) {
-        Predicate<@Nullable Decoded> isCurrent =
-                known -> known != null && known.token().equals(token);
-        return Optional.ofNullable(decoded.getIfPresent(groupId))
-                .filter(isCurrent)
-                .or(() -> Optional.ofNullable(decoded.asMap()
-                        .compute(
-                                groupId,
-                                (id, known) -> isCurrent.test(known)
-                                        ? known
-                                        : load.get()
-                                                .map(entry -> Decoded.of(entry, StoredFormat.past(groupId, entry)))
-                                                .orElse(null))));
+    private Past decode(String groupId, Entry latest) {
+        return pasts.get(
+                        groupId,
+                        latest.token(),
+                        () -> Optional.of(new Versioned<>(
+                                latest.token(),
+                                StoredFormat.past(groupId, latest).trimmed())))
+                .orElseThrow()
+                .value();
     }
 
     /** Records the step as the group's next generation or, if the request is a retry, gives the recorded answer. */
@@ -115,7 +109,7 @@ public class History {
         }
         checkExpected(request, latest);
 
-        Past past = latest.map(entry -> decode(groupId, entry).past()).orElse(null);
+        Past past = latest.map(entry -> decode(groupId, entry)).orElse(null);
         Past next = step.from(past);
         long generation = generationOf(latest) + 1;
         Entry entry = StoredFormat.write(generation, Instant.now().truncatedTo(ChronoUnit.MILLIS), asked, next);
@@ -134,7 +128,7 @@ public class History {
         }
         return switch (outcome) {
             case WRITTEN -> {
-                decoded.put(groupId, Decoded.of(entry, next));
+                pasts.put(groupId, entry.token(), next.trimmed());
                 yield Optional.of(next.response().recordedAs(generation));
             }
             case STALE -> Optional.empty();
@@ -160,6 +154,12 @@ public class History {
 
     Optional<Entry> find(String groupId, long generation, Budget budget) {
         return store.find(groupId, generation, bytes -> reserve(budget, bytes));
+    }
+
+    /** For a caller that still holds a later generation. */
+    Optional<Generation> findEarlier(String groupId, long generation, Budget budget) {
+        return store.find(groupId, generation, bytes -> budget.reserve(Budget.Use.RESULTS, MEMORY_PER_BYTE * bytes))
+                .map(entry -> StoredFormat.generation(groupId, entry));
     }
 
     static void reserve(Budget budget, long storedBytes) {

@@ -2,8 +2,19 @@ package dev.allot.history;
 
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
+import dev.allot.contract.GroupDescription;
+import dev.allot.contract.GroupMember;
 import dev.allot.contract.GroupTopic;
+import dev.allot.contract.Records;
+import dev.allot.core.group.Holdings;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +27,59 @@ public record Past(
         AssignmentResponse response,
         Departed departed,
         @Nullable List<GroupTopic> carriedWeights) {
-    /** The topics with the weights that were in force. */
+    private static final int BYTES_PER_NAME = 640;
+    private static final int BYTES_PER_NUMBER = 8;
+
+    /** Without the large parts that no later assignment reads. */
+    Past trimmed() {
+        Map<String, Object> needed = Records.fields(response);
+        needed.keySet().removeAll(Set.of("plan", "members", "moves", "before", "unassigned"));
+        GroupDescription group = request.group();
+        return new Past(
+                request.with(group.with(group.topics(), group.members(), null)),
+                Records.create(AssignmentResponse.class, needed),
+                departed,
+                carriedWeights);
+    }
+
+    /** An estimate of the memory that it holds. */
+    long bytes() {
+        GroupDescription group = request().group();
+        Holdings gone = departed.holdings();
+        long names = 4L
+                + group.members().size()
+                + group.topics().size()
+                + gone.holders().size();
+        long numbers = (long) response().assignment().size() + gone.size();
+        for (GroupTopic topic : weighedTopics()) {
+            numbers += topic.partitions()
+                    * Stream.of(topic.weights(), topic.lag(), topic.consumed(), topic.replicaRacks())
+                            .filter(Objects::nonNull)
+                            .count();
+        }
+        // Members that read the same share one list.
+        Set<List<String>> lists = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (GroupMember member : group.members()) {
+            numbers += member.topics() != null && lists.add(member.topics())
+                    ? member.topics().size()
+                    : 0;
+        }
+        return BYTES_PER_NAME * names + BYTES_PER_NUMBER * numbers;
+    }
+
+    /** The request's topics, whole, with the weights that were in force. */
+    List<GroupTopic> topicsWithWeights() {
+        Map<String, GroupTopic> weighed =
+                weighedTopics().stream().collect(Collectors.toMap(GroupTopic::name, topic -> topic));
+        return request.group().topics().stream()
+                .map(topic -> Records.with(
+                        topic,
+                        "weights",
+                        weighed.getOrDefault(topic.name(), topic).weights()))
+                .toList();
+    }
+
+    /** The names and sizes of the topics, with the weights that were in force. */
     public List<GroupTopic> weighedTopics() {
         return carriedWeights != null ? carriedWeights : request.group().topics();
     }

@@ -87,7 +87,13 @@ final class StoredFormat {
     static Generation generation(String groupId, Entry entry) {
         GenerationSummary summary = summary(entry.summary());
         Past past = read(groupId, entry, summary, Departed.NONE);
-        return new Generation(groupId, entry.generation(), summary.createdAt(), past.request(), past.response());
+        return new Generation(
+                groupId,
+                entry.generation(),
+                summary.createdAt(),
+                past.request(),
+                past.response(),
+                past.carriedWeights() == null ? null : past.topicsWithWeights());
     }
 
     /** For a group's latest entry. */

@@ -1,13 +1,16 @@
 package dev.allot.rebalance;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
+import dev.allot.contract.Records;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Group;
 import dev.allot.history.Departed;
+import dev.allot.history.Generation;
 import dev.allot.history.History;
 import dev.allot.history.HistorySettings;
 import dev.allot.history.Past;
@@ -19,7 +22,7 @@ import org.springframework.stereotype.Service;
 
 /** The use case of /assignments: a request and its group's past in, an answer out. */
 @Service
-public class Assigner {
+public class Assigner implements Generation.Explainer {
     private final Catalog catalog;
     private final History history;
     private final Limits limits;
@@ -50,6 +53,20 @@ public class Assigner {
                 ? history.record(requireNonNull(request.groupId()), request, budget, step)
                 : step.from(history.read(request, budget).orElse(null)).response();
         return new Rebalance.Answer(response, strategyNanos.get());
+    }
+
+    @Override
+    public Generation explain(Generation generation, @Nullable Generation earlier, Budget budget) {
+        GroupDescription asked = generation.request().group();
+        GroupDescription group = asked.with(
+                requireNonNullElse(generation.weightedTopics(), asked.topics()), asked.members(), asked.previous());
+        Past past = earlier == null ? null : new Past(earlier.request(), earlier.response(), Departed.NONE, null);
+        Footprint.reserve(group, 0, budget);
+        return budget.inTime(() -> catalog.find(generation.response().strategy())
+                .flatMap(choice -> prepare(AssignmentRequest.of(group), past, budget)
+                        .explain(generation.response(), choice.strategy()))
+                .map(response -> Records.with(generation, "response", response))
+                .orElse(generation));
     }
 
     /** A description in the core's terms, without any history. */

@@ -3,10 +3,13 @@ package dev.allot.rebalance;
 import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.contract.GroupMember;
+import dev.allot.core.IntList;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Claims;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Holdings;
+import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Topics;
 import dev.allot.core.report.Handover;
 import dev.allot.core.report.Round;
 import dev.allot.core.report.Warning;
@@ -22,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
@@ -135,6 +139,31 @@ final class Baseline {
         return partition -> ids.get(first[partition]);
     }
 
+    /** Each partition that has an owner, under that owner's id. */
+    Holdings owners() {
+        IntFunction<String> departedOwner = departedOwners();
+        Topics topics = group.topics();
+        Map<String, IntList> byOwner = new TreeMap<>();
+        for (int partition = 0; partition < topics.partitionCount(); partition++) {
+            int owner = group.ownership().owner(partition);
+            if (owner != NOBODY) {
+                String id = owner == Ownership.DEPARTED
+                        ? departedOwner.apply(partition)
+                        : group.members().get(owner).id();
+                byOwner.computeIfAbsent(id, first -> new IntList()).add(partition);
+            }
+        }
+        Holdings.Builder owners = new Holdings.Builder();
+        byOwner.forEach((id, partitions) -> {
+            owners.holder(id);
+            for (int partition : partitions.toArray()) {
+                int topic = topics.topicOf(partition);
+                owners.add(owners.topic(topics.get(topic).name()), partition - topics.first(topic));
+            }
+        });
+        return owners.build();
+    }
+
     /** Today's member for one of the latest generation. */
     int successor(String recordedId) {
         return ofRecorded.of(recordedId);
@@ -160,8 +189,11 @@ final class Baseline {
         return left;
     }
 
-    /** Those who leave now, then those who left earlier and have not returned, as far as there is room. */
-    Departed departedAfter(int mostMembers) {
+    /** Those who leave now, then those who left earlier and have not returned, as far as there is room.
+     *
+     * @param unfinished whether moves are pending, so that a member which has returned may yet get back what it had
+     */
+    Departed departedAfter(int mostMembers, boolean unfinished) {
         Departures departures = new Departures(mostMembers, group.topics().partitionCount());
 
         if (previous != null && !goneFromPrevious.isEmpty()) {
@@ -172,7 +204,8 @@ final class Baseline {
                     id -> instanceIds.getOrDefault(id, departed.instanceIds().get(id)));
         }
         departures.add(recorded, goneFromRecorded::contains, instanceIds::get);
-        departures.add(departed.holdings(), id -> ofDeparted.of(id) == NOBODY, departed.instanceIds()::get);
+        departures.add(
+                departed.holdings(), id -> unfinished || ofDeparted.of(id) == NOBODY, departed.instanceIds()::get);
         return departures.build();
     }
 }

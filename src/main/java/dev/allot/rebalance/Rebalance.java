@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupTopic;
+import dev.allot.contract.Records;
 import dev.allot.core.Budget;
 import dev.allot.core.Cancellation;
 import dev.allot.core.engine.Engine;
@@ -14,6 +15,7 @@ import dev.allot.core.group.Holdings;
 import dev.allot.core.group.RuleConflict;
 import dev.allot.core.report.MemberShare;
 import dev.allot.core.report.Metrics;
+import dev.allot.core.report.Migration;
 import dev.allot.core.report.Report;
 import dev.allot.core.report.Warning;
 import dev.allot.core.strategy.Protocol;
@@ -53,6 +55,8 @@ public final class Rebalance {
     private final List<Warning> groupWarnings = new ArrayList<>();
 
     private final int mostDeparted;
+    private @Nullable Holdings owners;
+
     /** The moves and members that its answers have explained so far. */
     private final AtomicLong explained = new AtomicLong();
 
@@ -83,7 +87,7 @@ public final class Rebalance {
     }
 
     /**
-     * An answer with no plan, triggers or warnings, for one step of many.
+     * An answer for one step of many. It has no plan or warnings, and its triggers only say who joined and left.
      *
      * @param explained the moves and members that all the steps have explained so far
      */
@@ -92,8 +96,7 @@ public final class Rebalance {
         refuseIfUnhonoured(choice);
         Assignment assignment = guarded(strategy, () -> engine.assign(strategy));
         Metrics metrics = guarded(strategy, () -> engine.metrics(strategy, assignment));
-        boolean explain = explains(metrics, explained);
-        return new AssignmentResponse(
+        AssignmentResponse response = new AssignmentResponse(
                 strategy.name(),
                 strategy.protocol().label(),
                 null,
@@ -104,10 +107,14 @@ public final class Rebalance {
                 group.topics().byName(engine.unassigned(assignment)),
                 null,
                 metrics,
-                explain ? MemberShare.of(group, assignment, metrics.load() != null) : null,
-                explain ? engine.explain(strategy, assignment, baseline.departedOwners()) : null,
-                List.of(),
+                null,
+                null,
+                null,
+                Triggers.ofMembership(baseline),
                 List.of());
+        return request.group().explain() == null
+                ? response
+                : explained(response, strategy, engine, assignment, explained);
     }
 
     public void refuseIfUnhonoured(Choice choice) {
@@ -117,14 +124,40 @@ public final class Rebalance {
         }
     }
 
-    /** Makes room for an explanation, if one is wanted. */
-    private boolean explains(Metrics metrics, AtomicLong explained) {
-        if (request.group().explain() == null) {
-            return false;
-        }
+    /** Nothing if the baseline is no longer what that answer started from. */
+    Optional<AssignmentResponse> explain(AssignmentResponse recorded, Strategy strategy) {
+        Assignment assignment = new Assignment(group);
+        recorded.assignment()
+                .forEachKnown(
+                        group.topics(), group::indexOf, (member, partition) -> assignment.assign(partition, member));
+        Migration then = recorded.metrics().migration();
+        return Migration.of(group, assignment, strategy.protocol(), then.pending())
+                        .equals(then)
+                ? Optional.of(withOwners(explained(recorded, strategy, engine, assignment, explained)))
+                : Optional.empty();
+    }
+
+    private AssignmentResponse explained(
+            AssignmentResponse response,
+            Strategy strategy,
+            Engine engine,
+            Assignment assignment,
+            AtomicLong explained) {
+        Metrics metrics = response.metrics();
         long more = (long) metrics.migration().moved() + metrics.migration().inherited() + group.memberCount();
         group.budget().reserve(Budget.Use.EXPLANATIONS, BYTES_PER_EXPLANATION * explained.addAndGet(more));
-        return true;
+        return Records.with(
+                Records.with(response, "members", MemberShare.of(engine.group(), assignment, metrics.load() != null)),
+                "moves",
+                engine.explain(strategy, assignment, baseline.departedOwners()));
+    }
+
+    /** Every strategy's answer shares the one object. */
+    private AssignmentResponse withOwners(AssignmentResponse response) {
+        if (owners == null) {
+            owners = baseline.owners();
+        }
+        return Records.with(response, "before", owners);
     }
 
     private Engine engineFor(Strategy strategy) {
@@ -146,8 +179,7 @@ public final class Rebalance {
         if (engine.equals(reweighted)) {
             warnings.add(CarriedWeights.WARNING);
         }
-        boolean explain = explains(report.metrics(), explained);
-        return new AssignmentResponse(
+        AssignmentResponse response = new AssignmentResponse(
                 strategy.name(),
                 strategy.protocol().label(),
                 request.groupId(),
@@ -158,13 +190,14 @@ public final class Rebalance {
                 group.topics().byName(engine.unassigned(assignment)),
                 strategy.protocol() == Protocol.COOPERATIVE ? baseline.plan(assignment, target) : null,
                 report.metrics(),
-                explain
-                        ? MemberShare.of(
-                                engine.group(), assignment, report.metrics().load() != null)
-                        : null,
-                explain ? engine.explain(strategy, assignment, baseline.departedOwners()) : null,
+                null,
+                null,
+                null,
                 Triggers.of(request.group(), engine.group().topics(), baseline, strategy.name()),
                 warnings);
+        return request.group().explain() == null
+                ? response
+                : withOwners(explained(response, strategy, engine, assignment, explained));
     }
 
     public Metrics currentMetrics() {
@@ -176,7 +209,9 @@ public final class Rebalance {
         List<GroupTopic> carried = reweighted != null && response.warnings().contains(CarriedWeights.WARNING)
                 ? CarriedWeights.toStore(reweighted.group().topics())
                 : null;
-        return new Past(request, response, baseline.departedAfter(mostDeparted), carried);
+        Integer pending = response.metrics().migration().pending();
+        return new Past(
+                request, response, baseline.departedAfter(mostDeparted, pending != null && pending > 0), carried);
     }
 
     /** A faulty strategy gives an error, never a wrong answer. */

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What changed since the baseline. */
@@ -28,8 +29,7 @@ final class Triggers {
     /** The topics come with the weights that are in force. */
     static List<Trigger> of(GroupDescription now, Topics topics, Baseline baseline, String strategy) {
         Triggers found = new Triggers();
-        baseline.joined().forEach(id -> found.add("member-joined", id, null));
-        baseline.left().forEach(id -> found.add("member-left", id, null));
+        found.triggers.addAll(ofMembership(baseline));
         Past past = baseline.past();
         if (past != null) {
             GroupDescription then = past.request().group();
@@ -43,6 +43,13 @@ final class Triggers {
             }
         }
         return found.triggers;
+    }
+
+    static List<Trigger> ofMembership(Baseline baseline) {
+        return Stream.concat(
+                        baseline.joined().stream().map(id -> new Trigger("member-joined", id, null)),
+                        baseline.left().stream().map(id -> new Trigger("member-left", id, null)))
+                .toList();
     }
 
     private void add(String type, @Nullable String member, @Nullable String topic) {

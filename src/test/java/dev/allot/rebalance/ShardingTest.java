@@ -55,6 +55,33 @@ class ShardingTest {
                 .isEqualTo(whole.get("assignment"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"cooperative-sticky", "weighted"})
+    void aWorkerThatReturnsGetsItsOwnInEveryStep(String strategy) {
+        String request =
+                "{'groupId': '%s', 'strategy': '%s', 'expectedGeneration': %d, 'options': {'maxMoves': 2}, 'topics': [{'name': 't', 'partitions': 24}], 'members': [{'id': 'a'}, {'id': 'c'}%s]}";
+        JsonNode first =
+                api.assign(json(request, groupId, strategy, 0, ", {'id': 'b'}")).ok();
+        JsonNode last = api.assign(json(request, groupId, strategy, 1, "")).ok();
+        for (int generation = 2; generation < 6; generation++) {
+            last = api.assign(json(request, groupId, strategy, generation, ", {'id': 'b'}"))
+                    .ok();
+        }
+
+        assertThat(last.at("/assignment/b")).isEqualTo(first.at("/assignment/b"));
+    }
+
+    @Test
+    void aComparisonBlamesTheCapsAndBoundsTheLoadInPartitions() {
+        JsonNode answer = api.post("/comparisons", json("""
+                {'options': {'allowUnassigned': true}, 'strategies': ['weighted'], 'coPartitioned': [['t', 'u']], 'previous': {},
+                 'topics': [{'name': 't', 'partitions': 5}, {'name': 'u', 'partitions': 5}],
+                 'members': [{'id': 'a', 'maxPartitions': 2, 'capacity': 1}, {'id': 'b', 'maxPartitions': 2}]}""")).ok();
+
+        assertThat(answer.at("/recommendation/steps/0/instruction").asString()).contains("raise maxPartitions");
+        assertThat(answer.at("/results/0/metrics/load/lowerBound").asDouble()).isEqualTo(4);
+    }
+
     @Test
     void aWorkerPollsItsShare() {
         String path = "/groups/" + groupId + "/members/" + Api.segment("a/1 é");

@@ -5,7 +5,6 @@ import static dev.allot.core.group.Group.NOBODY;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
-import dev.allot.core.group.Subgroup;
 import dev.allot.core.report.Metrics;
 import dev.allot.core.report.Migration;
 import dev.allot.core.report.Move;
@@ -19,7 +18,6 @@ import dev.allot.core.weighted.LowerBound;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +141,11 @@ public final class Engine {
         return new MoveReasons(group, rules.bundles, strategy.aims(), assignment).moves(departedOwner);
     }
 
+    /** Whether the caps have no room for everything. */
+    public boolean lacksRoom() {
+        return rules.lacksRoom();
+    }
+
     /** The partitions that the previous state has where the rules do not allow them. */
     public int[] breaches() {
         return group.joins().isEmpty() && !group.cohorts().haveLimits()
@@ -163,18 +166,19 @@ public final class Engine {
         if (lowerBound == null
                 && (group.topics().haveWeights()
                         || group.members().stream().anyMatch(member -> member.givenCapacity() != null))) {
-            Optional<Subgroup> fitting = rules.fitting();
             // Without weights a bundle counts as one unit, and the metrics' load counts its partitions.
-            LowerBound bound = LowerBound.of(
-                    fitting.map(Subgroup::group).orElse(group.topics().haveWeights() ? units() : group));
-            lowerBound = group.topics().haveWeights() && bound.byOnePartition() > 0
-                    ? new LowerBound(
-                            bound.bySubscriptions(),
-                            bound.byOnePartition(),
-                            heaviestPartitionOf(fitting.map(some -> some.originals()[bound.partition()])
-                                    .orElse(bound.partition())))
-                    : bound;
+            lowerBound = group.topics().haveWeights() ? boundOfWeights() : LowerBound.of(rules.partitionsToPlace());
         }
         return lowerBound;
+    }
+
+    private LowerBound boundOfWeights() {
+        LowerBound bound = LowerBound.of(rules.toPlace());
+        if (bound.byOnePartition() == 0) {
+            return bound;
+        }
+        int unit =
+                rules.fitting().map(some -> some.originals()[bound.partition()]).orElse(bound.partition());
+        return new LowerBound(bound.bySubscriptions(), bound.byOnePartition(), heaviestPartitionOf(unit));
     }
 }

@@ -13,6 +13,7 @@ import dev.allot.core.report.Migration;
 import dev.allot.core.report.Warning;
 import dev.allot.core.strategy.Strategy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -36,14 +37,31 @@ final class Rules {
 
     /** The units that are to be placed. Nothing unless some must be left out, and may be. */
     Optional<Subgroup> fitting() {
-        if (fitting == null && room.shortfall() > 0 && units.options().allowUnassigned()) {
+        if (fitting == null && lacksRoom() && units.options().allowUnassigned()) {
             fitting = Overflow.whatFits(units, room.shortfall());
         }
         return Optional.ofNullable(fitting);
     }
 
-    private Group toPlace() {
+    Group toPlace() {
         return fitting().map(Subgroup::group).orElse(units);
+    }
+
+    /** The same, with the joined topics apart. */
+    Group partitionsToPlace() {
+        return fitting()
+                .map(some -> {
+                    Assignment ofUnits = new Assignment(units);
+                    Arrays.stream(some.originals()).forEach(unit -> ofUnits.assign(unit, 0));
+                    Assignment placed = bundles.expand(ofUnits);
+                    return Subgroup.of(group, partition -> placed.memberOf(partition) != NOBODY)
+                            .group();
+                })
+                .orElse(group);
+    }
+
+    boolean lacksRoom() {
+        return room.shortfall() > 0;
     }
 
     /** The fewest units that draining members must have. */
@@ -57,7 +75,7 @@ final class Rules {
                 refuseIfUnread(set.stream().sorted().toList(), strategy);
             }
         }
-        if (room.shortfall() > 0 && !units.options().allowUnassigned()) {
+        if (lacksRoom() && !units.options().allowUnassigned()) {
             List<String> topics = room.crowdedTopics().stream()
                     .flatMap(name -> bundles.names(units.topics().indexOf(name)).stream())
                     .toList();

@@ -31,7 +31,7 @@ public record Migration(
         return of(group, assignment, Protocol.COOPERATIVE, null).moved;
     }
 
-    static Migration of(Group group, Assignment assignment, Protocol protocol, @Nullable Integer pending) {
+    public static Migration of(Group group, Assignment assignment, Protocol protocol, @Nullable Integer pending) {
         int kept = 0;
         int moved = 0;
         int inherited = 0;

@@ -25,6 +25,8 @@ final class Adviser {
     private final List<Step> steps = new ArrayList<>();
     private @Nullable Assignor target;
     private @Nullable String kafkaConfig;
+    private @Nullable List<String> toStop;
+    private @Nullable List<String> startLike;
 
     Adviser(Situation situation, Findings findings) {
         this.situation = situation;
@@ -108,6 +110,7 @@ final class Adviser {
         reasons.addAll(plan.reasons);
         plan.target.ifPresent(this::rollOut);
         steps.addAll(plan.steps);
+        startLike = plan.like.isEmpty() ? null : plan.like;
         List<String> draining = situation.platform.assignor() == null ? List.of() : draining();
         if (!draining.isEmpty()) {
             stop(draining);
@@ -123,6 +126,7 @@ final class Adviser {
     private Recommendation scaleIn() {
         int members = situation.group.memberCount() - BalanceFindings.idleAtBest(situation);
         reasons.add(words.say("scale.in", members));
+        toStop = BalanceFindings.spare(situation);
         steps.add(new Step(
                 words.say(situation.group.hosts().matter() ? "scale.stop-idle-by-host" : "scale.stop-idle", members)));
         return finish("scale", members);
@@ -161,6 +165,7 @@ final class Adviser {
     }
 
     private void stop(List<String> members) {
+        toStop = members;
         steps.add(new Step(
                 members.size() == 1
                         ? words.say("do.stop-one-draining", members.get(0))
@@ -192,6 +197,8 @@ final class Adviser {
                             "switch",
                             words.say("headline.follow", best.strategy()),
                             best.strategy(),
+                            null,
+                            null,
                             null,
                             null,
                             reasons,
@@ -227,6 +234,8 @@ final class Adviser {
                 target != null ? target.strategy : presentStrategy(),
                 byAssignor ? requireNonNull(target).label : null,
                 members,
+                toStop,
+                startLike,
                 reasons,
                 steps,
                 kafkaConfig);

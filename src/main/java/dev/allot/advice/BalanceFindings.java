@@ -7,15 +7,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.contract.Assignor;
 import dev.allot.core.IntList;
 import dev.allot.core.Tally;
+import dev.allot.core.engine.Engine;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
+import dev.allot.core.group.Options;
 import dev.allot.core.group.Topics;
 import dev.allot.core.report.Balance;
 import dev.allot.core.report.HostBalance;
 import dev.allot.core.report.Load;
 import dev.allot.core.report.Metrics;
+import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.evidence.Evidence;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
 /** What another assignment would do markedly better. These need no second reading. */
@@ -83,6 +87,24 @@ final class BalanceFindings {
                 - (int) situation.group.members().stream()
                         .filter(BalanceFindings::isMeantToIdle)
                         .count();
+    }
+
+    /** Of the members that hold nothing, as many as must be idle. Those that a rebalance would use come last. */
+    static List<String> spare(Situation situation) {
+        Group group = situation.group;
+        int[] now = situation.held.counts();
+        int[] atBest = new Engine(group.with(Options.NONE))
+                .assign(StickyStrategy.cooperative())
+                .counts();
+        return situation
+                .members()
+                .filter(member ->
+                        now[member] == 0 && !isMeantToIdle(group.members().get(member)))
+                .boxed()
+                .sorted(Comparator.comparingInt(member -> atBest[member]))
+                .limit(idleAtBest(situation))
+                .map(situation::id)
+                .toList();
     }
 
     private static boolean isMeantToIdle(Member member) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param strategy The strategy to switch to, which `scale` may need too. Otherwise the one that the group runs or else the best fit.
  * @param assignor The assignor that the steps lead to, as Kafka shows it. Those of our plug-in begin with `allot-`.
  * @param members With `scale`: how many consumers to run.
+ * @param stop With `scale`: the members that can be stopped.
+ * @param startLike With `scale`, where members read different topics: for each new one, a member that it should be like.
  * @param reasons Sentences with this group's own figures, and what acting on them costs.
  * @param steps In order, for this group's protocol and client. Each is safe on a running group, or says that it needs a
  *     full stop.
@@ -24,6 +26,8 @@ public record Recommendation(
         String strategy,
         @Nullable String assignor,
         @Nullable Integer members,
+        @Nullable List<String> stop,
+        @Nullable List<String> startLike,
         List<String> reasons,
         List<Step> steps,
         @Nullable String kafkaConfig) {
@@ -35,6 +39,8 @@ public record Recommendation(
                 "investigate",
                 words.say("headline.wait"),
                 strategy,
+                null,
+                null,
                 null,
                 null,
                 List.of(words.say("why.not-lasted")),

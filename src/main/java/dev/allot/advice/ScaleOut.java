@@ -6,6 +6,7 @@ import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.sizing.Sizing;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -15,6 +16,9 @@ final class ScaleOut {
     final List<String> reasons = new ArrayList<>();
     final List<Step> steps = new ArrayList<>();
     final int members;
+
+    /** For each new member, one that it should be like. Empty if all are alike. */
+    final List<String> like = new ArrayList<>();
 
     /** The assignor that it needs first, if any. */
     final Optional<Assignor> target;
@@ -55,6 +59,10 @@ final class ScaleOut {
         int count = group.memberCount();
         for (int at = 0; at < more.length; at++) {
             count += more[at];
+            if (!alike) {
+                like.addAll(Collections.nCopies(
+                        more[at], situation.id(shortages.get(at).like())));
+            }
             String some =
                     Words.plural(more[at], situation.platform.isStreams() ? "more stream thread" : "more consumer");
             steps.add(new Step(

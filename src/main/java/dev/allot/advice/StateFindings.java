@@ -41,7 +41,9 @@ final class StateFindings {
                     .filter(partition -> situation.held.memberOf(partition) == NOBODY
                             && !evidence.is(Condition.NOT_SHOWN, partition))
                     .toArray();
-            findings.addIfAny(Cause.UNREAD, unread);
+            findings.addIfAny(
+                    unread.length > 0 && new Engine(situation.group).lacksRoom() ? Cause.NO_ROOM : Cause.UNREAD,
+                    unread);
             if (unread.length == 0 && situation.isWhole()) {
                 findings.addIfAny(Cause.BROKEN_RULE, new Engine(situation.group).breaches());
             }

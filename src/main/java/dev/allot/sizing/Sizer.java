@@ -64,8 +64,10 @@ public class Sizer {
             }
         }
         Double seconds = group.topics().haveWeights() ? request.group().sampleSeconds() : null;
+        SizingResponse.Size current = group.memberCount() == 0 ? null : sizing.sizeOf(group.memberCount(), seconds);
         return new SizingResponse(
                 sizing.sizes(request.most(), seconds),
+                current,
                 target,
                 target == null || seconds == null ? null : target / seconds,
                 needed,

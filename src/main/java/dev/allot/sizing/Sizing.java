@@ -109,15 +109,23 @@ public final class Sizing {
             double peak = peaks.count() <= SMALL || solved.containsKey(members) ? solve(members) : peaks.quick(members);
             if (peak * ROUNDING < lowest) {
                 lowest = peak;
-                sizes.add(new SizingResponse.Size(
-                        members,
-                        peak,
-                        sampleSeconds == null ? null : peak / sampleSeconds,
-                        Math.min(peak, peaks.lowerBound(members)),
-                        Math.max(0, members - units.topics().partitionCount())));
+                sizes.add(size(members, peak, sampleSeconds));
             }
         }
         return sizes;
+    }
+
+    SizingResponse.Size sizeOf(int members, @Nullable Double sampleSeconds) {
+        return size(members, solve(members), sampleSeconds);
+    }
+
+    private SizingResponse.Size size(int members, double peak, @Nullable Double sampleSeconds) {
+        return new SizingResponse.Size(
+                members,
+                peak,
+                sampleSeconds == null ? null : peak / sampleSeconds,
+                Math.min(peak, peaks.lowerBound(members)),
+                Math.max(0, members - units.topics().partitionCount()));
     }
 
     /** The peak that /assignments gives so many new members. */

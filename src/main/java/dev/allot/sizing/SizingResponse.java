@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What each number of members would achieve.
  *
  * @param sizes Only the counts at which the peak falls, ascending.
+ * @param current The same for as many members as the request has, if it has any.
  * @param targetLoad What one member is to carry, as it was given or as the readings show it.
  * @param targetRate The same for each second, with `sampleSeconds`.
  * @param membersNeeded The fewest whose peak is within `targetLoad`. Where there is none, a warning says why.
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SizingResponse(
         List<Size> sizes,
+        @Nullable Size current,
         @Nullable Double targetLoad,
         @Nullable Double targetRate,
         @Nullable Integer membersNeeded,

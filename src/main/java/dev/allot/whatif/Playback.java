@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.contract.AssignmentRequest;
 import dev.allot.contract.AssignmentResponse;
 import dev.allot.contract.GroupDescription;
+import dev.allot.contract.Records;
 import dev.allot.core.Cancellation;
 import dev.allot.core.IntList;
 import dev.allot.core.group.Assignment;
@@ -44,20 +45,26 @@ final class Playback {
      */
     private record Standing(Group group, int[] held, int[] orphans, Metrics metrics) {}
 
+    /**
+     * A wait, and the rebalance that ends it if there is one. Both costs are in partitions times milliseconds.
+     *
+     * @param stalledMs what an eager group loses on top of {@code waitedMs}
+     */
+    private record Played(
+            long waitedMs, long stalledMs, @Nullable SimulatedRebalance rebalance) {}
+
+    private record PlayedScene(Event event, List<Played> parts) {}
+
     private final SimulationRequest request;
     private final Choice choice;
     private final BiFunction<AssignmentRequest, @Nullable Past, Rebalance> prepare;
     private final AtomicLong explained;
     private final @Nullable SimulatedRebalance start;
-    private final List<SimulationStep> steps = new ArrayList<>();
+    private final List<PlayedScene> scenes = new ArrayList<>();
 
     private @Nullable Past past;
     private final BitSet topicsEverRead = new BitSet();
     private Standing now;
-
-    // In partitions times milliseconds. The second is what an eager group loses on top of the first.
-    private long waitedMs;
-    private long stalledMs;
 
     Playback(
             SimulationRequest request,
@@ -81,26 +88,25 @@ final class Playback {
     }
 
     void play(Scene scene) {
-        List<SimulatedRebalance> rebalances = new ArrayList<>();
-        for (Beat beat : scene.beats()) {
-            waitOut(beat);
-            if (beat.group() != null) {
-                now = rebalance(beat.group());
-                rebalances.add(lastRebalance());
-            }
-        }
-        steps.add(new SimulationStep(scene.event(), rebalances));
+        List<Played> parts = new ArrayList<>();
+        scene.beats().forEach(beat -> parts.add(play(beat)));
+        scenes.add(new PlayedScene(scene.event(), parts));
     }
 
     /** Eager members let go of everything when a rebalance begins, however long it then stalls. */
-    private void waitOut(Beat beat) {
-        waitedMs += beat.waitMs() * now.orphans.length;
-        stalledMs += beat.stalledMs() * now.metrics.balance().partitions();
-        beat.absentMs().forEach((id, ms) -> {
-            int partitions = now.held[now.group.indexOf(id)];
-            waitedMs += ms * partitions;
-            stalledMs -= Math.max(0, ms - (beat.waitMs() - beat.stalledMs())) * partitions;
-        });
+    private Played play(Beat beat) {
+        long waitedMs = beat.waitMs() * now.orphans.length;
+        long stalledMs = beat.stalledMs() * now.metrics.balance().partitions();
+        for (Map.Entry<String, Long> absent : beat.absentMs().entrySet()) {
+            int partitions = now.held[now.group.indexOf(absent.getKey())];
+            waitedMs += absent.getValue() * partitions;
+            stalledMs -= Math.max(0, absent.getValue() - (beat.waitMs() - beat.stalledMs())) * partitions;
+        }
+        if (beat.group() == null) {
+            return new Played(waitedMs, stalledMs, null);
+        }
+        now = rebalance(beat.group());
+        return new Played(waitedMs, stalledMs, lastRebalance());
     }
 
     private Standing rebalance(GroupDescription group) {
@@ -122,6 +128,8 @@ final class Playback {
         return new SimulatedRebalance(
                 request.wantsAssignments() ? response.assignment() : null,
                 request.wantsAssignments() ? response.unassigned() : null,
+                response.triggers(),
+                0,
                 response.metrics(),
                 response.members(),
                 response.moves());
@@ -146,13 +154,8 @@ final class Playback {
     /** For this strategy, or one that differs from it only in its protocol. */
     SimulationResult resultOf(Strategy strategy) {
         Protocol protocol = strategy.protocol();
-        List<SimulationStep> told = steps.stream()
-                .map(step -> new SimulationStep(
-                        step.event(),
-                        step.rebalances().stream()
-                                .map(each -> each.under(protocol))
-                                .toList()))
-                .toList();
+        List<SimulationStep> told =
+                scenes.stream().map(scene -> stepOf(scene, protocol)).toList();
         List<Migration> migrations = told.stream()
                 .flatMap(step -> step.rebalances().stream())
                 .map(rebalance -> rebalance.metrics().migration())
@@ -160,7 +163,6 @@ final class Playback {
         boolean eager = protocol == Protocol.EAGER;
         long inherited = migrations.stream().mapToLong(Migration::inherited).sum();
         long paused = migrations.stream().mapToLong(Migration::paused).sum();
-        long pausedMs = eager ? stalledMs + paused * request.eagerPause() : paused * request.heartbeatInterval();
         SimulationTotals totals = new SimulationTotals(
                 migrations.size(),
                 migrations.stream()
@@ -169,12 +171,40 @@ final class Playback {
                 migrations.stream().mapToLong(Migration::moved).sum(),
                 inherited,
                 paused,
-                waitedMs + inherited * request.heartbeatInterval() + pausedMs,
+                told.stream().mapToLong(SimulationStep::unreadPartitionMs).sum(),
                 now.group.topics().byName(now.orphans),
                 now.metrics.balance(),
                 now.metrics.locality(),
                 now.metrics.load(),
                 now.metrics.hosts());
         return new SimulationResult(strategy.name(), start, told, totals);
+    }
+
+    /** The protocol decides only what is paused, and for how long. */
+    private SimulationStep stepOf(PlayedScene scene, Protocol protocol) {
+        boolean eager = protocol == Protocol.EAGER;
+        List<SimulatedRebalance> rebalances = new ArrayList<>();
+        long inAll = 0;
+        for (Played part : scene.parts) {
+            long unreadMs = part.waitedMs + (eager ? part.stalledMs : 0);
+            if (part.rebalance != null) {
+                SimulatedRebalance made = part.rebalance;
+                Migration migration = made.metrics().migration();
+                int paused = migration.moved() + (eager ? migration.kept() : 0);
+                unreadMs += migration.inherited() * request.heartbeatInterval()
+                        + paused * (eager ? request.eagerPause() : request.heartbeatInterval());
+                Metrics metrics = Records.with(made.metrics(), "migration", Records.with(migration, "paused", paused));
+                rebalances.add(new SimulatedRebalance(
+                        made.assignment(),
+                        made.unassigned(),
+                        made.triggers(),
+                        unreadMs,
+                        metrics,
+                        made.members(),
+                        made.moves()));
+            }
+            inAll += unreadMs;
+        }
+        return new SimulationStep(scene.event, rebalances, inAll);
     }
 }

@@ -1,6 +1,6 @@
 package dev.allot.whatif;
 
-import dev.allot.contract.Records;
+import dev.allot.contract.Trigger;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.report.Balance;
 import dev.allot.core.report.HostBalance;
@@ -8,9 +8,7 @@ import dev.allot.core.report.Load;
 import dev.allot.core.report.Locality;
 import dev.allot.core.report.MemberShare;
 import dev.allot.core.report.Metrics;
-import dev.allot.core.report.Migration;
 import dev.allot.core.report.Move;
-import dev.allot.core.strategy.Protocol;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,14 +38,17 @@ public record SimulationResponse(
      *
      * @param event As in the request.
      * @param rebalances In order. There are none if the group has no cause for one.
+     * @param unreadPartitionMs This event's part of the total.
      */
-    public record SimulationStep(Event event, List<SimulatedRebalance> rebalances) {}
+    public record SimulationStep(Event event, List<SimulatedRebalance> rebalances, long unreadPartitionMs) {}
 
     /**
      * The outcome of one rebalance.
      *
      * @param assignment Partitions by member id and topic, unless the request said `"assignments": false`.
      * @param unassigned Beside `assignment`: the partitions, by topic, that the caps have no room for.
+     * @param triggers The members that joined and left since the rebalance before.
+     * @param unreadPartitionMs The part of the total that is due to this rebalance and to the wait before it.
      * @param metrics As `/assignments` would give them.
      * @param members With `explain`: what each member ends with, by id.
      * @param moves With `explain`: each partition that is moved or inherited, with the reason.
@@ -55,21 +56,11 @@ public record SimulationResponse(
     public record SimulatedRebalance(
             @Nullable Holdings assignment,
             @Nullable Map<String, List<Integer>> unassigned,
+            List<Trigger> triggers,
+            long unreadPartitionMs,
             Metrics metrics,
             @Nullable Map<String, MemberShare> members,
-            @Nullable List<Move> moves) {
-        /** The protocol decides only what is paused. */
-        SimulatedRebalance under(Protocol protocol) {
-            Migration migration = metrics.migration();
-            int paused = migration.moved() + (protocol == Protocol.EAGER ? migration.kept() : 0);
-            return new SimulatedRebalance(
-                    assignment,
-                    unassigned,
-                    Records.with(metrics, "migration", Records.with(migration, "paused", paused)),
-                    members,
-                    moves);
-        }
-    }
+            @Nullable List<Move> moves) {}
 
     /**
      * The cost of all the events, and how the group ends.

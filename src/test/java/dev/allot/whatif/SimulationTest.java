@@ -123,6 +123,7 @@ class SimulationTest {
                                     .ok())
                             .retain("assignment", "metrics", "members", "moves"));
                 }
+                simulated.forEach(each -> each.asObject().remove(List.of("triggers", "unreadPartitionMs")));
                 assertThat(simulated).as("seed %d", seed).isEqualTo(posted);
             }
         }

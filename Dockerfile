@@ -3,6 +3,7 @@ WORKDIR /build
 COPY .mvn .mvn
 COPY pom.xml .
 COPY src/main src/main
+COPY docs docs
 RUN --mount=type=cache,target=/root/.m2 mvn --batch-mode --no-transfer-progress -Dmaven.test.skip=true package
 RUN java -Djarmode=tools -jar target/allot.jar extract --layers --destination layers
 

@@ -179,6 +179,19 @@
 
   <build>
     <finalName>allot</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The page's advice links to the manual. -->
+      <resource>
+        <directory>docs</directory>
+        <targetPath>static/docs</targetPath>
+        <includes>
+          <include>*.md</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -5,6 +5,8 @@ import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.Operation;
+import io.swagger.v3.oas.models.PathItem;
+import io.swagger.v3.oas.models.Paths;
 import io.swagger.v3.oas.models.examples.Example;
 import io.swagger.v3.oas.models.headers.Header;
 import io.swagger.v3.oas.models.info.Info;
@@ -18,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -59,6 +62,20 @@ class OpenApiSetup {
     @Bean
     OpenApiCustomizer sortedTags() {
         return document -> document.getTags().sort(Comparator.comparing(tag -> tag.getName()));
+    }
+
+    /** In the order in which their examples can be run: a path that deletes comes after those that read. */
+    @Bean
+    OpenApiCustomizer sortedPaths() {
+        return document -> {
+            Paths sorted = new Paths();
+            document.getPaths().entrySet().stream()
+                    .sorted(Comparator.comparing((Map.Entry<String, PathItem> path) ->
+                                    path.getValue().getDelete() != null)
+                            .thenComparing(Map.Entry::getKey))
+                    .forEachOrdered(path -> sorted.addPathItem(path.getKey(), path.getValue()));
+            document.setPaths(sorted);
+        };
     }
 
     @Bean

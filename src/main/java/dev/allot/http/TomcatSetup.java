@@ -3,6 +3,7 @@ package dev.allot.http;
 import org.apache.catalina.core.StandardHost;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.MimeMappings;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
@@ -25,6 +26,10 @@ class TomcatSetup implements WebServerFactoryCustomizer<TomcatServletWebServerFa
             connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
             connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
         });
+        // So that a browser shows the manual's pages, and does not download them.
+        MimeMappings types = new MimeMappings();
+        types.add("md", "text/plain;charset=UTF-8");
+        factory.addMimeMappings(types);
         factory.setProtocol(FrugalProtocol.class.getName());
         // Neither a crowd of connections nor one of stalled requests may fill a small heap.
         factory.addConnectorCustomizers(connector -> {

@@ -73,6 +73,27 @@ class OpenApiTest {
     }
 
     @Test
+    void theExamplesOfHistoryRunFromTopToBottom() {
+        api.assign(document.at(
+                        "/paths/~1assignments/post/requestBody/content/application~1json/examples/scale-out/value"))
+                .ok();
+        document.get("paths")
+                .forEachEntry((path, operations) -> operations.forEachEntry((method, operation) -> {
+                    if (path.startsWith("/groups")) {
+                        String url = path;
+                        for (JsonNode parameter : operation.path("parameters")) {
+                            url = url.replace(
+                                    "{" + parameter.get("name").asString() + "}",
+                                    parameter.path("example").asString(""));
+                        }
+                        assertThat((method.equals("get") ? api.get(url) : api.delete(url)).status())
+                                .as(url)
+                                .isLessThan(300);
+                    }
+                }));
+    }
+
+    @Test
     void showsTheConstraints() {
         JsonNode schemas = document.at("/components/schemas");
 

@@ -70,7 +70,8 @@ async function read(fragment, entry) {
 }
 
 function arrive() {
-  const [fragment, entry, thisVisit] = [location.hash.slice(1), history.state, ++visit];
+  // A link that ends a sentence may have taken its full stop or bracket along.
+  const [fragment, entry, thisVisit] = [location.hash.slice(1).replace(/[^\w-]+$/, ''), history.state, ++visit];
   saved = null;
   enqueue(async () => {
     const { work, notice } = await read(fragment, entry);
@@ -106,15 +107,21 @@ export function keepWork() {
 export function keepDrafts() {
   const key = `allot ${location.pathname}`;
   addEventListener('pagehide', () => {
-    try {
-      sessionStorage.setItem(key, JSON.stringify(state.drafts));
-    } catch {
-      // Storage is full or forbidden. Only the text in the boxes is lost.
-    }
+    const { pastes, ...boxes } = state.drafts;
+    // Where there is no room, something older must not be left in its place.
+    [state.drafts, { ...boxes, pastes: pastes?.slice(0, 1) }, boxes, { lost: true }].some((drafts) => {
+      try {
+        sessionStorage.setItem(key, JSON.stringify(drafts));
+        return true;
+      } catch {
+        return false;
+      }
+    });
   });
   try {
-    update({ drafts: JSON.parse(sessionStorage.getItem(key)) ?? {} });
+    const { lost, ...drafts } = JSON.parse(sessionStorage.getItem(key)) ?? {};
+    update({ drafts, ...(lost && { notice: 'The text in the box was too large to keep over a reload.' }) });
   } catch {
-    // As above.
+    // Storage is forbidden, so the boxes start empty.
   }
 }

@@ -21,13 +21,13 @@ function draw() {
   document.body.dataset.busy = sweep() || isSaving() || state.loading !== null;
 }
 
-keepDrafts();
 // Without the list the page still works, and the Cluster tab asks again.
 const listed = get('clusters').then(
   ({ items }) => update({ clusters: items.map(({ name }) => name) }),
   () => {},
 );
 await Promise.all([listed, keepWork()]);
+keepDrafts();
 subscribe(() => {
   if (!due) queueMicrotask(draw);
   due = true;

@@ -26,7 +26,7 @@ export const NO_WORK = {
 
 export let state = {
   ...NO_WORK,
-  /** The text in the boxes, `paste` and `json`, which only typing changes; and the latest paste, `imported`, with all its groups. */
+  /** The text in the boxes, `paste` and `json`, which only typing changes; and the latest `pastes`, with all their groups. */
   drafts: {},
   cluster: { sampleSeconds: 30 },
   /** The names of the configured clusters. */

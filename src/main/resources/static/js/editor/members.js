@@ -5,7 +5,7 @@ import { edit } from '../group/group.js';
 import { namesOf } from '../group/names.js';
 import { html, nothing } from '../lit.js';
 import { checkbox, numberField, textField } from '../parts/controls.js';
-import { contains, listState, opener, paged, searchBox, searched } from '../parts/list.js';
+import { contains, listState, opener, paged, searchAbove, searched } from '../parts/list.js';
 import { faultsAt, removeButton, rows } from './rows.js';
 
 const LIST = 'edited members';
@@ -49,7 +49,7 @@ function subscription(member, group) {
       : checkbox(name, byName.includes(name), (on) => tick(name, on));
   return html`<fieldset>
     <legend>Topics</legend>
-    ${group.topics.length > TOPICS_A_PAGE ? searchBox(TOPICS, 'Find a topic') : nothing}
+    ${searchAbove(TOPICS, 'Find a topic', group.topics.length > TOPICS_A_PAGE)}
     ${paged(
       TOPICS,
       searched(TOPICS, group.topics, ({ name }, query) => contains(query, name)),

@@ -1,7 +1,8 @@
 // What the editor's lists share.
-import { html, nothing, repeat } from '../lit.js';
+import { html, repeat } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
-import { listState, paged, searchBox, searched, setList } from '../parts/list.js';
+import { inPageWords } from '../parts/fields.js';
+import { paged, searchAbove, searched, setList } from '../parts/list.js';
 
 const PAGE = 10;
 
@@ -9,7 +10,7 @@ const PAGE = 10;
 export const faultsAt = (faults, at) =>
   faults
     .filter(({ pointer }) => `${pointer}/`.startsWith(`${at}/`))
-    .map(({ detail }) => html`<p class="error">${detail}</p>`);
+    .map(({ detail }) => html`<p class="error">${inPageWords(detail)}</p>`);
 
 export const removeButton = (name, remove) =>
   button(
@@ -18,7 +19,7 @@ export const removeButton = (name, remove) =>
       remove();
       focusSoon('.adder input');
     },
-    { kind: 'quiet', label: `Remove ${name}` },
+    { kind: 'quiet', once: true, label: `Remove ${name}` },
   );
 
 /** A list of things by name, with a search and a way to add one. */
@@ -45,7 +46,7 @@ export function rows(list, noun, items, { nameOf, matches, draw, add }) {
         @input=${check}
       /><button>Add</button>
     </form>
-    ${items.length > PAGE || listState(list).query ? html`<div class="tools">${searchBox(list, `Find a ${noun}`)}</div>` : nothing}
+    ${searchAbove(list, `Find a ${noun}`, items.length > PAGE)}
     ${paged(
       list,
       searched(list, items, matches),

@@ -1,10 +1,20 @@
 // What the group runs, and the options of the strategies.
 import { edit } from '../group/group.js';
 import { html } from '../lit.js';
-import { checkbox, numberField, select, textField } from '../parts/controls.js';
+import { checkbox, numberField, select } from '../parts/controls.js';
 import { faultsAt } from './rows.js';
 
 const PROTOCOLS = ['classic', 'consumer', 'assign'];
+const ASSIGNORS = [
+  'range',
+  'roundrobin',
+  'sticky',
+  'cooperative-sticky',
+  'uniform',
+  'allot-sticky',
+  'allot-spread',
+  'allot-weighted',
+];
 const CLIENTS = [
   'java',
   'connect',
@@ -41,7 +51,7 @@ export function settings({ running = {}, options = {}, sampleSeconds }, faults) 
     <p class="muted">The recommended steps follow from this.</p>
     <div class="fields">
       ${choice('Protocol', 'protocol', PROTOCOLS)} ${choice('Client', 'client', CLIENTS)}
-      ${textField('Assignor', running.assignor, set('running', 'assignor'), { empty: 'not known' })}
+      ${choice('Assignor', 'assignor', ASSIGNORS)}
       ${checkbox('The brokers take no plug-in', running.brokerPlugins === false, (none) => set('running', 'brokerPlugins')(none ? false : null))}
     </div>
     ${faultsAt(faults, '/running')}
@@ -54,5 +64,6 @@ export function settings({ running = {}, options = {}, sampleSeconds }, faults) 
       ${numberField('Most moves', options.maxMoves, set('options', 'maxMoves'), { empty: 'no cap' })}
       ${numberField('Tolerance of weighted', options.tolerance, set('options', 'tolerance'), { whole: false, empty: '0.05' })}
     </div>
+    ${checkbox('Leave out what does not fit', options.allowUnassigned, (on) => set('options', 'allowUnassigned')(on || null))}
     ${faultsAt(faults, '/options')}`;
 }

@@ -1,6 +1,7 @@
 // Edits are data, `[kind, ...arguments]`, and the group is what they make of the one that was opened. So they can be
 // undone, kept in a link, and made again on a fuller import of the same group. Those of what is gone do nothing.
-import { mapValues, own, sum, times } from '../util.js';
+import { groupBy, mapValues, own, sum, times } from '../util.js';
+import { afterChange } from './readings.js';
 
 /** In an edit, null takes a field away. */
 const merge = (target, fields) =>
@@ -27,27 +28,29 @@ const unjoined = (group, name) => (group.coPartitioned ?? []).map((set) => set.f
 
 export const joinedWith = (group, name) => group.coPartitioned?.find((set) => set.includes(name)) ?? [name];
 
-/** New members, each with the subscription and the rack of one that is there. */
-export function newcomers(group, count) {
+/** New members, each like one that is there, or like the one that `like` names. Each goes to the rack that has fewest. */
+export function newcomers(group, count, like = []) {
   const taken = new Set([...group.members.map(({ id }) => id), ...Object.keys(group.previous ?? {})]);
+  const staying = group.members.filter(({ draining }) => !draining);
+  const racks = [...groupBy(staying, ({ rack }) => rack).values()].map((peers) => ({ peers, size: peers.length }));
   let number = 0;
   return times(count, (index) => {
     do number++;
     while (taken.has(`new-${number}`));
-    const { topics, pattern, rack, strategies } = group.members[index % group.members.length] ?? {};
-    return merge({ id: `new-${number}` }, { topics, pattern, rack, strategies });
+    const rack = racks.reduce((fewest, other) => (other.size < fewest.size ? other : fewest), racks[0]);
+    const peer = rack?.peers[rack.size++ % rack.peers.length];
+    const { topics, pattern, strategies, capacity, maxPartitions } =
+      group.members.find(({ id }) => id === like[index]) ?? peer ?? {};
+    return merge({ id: `new-${number}` }, { topics, pattern, strategies, capacity, maxPartitions, rack: peer?.rack });
   });
 }
 
-/** New partitions have the topic's mean traffic, are read in full, and lie in unknown racks. */
+/** New partitions have the topic's mean traffic, and lie in unknown racks. */
 function resized(topic, partitions) {
   const fit = (values, filler) => values && times(partitions, (index) => values[index] ?? filler);
-  const weight = topic.weights && mean(topic.weights);
   return merge(topic, {
     partitions,
-    weights: fit(topic.weights, weight),
-    consumed: fit(topic.consumed, weight ?? 0),
-    lag: fit(topic.lag, 0),
+    weights: fit(topic.weights, topic.weights && mean(topic.weights)),
     replicaRacks: fit(topic.replicaRacks, []),
   });
 }
@@ -132,12 +135,7 @@ const KINDS = {
     });
   },
 
-  /** What was read, and what waits, was measured under the old owners. */
-  adopt: (group, previous) => ({
-    ...withTopics(group, (topic) => merge(topic, { consumed: null, lag: null })),
-    previous,
-    observed: undefined,
-  }),
+  adopt: (group, previous) => ({ ...group, previous }),
 
   sampleSeconds: (group, seconds) => merge(group, { sampleSeconds: seconds }),
 
@@ -149,4 +147,4 @@ const KINDS = {
 };
 
 export const applyEdits = (request, edits) =>
-  edits.reduce((group, [kind, ...details]) => KINDS[kind](group, ...details), request);
+  edits.reduce((group, [kind, ...details]) => afterChange(group, KINDS[kind](group, ...details)), request);

@@ -4,6 +4,7 @@ import { post } from '../api.js';
 import { navigate, state } from '../state.js';
 import { memo, sum } from '../util.js';
 import { applyEdits } from './edits.js';
+import { hasReadings } from './readings.js';
 
 const edited = memo(applyEdits);
 
@@ -19,7 +20,18 @@ export const hasWeights = (group) => group.topics.some((topic) => topic.weights)
 /** People see loads for each second, where the time that they cover is known. */
 export const hasRates = (group) => group.sampleSeconds !== undefined && hasWeights(group);
 export const shownLoad = (group, load) => (load !== undefined && hasRates(group) ? load / group.sampleSeconds : load);
-export const loadTitle = (group, title) => (hasRates(group) ? `${title} a second` : title);
+
+/** Weights count records only where they come from two readings. */
+export function loadUnit(group) {
+  if (!hasWeights(group)) return 'partitions';
+  const counted = [group, state.base.request].some(({ topics }) => topics.some((topic) => topic.consumed));
+  return `${counted || state.base.hadReadings ? 'records' : 'weight'}${hasRates(group) ? ' a second' : ''}`;
+}
+
+export const loadTitle = (group, title) => `${title}, ${loadUnit(group)}`;
+
+export const lostReadings = (group) =>
+  !hasReadings(group) && (hasReadings(state.base.request) || state.base.hadReadings);
 
 /** The answer carries the group that it is for, as a view may go on showing it while the next is awaited. */
 export function comparison() {
@@ -29,8 +41,8 @@ export function comparison() {
   });
 }
 
-/** The fields that /simulations and /sizings take too. */
-export const described = ({ topics, members, options, coPartitioned }) => ({ topics, members, options, coPartitioned });
+/** The fields that describe the group, which every call takes. */
+export const described = ({ groupId, strategy, strategies, dryRun, expectedGeneration, explain, ...group }) => group;
 
 /** The strategy that the user picked, or else the recommended one. */
 export const chosen = (results, recommended) =>

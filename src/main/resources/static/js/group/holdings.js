@@ -1,6 +1,6 @@
 // An assignment as rows to show: one for each member, and one for each partition.
 import { groupBy, memo, own, sum } from '../util.js';
-import { shownLoad } from './group.js';
+import { loadUnit, shownLoad } from './group.js';
 
 const NONE = [];
 
@@ -35,6 +35,7 @@ function changeOf(owner, from, assignment) {
 
 function partitionRows(group, assignment, before, findings) {
   const [owners, formers] = [ownersOf(assignment), before && ownersOf(before)];
+  const hosts = new Map(group.members.map(({ id, host }) => [id, host]));
   return group.topics.flatMap(({ name, partitions, weights, lag, consumed }) => {
     const troubles = troublesBy(findings, (finding) => own(finding.partitions, name));
     return Array.from({ length: partitions }, (_, partition) => {
@@ -44,6 +45,7 @@ function partitionRows(group, assignment, before, findings) {
         topic: name,
         partition,
         owner,
+        host: hosts.get(owner),
         from,
         change,
         load: shownLoad(group, weights?.[partition]),
@@ -65,6 +67,7 @@ export const holdings = memo((group, assignment, before, findings = NONE) => {
     load: has('weights') || group.members.some((member) => member.capacity),
     lag: has('lag'),
     read: has('consumed'),
+    unit: loadUnit(group),
   };
   const troubles = troublesBy(findings, (finding) => finding.members);
   const members = group.members.map((member) => {
@@ -85,7 +88,6 @@ export const holdings = memo((group, assignment, before, findings = NONE) => {
     members,
     partitions,
     known,
-    changes: partitions.filter((row) => row.change === 'moved' || row.change === 'inherited'),
   };
 });
 

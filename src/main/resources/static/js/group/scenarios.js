@@ -1,7 +1,8 @@
 // The scenarios, as requests to /simulations. A scenario's settings are in seconds.
 import { figure, inOrder, plural } from '../format.js';
 import { newcomers } from './edits.js';
-import { described } from './group.js';
+
+const MOST_NAMED = 4;
 
 const milliseconds = (seconds) => (seconds === null ? undefined : Math.round(seconds * 1000));
 const atOnce = (events, together) => (together && events.length > 1 ? [{ type: 'together', events }] : events);
@@ -30,19 +31,20 @@ export const SCENARIOS = {
   },
   out: {
     title: 'Scale out',
-    events: (group, { add, together }) =>
+    events: (group, { add, like, together }) =>
       atOnce(
-        newcomers(group, add).map((member) => ({ type: 'join', member })),
+        newcomers(group, add, like).map((member) => ({ type: 'join', member })),
         together,
       ),
   },
   in: {
     title: 'Scale in',
-    events: ({ members }, { remove, together }) =>
+    events: ({ members }, { remove, first = [], together }) =>
       atOnce(
         members
-          .slice(-remove)
-          .reverse()
+          .toReversed()
+          .sort((a, b) => first.includes(b.id) - first.includes(a.id))
+          .slice(0, remove)
           .map(({ id }) => ({ type: 'leave', id })),
         together,
       ),
@@ -96,7 +98,10 @@ export function simulationOf(group, current, settings) {
     ? group.members.map((member) => ({ instanceId: member.id, ...member }))
     : group.members;
   return {
-    ...described({ ...group, members }),
+    topics: group.topics,
+    members,
+    options: group.options,
+    coPartitioned: group.coPartitioned,
     previous: settings.fromNow ? current?.assignment : undefined,
     events: SCENARIOS[settings.kind].events(group, settings),
     sessionTimeoutMs: milliseconds(settings.session),
@@ -106,20 +111,31 @@ export function simulationOf(group, current, settings) {
   };
 }
 
-function tell({ type, id, member, events }, part, parts, short) {
+/** Pods go by their hosts, where members have them. A replacement is called after the member that it replaces. */
+function tellDeploy(triggers, podOf) {
+  const pods = (type, verb) => {
+    const names = [...new Set(triggers.filter((it) => it.type === type).map(({ member }) => podOf(member)))];
+    return names.length === 0
+      ? []
+      : [`${verb}: ${names.length > MOST_NAMED ? plural(names.length, 'pod') : names.join(', ')}`];
+  };
+  return [...pods('member-left', 'Stopped'), ...pods('member-joined', 'Started')].join('. ') || 'Pods restart';
+}
+
+function tell({ type, id, member, events }, { triggers }, part, { short, podOf }) {
   if (type === 'deploy')
-    return parts === 0 ? 'Every pod restarts in time, so there is no rebalance' : 'Pods are replaced';
+    return triggers ? tellDeploy(triggers, podOf) : 'Every pod restarts in time, so there is no rebalance';
   if (type === 'together') return `${plural(events.length, 'member')} ${events[0].type} together`;
   if (type !== 'restart') return `${short(id ?? member.id)} ${type === 'crash' ? 'crashes' : `${type}s`}`;
-  if (parts === 0) return `${short(id)} restarts in time, so there is no rebalance`;
+  if (!triggers) return `${short(id)} restarts in time, so there is no rebalance`;
   return `${short(id)} ${part === 0 ? 'stops' : 'is back'}`;
 }
 
 /** A result as a flat story: each rebalance, and each event that caused none. */
-export const storyOf = ({ steps }, short) =>
-  steps.flatMap(({ event, rebalances }) =>
-    (rebalances.length > 0 ? rebalances : [{}]).map((rebalance, part) => ({
+export const storyOf = ({ steps }, names) =>
+  steps.flatMap(({ event, rebalances, unreadPartitionMs }) =>
+    (rebalances.length > 0 ? rebalances : [{ unreadPartitionMs }]).map((rebalance, part) => ({
       ...rebalance,
-      told: tell(event, part, rebalances.length, short),
+      told: tell(event, rebalance, part, names),
     })),
   );

@@ -5,14 +5,15 @@ import { html, live, nothing } from '../lit.js';
 /** Moves the focus once the page has been drawn again. */
 export const focusSoon = (selector) => queueMicrotask(() => document.querySelector(selector)?.focus());
 
-/** One that is `off` can still hold the focus, so the keyboard does not lose its place. */
-export const button = (text, act, { kind = '', off = false, label } = {}) =>
+/** One that is `off` can still hold the focus, so the keyboard does not lose its place. One that acts `once` ignores the
+ * second click of a double click, which would land on whatever took its place. */
+export const button = (text, act, { kind = '', off = false, once = false, label } = {}) =>
   html`<button
     type="button"
     class=${kind}
     aria-label=${label ?? nothing}
     aria-disabled=${off || nothing}
-    @click=${() => off || act()}
+    @click=${({ detail }) => off || (once && detail > 1) || act()}
   >
     ${text}
   </button>`;
@@ -52,7 +53,7 @@ export const textField = (label, value, onChange, { empty, name } = {}) =>
       autocomplete="off"
       spellcheck="false"
       .value=${value ?? ''}
-      @change=${({ target }) => onChange(target.value || null)}
+      @change=${({ target }) => onChange(target.value.trim() || null)}
   /></label>`;
 
 export const checkbox = (label, checked, onChange, { disabled = false } = {}) =>

@@ -19,6 +19,10 @@ export const searchBox = (name, label) =>
     @input=${({ target }) => setList(name, { query: target.value, page: 0 })}
   />`;
 
+/** For a list that may be short. The box stays for as long as it holds a search. */
+export const searchAbove = (name, label, isLong) =>
+  isLong || listState(name).query ? html`<div class="tools">${searchBox(name, label)}</div>` : nothing;
+
 /** The items that match the list's search, which `matches` is given in lower case. */
 export function searched(name, items, matches) {
   const query = listState(name).query?.trim().toLowerCase();

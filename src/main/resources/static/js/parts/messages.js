@@ -1,20 +1,36 @@
 // Errors, notes, and the wait for an answer.
+import { openGroup } from '../group/group.js';
 import { html, nothing } from '../lit.js';
+import { state } from '../state.js';
 import { button } from './controls.js';
+import { fieldAt, inPageWords } from './fields.js';
 
 export const faultsOf = (error) => error.faults ?? [{ detail: error.message }];
 
-export const problem = (error, more = nothing) =>
-  html`<div class="error" role="alert">
-    ${faultsOf(error).map(
-      ({ pointer, detail }) => html`<p>${pointer ? html`<code>${pointer}</code> ` : nothing} ${detail}</p>`,
-    )}
-    ${more}
-  </div>`;
+const alert = (lines, more) => html`<div class="error" role="alert">${lines}${more}</div>`;
+
+/** For text that the user typed, whose fields go by the API's names. */
+export const problemAsTyped = (error, more = nothing) =>
+  alert(
+    faultsOf(error).map(
+      ({ pointer, detail }) => html`<p>${pointer ? html`<code>${pointer}</code>` : nothing} ${detail}</p>`,
+    ),
+    more,
+  );
+
+export function problem(error, more = nothing) {
+  const line = ({ pointer = '', detail }) => {
+    const field = fieldAt(pointer, state.base && openGroup());
+    return html`<p>${field ? html`${field}: ` : nothing}${inPageWords(detail)}</p>`;
+  };
+  return alert(faultsOf(error).map(line), more);
+}
+
+export const mayPass = ({ status }) => status >= 500 || !status;
 
 /** Draws an answer. One that is about to be replaced is dimmed, and one that failed leaves nothing behind. */
 export function shown({ value, error, pending, retry }, draw) {
-  if (error) return problem(error, error.status >= 500 || !error.status ? button('Try again', retry) : nothing);
+  if (error) return problem(error, mayPass(error) ? button('Try again', retry) : nothing);
   if (value === undefined) return html`<p class="none" role="status">Working…</p>`;
   return html`<div class="answer" aria-busy=${pending}>${draw(value)}</div>`;
 }
@@ -23,7 +39,7 @@ export const notes = (messages) =>
   messages.length === 0
     ? nothing
     : html`<ul class="notes">
-        ${messages.map((message) => html`<li>${message}</li>`)}
+        ${messages.map((message) => html`<li>${inPageWords(message)}</li>`)}
       </ul>`;
 
 export const skippedNotes = (skipped = []) =>

@@ -31,7 +31,7 @@ const sorted = memo((rows, sort, measure) =>
   ),
 );
 
-function overview(list, members, measure, names) {
+function overview(list, members, measure, names, unit) {
   const descending = [...members].sort((a, b) => b[measure] - a[measure]);
   const earlier =
     members[0].was?.[measure] === undefined ? [] : members.map((member) => member.was[measure]).sort((a, b) => b - a);
@@ -42,13 +42,17 @@ function overview(list, members, measure, names) {
     title: `${names.short(member.id)}: ${figure(member[measure])}`,
     pick: () => reveal(list, { query: names.short(member.id), open: member.id }),
   }));
-  return columns(`${MEASURES[measure]} of all ${plural(members.length, 'member')}, highest first`, items, {
-    line: { label: 'Mean', value: sum(members, (member) => member[measure]) / members.length },
-    legend: [
-      earlier.length > 0 && ['behind', 'Before'],
-      members.some((member) => member.flagged) && ['flagged', 'In a finding'],
-    ],
-  });
+  return columns(
+    `${MEASURES[measure]} of all ${plural(members.length, 'member')}${{ load: `, in ${unit}`, lag: ', in records' }[measure] ?? ''}, highest first`,
+    items,
+    {
+      line: { label: 'Mean', value: sum(members, (member) => member[measure]) / members.length },
+      legend: [
+        earlier.length > 0 && ['behind', 'Before'],
+        members.some((member) => member.flagged) && ['flagged', 'In a finding'],
+      ],
+    },
+  );
 }
 
 function summary(partitions) {
@@ -64,7 +68,7 @@ const detail = (list, member, known, names) =>
       ['Client id', member.clientId],
       ['Instance id', member.instanceId],
       ['Capacity', member.capacity],
-      ['Cap', member.maxPartitions],
+      ['Most partitions', member.maxPartitions],
     ],
     'traits',
   )}
@@ -121,12 +125,12 @@ function memberTable(list, all, members, known, names) {
                 >${known.load ? nothing : barOf(member)}<small class="held">${summary(member.partitions)}</small>`,
           },
           known.load && {
-            label: 'Load',
+            label: `Load, ${known.unit}`,
             kind: 'wide',
             cell: (member) => html`<span class="amount">${change(member, 'load')}</span>${barOf(member)}`,
           },
-          known.read && { label: 'Read', cell: (member) => figure(member.read) },
-          known.lag && { label: 'Lag', cell: (member) => figure(member.lag) },
+          known.read && { label: `Read, ${known.unit}`, cell: (member) => figure(member.read) },
+          known.lag && { label: 'Lag, records', cell: (member) => figure(member.lag) },
         ],
         rows,
         {
@@ -154,7 +158,7 @@ const matchesMember = (member, query) =>
   ) || member.partitions.some((row) => isPartition(row, query) || contains(query, row.topic));
 
 const matchesPartition = (row, query) =>
-  isPartition(row, query) || contains(query, row.topic, row.owner ?? 'nobody', ...row.troubles.map(words));
+  isPartition(row, query) || contains(query, row.topic, row.owner ?? 'nobody', row.host, ...row.troubles.map(words));
 
 /** `rows` are from `holdings`. With `measured` false, what was read and what waits are left out. */
 export function roster(list, rows, names, { measured = true } = {}) {
@@ -172,7 +176,7 @@ export function roster(list, rows, names, { measured = true } = {}) {
   ].filter(Boolean);
   const changes = ['moved', 'inherited', 'new'].filter((change) => partitions.some((row) => row.change === change));
   return html`<div class="roster">
-    ${members.length > PAGE ? overview(list, members, measure, names) : nothing}
+    ${members.length > PAGE ? overview(list, members, measure, names, known.unit) : nothing}
     <div class="tools">
       ${tabs('List', MODES, mode, (to) => setList(list, { mode: to, page: 0, sort: undefined }), 'pills')}
       ${searchBox(list, 'Find a member, host or partition')}

@@ -1,10 +1,10 @@
 // A group from a configured cluster: from its watch, or from a sample taken now.
 import { answer } from '../answers.js';
 import { get, pathOf } from '../api.js';
-import { html, nothing } from '../lit.js';
+import { html } from '../lit.js';
 import { button, numberField, select, tabs } from '../parts/controls.js';
 import { contains, paged, searchBox, searched, table } from '../parts/list.js';
-import { problem, shown } from '../parts/messages.js';
+import { shown } from '../parts/messages.js';
 import { adjust, state, update } from '../state.js';
 import { load, open, progress } from './load.js';
 import { overview } from './overview.js';
@@ -84,6 +84,6 @@ export const cluster = () =>
           )}
           ${tabs('Way', WAYS, way, (to) => choose({ way: to }), 'pills')}
         </div>
-        ${WAYS[way].draw(name)}${progress()}${state.failure ? problem(state.failure) : nothing}`;
+        ${WAYS[way].draw(name)}${progress()}`;
     },
   );

@@ -2,12 +2,13 @@
 import { answer } from '../answers.js';
 import { get, pathOf } from '../api.js';
 import { figure, moment } from '../format.js';
+import { applyEdits } from '../group/edits.js';
+import { described } from '../group/group.js';
+import { hasReadings } from '../group/readings.js';
 import { html, nothing } from '../lit.js';
 import { button } from '../parts/controls.js';
 import { contains, listState, paged, searchBox, searched, setList, table } from '../parts/list.js';
-import { problem, shown } from '../parts/messages.js';
-import { state } from '../state.js';
-import { groupOf } from './json.js';
+import { shown } from '../parts/messages.js';
 import { load, open, progress } from './load.js';
 
 const AT_A_TIME = 10_000;
@@ -27,11 +28,12 @@ const openRecorded = (groupId) =>
   load(
     `Opening ${groupId}.`,
     (signal) => get(pathOf('groups', groupId), signal),
-    ({ generation, request, response }) =>
+    ({ generation, request, response, weightedTopics: topics = request.topics }) =>
       open({
         name: groupId,
         source: `History, generation ${generation}`,
-        request: { ...groupOf(request), groupId, previous: response.assignment },
+        request: applyEdits({ ...described(request), groupId, topics }, [['adopt', response.assignment]]),
+        hadReadings: hasReadings(request),
       }),
   );
 
@@ -68,7 +70,7 @@ export function history() {
               rows,
             ),
         )}
-        ${progress()}${state.failure ? problem(state.failure) : nothing}`;
+        ${progress()}`;
     },
   );
 }

@@ -1,42 +1,28 @@
 // A group from a request's body. The service judges the text as it was typed.
-import { postRaw } from '../api.js';
+import { post, postRaw } from '../api.js';
 import { asJson, openGroup } from '../group/group.js';
 import { html, nothing } from '../lit.js';
 import { button, fileButton } from '../parts/controls.js';
-import { problem } from '../parts/messages.js';
+import { problemAsTyped } from '../parts/messages.js';
 import { adjust, state } from '../state.js';
 import { load, open, progress } from './load.js';
 import { textBox } from './textbox.js';
 
 /** A text box would freeze on more. */
 const LONGEST_SHOWN = 300_000;
-const DRY_RUN = /"dryRun"\s*:\s*(true|false|null)/;
-
-/** The page must record nothing. This is done to the text, since parsing would hide faults such as a repeated key. */
-const asDryRun = (text) =>
-  DRY_RUN.test(text) ? text.replace(DRY_RUN, '"dryRun": true') : text.replace('{', '{"dryRun": true, ');
 
 /** To the API a null field is an absent one. */
 function withoutNulls(key, value) {
   return value === null && !Array.isArray(this) ? undefined : value;
 }
 
-/** Only /assignments takes a `strategy`. */
-function namesStrategy(text) {
-  try {
-    return 'strategy' in JSON.parse(text);
-  } catch {
-    return /"strategy"\s*:/.test(text);
-  }
-}
-
-/** The fields of a request that describe the group. */
-export const groupOf = ({ strategy, dryRun, expectedGeneration, explain, ...group }) => group;
-
+/** A comparison takes any body of /assignments, and records nothing. */
 async function judge(text, signal) {
-  const [path, body] = namesStrategy(text) ? ['assignments', asDryRun(text)] : ['comparisons', text];
-  const { strategy = null } = await postRaw(path, 'application/json', body, signal);
-  return { strategy, request: groupOf(JSON.parse(text.trim(), withoutNulls)) };
+  await postRaw('comparisons', 'application/json', text, signal);
+  const { strategy, dryRun, expectedGeneration, explain, ...request } = JSON.parse(text.trim(), withoutNulls);
+  // Only the service knows the strategy's other names.
+  const named = strategy && (await post('comparisons', { topics: [], members: [], strategies: [strategy] }, signal));
+  return { strategy: named?.results[0].strategy ?? null, request };
 }
 
 function use(textOf, name) {
@@ -61,5 +47,5 @@ export function json() {
       ${fileButton('Open a file', (file) => use(() => file.text(), file.name.replace(/\.json$/, '')))}
       ${state.base ? button('Replace with the open group', () => adjust('drafts', { json: undefined }), { off: state.drafts.json === undefined }) : nothing}
     </div>
-    ${progress()}${state.failure ? problem(state.failure) : nothing}`;
+    ${progress(problemAsTyped)}`;
 }

@@ -1,6 +1,7 @@
 // Opening a group, whatever its source.
 import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
+import { problem } from '../parts/messages.js';
 import { FRESH, navigate, state, subscribe, update } from '../state.js';
 
 /** Shows a group. Somebody who was reading generations goes on doing so, if it has any. */
@@ -27,13 +28,17 @@ export async function load(what, ask, use, { seconds = 0 } = {}) {
     const result = await ask(controller.signal);
     if (!controller.signal.aborted) use(result);
   } catch (failure) {
-    if (!controller.signal.aborted) update({ loading: null, failure });
+    if (controller.signal.aborted) return;
+    update({ loading: null, failure });
+    focusSoon('.failure');
   } finally {
     clearInterval(timer);
   }
 }
 
-export function progress() {
+/** The wait for a group, or why it did not come. */
+export function progress(describe = problem) {
+  if (state.failure) return html`<div class="failure" tabindex="-1">${describe(state.failure)}</div>`;
   if (!state.loading) return nothing;
   const { what, seconds, elapsed } = state.loading;
   const sampling = elapsed < seconds;

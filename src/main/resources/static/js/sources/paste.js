@@ -3,7 +3,7 @@ import { postRaw } from '../api.js';
 import { html, nothing } from '../lit.js';
 import { button, fileButton, select } from '../parts/controls.js';
 import { snippet } from '../parts/copy.js';
-import { faultsOf, problem } from '../parts/messages.js';
+import { faultsOf, problemAsTyped } from '../parts/messages.js';
 import { FRESH, navigate, state } from '../state.js';
 import { load, open, progress } from './load.js';
 import { linesOf, selectLine, textBox } from './textbox.js';
@@ -12,22 +12,38 @@ const COMMAND = `d() { kafka-consumer-groups.sh --bootstrap-server localhost:909
 d; sleep 60; d; d --state`;
 
 const SOURCE = 'Pasted output';
-const isOpen = () => state.base?.source === SOURCE;
-const imported = () => state.drafts.imported ?? { text: '', groups: [] };
-const isChosen = ({ base }) => isOpen() && base.name === state.base.name;
+const KEPT_PASTES = 5;
 
-/** The groups of the latest paste, each with the edits that it has by now. */
-const withEdits = () => imported().groups.map((group) => (isChosen(group) ? { ...group, edits: state.edits } : group));
+/** The latest pastes, newest first: `{at, text, groups}`. Back may lead to any of them. */
+const pastes = () => state.drafts.pastes ?? [];
+const isChosen = ({ base }) => state.base?.source === SOURCE && base.name === state.base.name;
 
-/** The group that was chosen stays chosen. If the text only grew, the edits stay too. */
+/** The open group's paste, with the edits that the group has by now. */
+function openPaste() {
+  const found = pastes().find(({ at }) => at === state.base?.pastedAt);
+  return (
+    found && {
+      ...found,
+      groups: found.groups.map((group) => (isChosen(group) ? { ...group, edits: state.edits } : group)),
+    }
+  );
+}
+
+const keeping = (kept) => ({
+  ...state.drafts,
+  pastes: [kept, ...pastes().filter(({ at }) => at !== kept.at)].slice(0, KEPT_PASTES),
+});
+
+/** The group that was chosen stays chosen. If lines were only added, wherever that was, the edits stay too. */
 function use(found, text) {
-  const earlier = imported().text !== '' && text.includes(imported().text) ? withEdits() : [];
+  const [earlier, lines, at] = [openPaste(), new Set(linesOf(text).map((line) => line.trim())).add(''), Date.now()];
+  const grew = earlier?.text && linesOf(earlier.text).every((line) => lines.has(line.trim()));
   const groups = found.map(({ groupId: name = 'Unnamed group', request, warnings }) => ({
-    base: { name, source: SOURCE, request, warnings },
-    edits: earlier.find(({ base }) => base.name === name)?.edits ?? [],
+    base: { name, source: SOURCE, pastedAt: at, request, warnings },
+    edits: (grew && earlier.groups.find(({ base }) => base.name === name)?.edits) || [],
   }));
   const { base, edits } = groups.find(isChosen) ?? groups[0];
-  open(base, { edits, drafts: { ...state.drafts, imported: { text: text.trim(), groups } } });
+  open(base, { edits, drafts: keeping({ at, text, groups }) });
 }
 
 /** A file goes as it is, so the service can tell its encoding. */
@@ -42,7 +58,7 @@ function importFrom(body) {
 
 function failure(error) {
   const { line } = faultsOf(error)[0];
-  return problem(
+  return problemAsTyped(
     error,
     line && error.text
       ? html`<pre>${linesOf(error.text)[line - 1]}</pre>
@@ -65,19 +81,20 @@ export function paste() {
         >It goes to this service and nowhere else.</span
       >
     </div>
-    ${progress()}${state.failure ? failure(state.failure) : nothing}`;
+    ${progress(failure)}`;
 }
 
 /** The choice among the groups of a paste that has several. */
 export function otherGroups() {
-  const groups = withEdits();
-  if (groups.length < 2 || !groups.some(isChosen)) return nothing;
+  const opened = openPaste();
+  const groups = opened?.groups ?? [];
+  if (groups.length < 2) return nothing;
   const pick = (index) =>
     navigate({
       ...FRESH,
       ...groups[index],
       view: state.view,
-      drafts: { ...state.drafts, imported: { ...imported(), groups } },
+      drafts: keeping(opened),
     });
   return select(
     `${groups.length} groups in the paste`,

@@ -4,6 +4,7 @@ import { loadTitle, partitionCount, shownLoad } from '../group/group.js';
 import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
 import { snippet } from '../parts/copy.js';
+import { inPageWords } from '../parts/fields.js';
 import { facts } from '../parts/messages.js';
 import { navigate, state, update } from '../state.js';
 
@@ -12,21 +13,27 @@ function editSettings() {
   focusSoon('.editor select');
 }
 
-export function advice(compared, names) {
-  const { action, headline, reasons, steps } = compared.recommendation;
+/** `show` brings a member into view. */
+export function advice(compared, names, show) {
+  const { action, headline, reasons, steps, stop = [], startLike = [] } = compared.recommendation;
   const { protocol, assignor, client } = compared.group.running ?? {};
-  const named = compared.findings.flatMap(({ members = [] }) => members);
+  const named = [...new Set([...compared.findings.flatMap(({ members = [] }) => members), ...stop, ...startLike])];
+  const say = (sentence) => inPageWords(names.within(sentence, named));
+  const mentioned = (text) => named.filter((id) => [' ', ',', '.'].some((end) => text.includes(` ${id}${end}`)));
   const step = ({ instruction, settings }, index) => {
     const lines = Object.entries(settings)
       .map(([key, value]) => `${key}=${value}`)
       .join('\n');
     return html`<li>
-      <p>${names.within(instruction, named)}</p>
+      <p>${say(instruction)}</p>
+      <div class="pointers">
+        ${mentioned(instruction).map((id) => button(names.name(id), () => show(id), { kind: 'pointer' }))}
+      </div>
       ${lines ? snippet(lines, `Copy the settings of step ${index + 1}`) : nothing}
     </li>`;
   };
   return html`<h3 class="headline">${headline}</h3>
-    <p class="reasons">${reasons.map((reason) => html`<span>${names.within(reason, named)}</span> `)}</p>
+    <p class="reasons">${reasons.map((reason) => html`<span>${say(reason)}</span> `)}</p>
     ${
       steps.length > 0
         ? html`<ol class="steps">
@@ -58,7 +65,7 @@ function costOfSwitch({ group, current, results, recommendation: { strategy } })
               ? [loadTitle(group, 'Peak load'), shift(now?.load && peak(now), peak(after))]
               : ['Partitions a member', shift(counts(now), counts(after))],
             after.locality && [
-              'Across racks',
+              'Partitions across racks',
               shift(now?.locality && figure(now.locality.crossRack), figure(after.locality.crossRack)),
             ],
             now && [
@@ -75,9 +82,10 @@ function costOfSwitch({ group, current, results, recommendation: { strategy } })
     </div>`;
 }
 
-function costOfScaling({ group, recommendation: { members } }) {
-  const more = members - group.members.length;
-  const scenario = { ...state.scenario, ...(more > 0 ? { kind: 'out', add: more } : { kind: 'in', remove: -more }) };
+function costOfScaling({ group, recommendation: { members, stop = [], startLike } }) {
+  const add = members - group.members.length + stop.length;
+  const change = add > 0 ? { kind: 'out', add, like: startLike } : { kind: 'in', remove: stop.length, first: stop };
+  const scenario = { ...state.scenario, ...change, fromNow: true };
   return html`${facts([['Consumers', shift(figure(group.members.length), figure(members))]])}
     <div class="actions">
       ${goTo('See the sizing', { view: 'sizing' })}${goTo('Simulate it', { view: 'simulation', scenario })}

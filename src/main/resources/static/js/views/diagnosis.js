@@ -1,12 +1,13 @@
 // The story in one view: the group now, and what is wrong with it. advice.js has the rest.
 import { sampleField } from '../editor/settings.js';
 import { figure, plural, words } from '../format.js';
-import { hasRates } from '../group/group.js';
+import { hasRates, lostReadings } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
 import { curlButton } from '../parts/copy.js';
+import { notes } from '../parts/messages.js';
 import { reveal, roster } from '../parts/roster.js';
 import { state } from '../state.js';
 import { advice, cost } from './advice.js';
@@ -15,6 +16,8 @@ const LIST = 'now';
 const MOST_POINTERS = 4;
 const MOST_ABOVE_FINDINGS = 4;
 const NOBODY = {};
+const LOST_READINGS =
+  'The lag and what was read are left out. They were measured before the owners or the loads changed, so they no longer apply.';
 
 /** Buttons that lead to what a finding names. */
 function pointers({ code, members = [], partitions = {} }, names) {
@@ -35,7 +38,7 @@ function findingList({ findings, current }, names) {
     ${findings.map(
       (finding) =>
         html`<li>
-          <h3>${words(finding.code)} <span class="tag">${finding.severity}</span></h3>
+          <h3>${words(finding.code)} <span class="tag ${finding.severity}">${finding.severity}</span></h3>
           <p>${names.within(finding.message, finding.members)}</p>
           ${pointers(finding, names)}
         </li>`,
@@ -71,10 +74,12 @@ export function diagnosis(compared) {
       <div>
         <section class="panel now">
           <header>
-            <h2>${state.edits.some(([kind]) => kind !== 'sampleSeconds') ? 'As edited, before a rebalance' : 'The group now'}</h2>
+            <h2>
+              ${state.edits.some(([kind]) => kind !== 'sampleSeconds') ? 'As edited, before a rebalance' : 'The group now'}
+            </h2>
             ${load?.mean > 0 ? html`<span class="muted">The peak load is ${figure(load.max / load.mean)} times the mean</span>` : nothing}
           </header>
-          ${roster(LIST, rows, names)}
+          ${notes(lostReadings(group) ? [LOST_READINGS] : [])} ${roster(LIST, rows, names)}
           <p class="muted">${meaning(rows.known, group)}</p>
           ${rows.known.read && state.base.request.sampleSeconds === undefined && state.editor !== 'settings' ? html`<div class="fields">${sampleField(group.sampleSeconds)}</div>` : nothing}
         </section>
@@ -84,7 +89,7 @@ export function diagnosis(compared) {
         ${isShort ? nothing : wrong}
         <section class="panel advice">
           <h2>What to do</h2>
-          ${advice(compared, names)}
+          ${advice(compared, names, (id) => reveal(LIST, { query: names.short(id), open: id }))}
         </section>
         <section class="panel cost">
           <h2>What it costs</h2>

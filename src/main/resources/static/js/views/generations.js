@@ -1,7 +1,7 @@
 // The open group's recorded past, and what changed each time.
 import { answer } from '../answers.js';
 import { get, pathOf } from '../api.js';
-import { figure, moment, plural, words } from '../format.js';
+import { figure, moment, words } from '../format.js';
 import { openGroup } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
@@ -9,9 +9,9 @@ import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
 import { curlButton } from '../parts/copy.js';
 import { facts, notes, shown } from '../parts/messages.js';
-import { moveTable } from '../parts/partitions.js';
+import { movePanel } from '../parts/partitions.js';
 import { roster } from '../parts/roster.js';
-import { navigate, state } from '../state.js';
+import { adjust, navigate, state } from '../state.js';
 import { groupBy } from '../util.js';
 
 const PAGE = 20;
@@ -35,46 +35,18 @@ function summary({ generation, triggers }) {
   );
 }
 
-/** Who held what before, with each static member under the id that it has now. Undefined where that is lost. */
-function heldBefore({ request, response }, earlier) {
-  const held = request.previous ?? (response.baseline === 'none' ? {} : earlier?.response.assignment);
-  const present = new Map(
-    request.members.filter((member) => member.instanceId).map((member) => [member.instanceId, member.id]),
-  );
-  const successors = new Map(earlier?.request.members.map((member) => [member.id, present.get(member.instanceId)]));
-  return (
-    held && Object.fromEntries(Object.entries(held).map(([id, partitions]) => [successors.get(id) ?? id, partitions]))
-  );
-}
-
 async function readGeneration(groupId, number, signal) {
-  const path = (at) => pathOf('groups', groupId, 'generations', at);
-  const [record, earlier] = await Promise.all([
-    unlessDropped(path(number), signal),
-    number > 1 ? unlessDropped(path(number - 1), signal) : undefined,
-  ]);
-  return { number, path: path(number), record, before: record && heldBefore(record, earlier) };
+  const path = `${pathOf('groups', groupId, 'generations', number)}?explain=true`;
+  const record = await unlessDropped(path, signal);
+  const group = record && { ...record.request, topics: record.weightedTopics ?? record.request.topics };
+  return { number, path, record, group };
 }
 
-function detail({ number, path, record, before }) {
+function detail({ number, path, record, group }) {
   if (!record) return html`<p class="panel none">Generation ${number} has been dropped from history.</p>`;
-  const {
-    request,
-    response: {
-      assignment,
-      strategy,
-      triggers,
-      warnings,
-      metrics: { migration },
-    },
-  } = record;
-  const names = namesOf(request, before);
-  const rows = holdings(request, assignment, before);
-  const moves = rows.changes.map((row) => ({
-    ...row,
-    to: row.owner,
-    why: row.change === 'moved' ? 'Moved' : 'Inherited: its owner left',
-  }));
+  const { assignment, before, moves, strategy, triggers, warnings, metrics } = record.response;
+  const { migration } = metrics;
+  const names = namesOf(group, before);
   const subjects = (some) =>
     some
       .map(({ member, topic }) => (member ? names.short(member) : topic))
@@ -87,7 +59,7 @@ function detail({ number, path, record, before }) {
       </header>
       ${facts(
         [
-          ['Kept', migration.kept],
+          ['Partitions kept', migration.kept],
           ['Moved', migration.moved],
           ['Inherited', migration.inherited],
           ['New', migration.fresh],
@@ -101,18 +73,10 @@ function detail({ number, path, record, before }) {
         ]),
         'traits triggers',
       )}
-      ${notes([...(before ? [] : ['The generation before has been dropped, so the partitions that moved cannot be shown.']), ...warnings.map(({ message }) => message)])}
-      ${roster('generation', rows, names)}
+      ${notes([...(moves ? [] : ['The generation before has been dropped, or tells too little, so the partitions that moved cannot be shown.']), ...warnings.map(({ message }) => message)])}
+      ${roster('generation', holdings(group, assignment, before), names, { measured: false })}
     </section>
-    ${
-      before
-        ? html`<section class="panel moves">
-            <h2>${plural(moves.length, 'move')}</h2>
-            ${moveTable('generation moves', moves, names)}
-          </section>`
-        : nothing
-    }
-    ${curlButton(path)}`;
+    ${moves ? movePanel('generation moves', moves, names) : nothing} ${curlButton(path)}`;
 }
 
 function chain(groupId, { items, next }) {
@@ -176,8 +140,11 @@ export function generations() {
     </div>`;
   }
   const path = `${pathOf('groups', groupId, 'generations')}?limit=${PAGE}&cursor=${encodeURIComponent(state.generations.cursors?.at(-1) ?? '')}`;
-  return shown(
-    answer('generations', [path], async (signal) => (await unlessDropped(path, signal)) ?? { items: [] }),
-    (page) => chain(groupId, page),
-  );
+  const list = async (signal) => {
+    const page = (await unlessDropped(path, signal)) ?? { items: [] };
+    // A link then leads to the generation that was on screen, whatever is recorded later.
+    if (!signal.aborted) adjust('generations', { number: state.generations.number ?? page.items[0]?.generation });
+    return page;
+  };
+  return shown(answer('generations', [path], list), (page) => chain(groupId, page));
 }

@@ -5,13 +5,16 @@ import { html, nothing } from '../lit.js';
 import { lines } from '../parts/chart.js';
 import { button } from '../parts/controls.js';
 import { shown } from '../parts/messages.js';
+import { progress } from '../sources/load.js';
 import { healthOf, openWatched, statusTag } from '../sources/overview.js';
 import { state } from '../state.js';
 import { steering } from './steering.js';
 
 /** Each code once. */
 const listed = (findings) =>
-  [...new Map(findings.map(({ code, since }) => [code, `${words(code)}, since ${timeOfDay(since)}.`])).values()].join(' ');
+  [...new Map(findings.map(({ code, since }) => [code, `${words(code)}, since ${timeOfDay(since)}.`])).values()].join(
+    ' ',
+  );
 
 function doubt({ stale, problem, readAt, pending, status, findings }) {
   if (stale) return html`<p class="error">${problem} These figures are stale: they are from ${moment(readAt)}.</p>`;
@@ -46,12 +49,14 @@ export function health() {
         html`<div class="actions">
             ${statusTag(group)}
             <span class="summary"
-              >${listed(group.findings)} ${group.lag > 0 ? `The lag is ${plural(group.lag, 'record')}, and ${duration(group.lagSeconds)} old.` : 'There is no lag.'}
+              >${listed(group.findings)}
+              ${group.lag > 0 ? `The lag is ${plural(group.lag, 'record')}, and ${duration(group.lagSeconds)} old.` : 'There is no lag.'}
               ${group.catchUpSeconds === undefined ? nothing : `It will be gone in ${duration(group.catchUpSeconds)}.`}</span
             >
             ${button('Diagnose the latest reading', () => openWatched(watchedIn, name))}
           </div>
           ${doubt(group)}${charts(group.series)}${steering(watchedIn, name, group.steering)}`,
     )}
+    ${progress()}
   </section>`;
 }

@@ -63,7 +63,7 @@ function heading(group) {
         <span>${source}</span
         >${state.edits.length > 0 ? html`<span class="tag">with ${plural(state.edits.length, 'edit')}</span>` : nothing}
       </p>
-      <h1 tabindex="-1">${name}</h1>
+      <h1 tabindex="-1" title=${name}>${name}</h1>
       <p class="about">${about.filter(Boolean).join(' · ')}</p>
     </div>
     <div class="actions">
@@ -85,7 +85,8 @@ function heading(group) {
 const workspace = () =>
   html`<div class="workspace ${state.editor ? 'editing' : ''}">
     <main>
-      ${heading(openGroup())} ${state.base.watchedIn ? health() : nothing} ${tabs('View', VIEWS, state.view, (view) => navigate({ view }))}
+      ${heading(openGroup())} ${state.base.watchedIn ? health() : nothing}
+      ${tabs('View', VIEWS, state.view, (view) => navigate({ view }))}
       <div id="view" role="tabpanel" tabindex="-1" aria-label=${VIEWS[state.view].title}>
         ${keyed(state.base, keyed(state.view, VIEWS[state.view].draw()))}
       </div>

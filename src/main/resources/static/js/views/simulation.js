@@ -1,8 +1,8 @@
 // What a restart, a deploy or a failure costs under each strategy, in all and step by step.
 import { answer } from '../answers.js';
 import { post } from '../api.js';
-import { figure, plural, span } from '../format.js';
-import { chosen, hasRates, loadTitle, partitionCount, shownLoad } from '../group/group.js';
+import { figure, plural, runs, span } from '../format.js';
+import { chosen, loadTitle, partitionCount, shownLoad } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { objection, settingsOf, simulationOf, storyOf } from '../group/scenarios.js';
@@ -11,7 +11,7 @@ import { bar, columns } from '../parts/chart.js';
 import { button } from '../parts/controls.js';
 import { curlButton } from '../parts/copy.js';
 import { listState, setList, table } from '../parts/list.js';
-import { facts, problem, shown, skippedNotes } from '../parts/messages.js';
+import { facts, mayPass, notes, problem, shown, skippedNotes } from '../parts/messages.js';
 import { roster } from '../parts/roster.js';
 import { state } from '../state.js';
 import { memo, most } from '../util.js';
@@ -20,6 +20,8 @@ import { strategyChoice } from './strategies.js';
 
 /** Members × (members + partitions), up to which each step's assignment is fetched too. */
 const MOST_DRAWN = 20_000;
+const MOST_LISTED = 6;
+const REPLACEMENT = /~\d+$/;
 
 const requestOf = memo((group, current, scenario) => simulationOf(group, current, settingsOf(group, scenario)));
 
@@ -28,17 +30,18 @@ async function play(group, request, strategies, signal) {
   const assignments =
     group.members.length * (group.members.length + partitionCount(group)) <= MOST_DRAWN &&
     request.events.length * partitionCount(group) <= MOST_DRAWN;
+  const callFor = (strategy) => ({ ...request, assignments, strategies: [strategy] });
   const [results, refused] = [[], []];
   for (const { strategy } of strategies) {
     try {
-      results.push(...(await post('simulations', { ...request, assignments, strategies: [strategy] }, signal)).results);
+      results.push(...(await post('simulations', callFor(strategy), signal)).results);
     } catch (error) {
       if (!error.status) throw error;
       refused.push({ strategy, reason: error.message, error });
     }
   }
   if (results.length === 0) throw refused[0].error;
-  return { group, request, results, refused };
+  return { group, request, callFor, results, refused };
 }
 
 function totals(group, results, picked) {
@@ -51,16 +54,21 @@ function totals(group, results, picked) {
       {
         label: 'Unread partition-seconds',
         kind: 'wide',
-        cell: ({ totals: { unreadPartitionMs } }) =>
-          html`<span class="amount">${figure(unreadPartitionMs / 1000)}</span>${bar(unreadPartitionMs, top)}`,
+        cell: ({ totals: { unreadPartitionMs, leftUnread } }) =>
+          html`<span class="amount">${figure(unreadPartitionMs / 1000)}${leftUnread ? ' and rising' : ''}</span
+            >${bar(unreadPartitionMs, top)}`,
       },
       total('Rebalances', 'rebalances'),
       total('Generations', 'generations'),
-      total('Moved', 'moved'),
-      total('Inherited', 'inherited'),
-      total('Paused', 'paused'),
+      total('Partitions moved', 'moved'),
+      total('Partitions inherited', 'inherited'),
+      total('Partitions paused', 'paused'),
+      results.some((row) => row.totals.locality) && {
+        label: 'Partitions across racks, after',
+        cell: (row) => figure(row.totals.locality?.crossRack),
+      },
       results.some((row) => row.totals.load) && {
-        label: `${loadTitle(group, 'Peak load')}${hasRates(group) ? ',' : ''} after`,
+        label: loadTitle(group, 'Peak load after'),
         cell: (row) => figure(shownLoad(group, row.totals.load?.max)),
       },
       { label: 'Partitions each, after', cell: ({ totals: { balance } }) => span(balance.min, balance.max) },
@@ -70,20 +78,36 @@ function totals(group, results, picked) {
   );
 }
 
-/** The group at a step. Its members are those of the assignment; a restarted `c1` is `c1~1`. */
-const groupAt = memo((group, assignment) => {
-  const byId = new Map(group.members.map((member) => [member.id, member]));
-  return {
-    ...group,
-    members: Object.keys(assignment).map((id) => ({ ...(byId.get(id) ?? byId.get(id.replace(/~\d+$/, ''))), id })),
-  };
+const joiners = ({ events }) => events.flatMap((event) => event.events ?? event).flatMap((event) => event.member ?? []);
+
+/** Finds a member of any step by its id. A restarted `c1` is `c1~1`. */
+const membersOf = memo((group, request) => {
+  const byId = new Map([...group.members, ...joiners(request)].map((member) => [member.id, member]));
+  return (id) => ({ ...(byId.get(id) ?? byId.get(id.replace(REPLACEMENT, ''))), id });
 });
 
+const groupAt = memo((group, request, assignment) => ({
+  ...group,
+  members: Object.keys(assignment).map(membersOf(group, request)),
+}));
+
+const stepFigures = (group, { migration, balance, locality, load }) => [
+  ['Partitions moved', figure(migration.moved)],
+  ['Inherited', figure(migration.inherited)],
+  ['Paused', figure(migration.paused)],
+  ['Partitions a member', span(balance.min, balance.max)],
+  locality && ['Partitions across racks', figure(locality.crossRack)],
+  load && [loadTitle(group, 'Peak load'), figure(shownLoad(group, load.max))],
+];
+
 function stepByStep({ group, request }, result, names) {
-  const story = storyOf(result, names.short);
+  const memberOf = membersOf(group, request);
+  const podOf = (id) =>
+    `${memberOf(id).host ?? names.short(id.replace(REPLACEMENT, ''))}${REPLACEMENT.test(id) ? ' (new)' : ''}`;
+  const story = storyOf(result, { short: names.short, podOf });
   const at = Math.min(listState('steps').at ?? 0, story.length - 1);
   const go = (to) => setList('steps', { at: to });
-  const { told, metrics, assignment } = story[at];
+  const { told, metrics, assignment, unreadPartitionMs } = story[at];
   const before =
     story.slice(0, at).findLast((step) => step.assignment)?.assignment ?? result.start?.assignment ?? request.previous;
   const handed = (step) => (step.metrics ? step.metrics.migration.moved + step.metrics.migration.inherited : 0);
@@ -116,23 +140,38 @@ function stepByStep({ group, request }, result, names) {
             </div>`
     }
     <h3 role="status">Step ${figure(at + 1)} of ${figure(story.length)}: ${told}</h3>
-    ${
-      metrics
-        ? facts([
-            ['Members', figure(metrics.balance.members)],
-            ['Moved', figure(metrics.migration.moved)],
-            ['Inherited', figure(metrics.migration.inherited)],
-            ['Paused', figure(metrics.migration.paused)],
-            ['Partitions a member', span(metrics.balance.min, metrics.balance.max)],
-            metrics.load && [loadTitle(group, 'Peak load'), figure(shownLoad(group, metrics.load.max))],
-          ])
-        : nothing
-    }
-    ${assignment ? roster('step', holdings(groupAt(group, assignment), assignment, before), names, { measured: false }) : nothing}
+    ${facts([
+      metrics && ['Members', figure(metrics.balance.members)],
+      ['Unread partition-seconds', figure(unreadPartitionMs / 1000)],
+      ...(metrics ? stepFigures(group, metrics) : []),
+    ])}
+    ${assignment ? roster('step', holdings(groupAt(group, request, assignment), assignment, before), names, { measured: false }) : nothing}
   </section>`;
 }
 
-function outcome(played, { group, recommendation, skipped = [] }, names) {
+function leftUnread({ strategy, totals }) {
+  const topics = Object.entries(totals.leftUnread ?? {}).map(([topic, numbers]) => `${topic} ${runs(numbers)}`);
+  const more =
+    topics.length > MOST_LISTED ? `, and partitions of ${plural(topics.length - MOST_LISTED, 'more topic')}` : '';
+  return topics.length === 0
+    ? nothing
+    : problem({
+        message: `Under ${strategy}, nobody is left to read ${topics.slice(0, MOST_LISTED).join('; ')}${more}. They stay unread until a member that can take them joins.`,
+      });
+}
+
+function joining(request) {
+  const about = ({ id, rack, capacity }) =>
+    [id, rack && `in rack ${rack}`, capacity && `with capacity ${capacity}`].filter(Boolean).join(' ');
+  const all = joiners(request);
+  return all.length === 0
+    ? []
+    : [
+        `The new members are like their peers: ${all.slice(0, MOST_LISTED).map(about).join(', ')}${all.length > MOST_LISTED ? ', and so on' : ''}.`,
+      ];
+}
+
+function outcome(played, { recommendation, skipped = [] }, names, retry) {
   const result = chosen(played.results, recommendation.strategy);
   return html`<section class="panel">
       <header>
@@ -142,13 +181,15 @@ function outcome(played, { group, recommendation, skipped = [] }, names) {
           ${played.request.previous ? 'the present owners' : "each strategy's own settled assignment"}</span
         >
       </header>
-      ${totals(group, played.results, result.strategy)}${skippedNotes([...skipped, ...played.refused])}
+      ${leftUnread(result)}${totals(played.group, played.results, result.strategy)}${notes(joining(played.request))}
+      ${skippedNotes([...skipped, ...played.refused])}
+      ${played.refused.some(({ error }) => mayPass(error)) ? html`<div class="actions">${button('Try again', retry)}</div>` : nothing}
       <p class="muted">
         Unread time is a model of Kafka's classic protocol. Set the eager pause to your consumers'
         <code>rebalance-latency-avg</code> before you choose by it.
       </p>
     </section>
-    ${stepByStep(played, result, names)}`;
+    ${stepByStep(played, result, names)} ${curlButton('simulations', played.callFor(result.strategy))}`;
 }
 
 export function simulation(compared) {
@@ -162,7 +203,7 @@ export function simulation(compared) {
     const played = answer('simulation', [request], (signal) => play(group, request, results, signal), {
       lasting: true,
     });
-    return html`${shown(played, (value) => outcome(value, compared, names))}${curlButton('simulations', request)}`;
+    return shown(played, (value) => outcome(value, compared, names, played.retry));
   };
   return html`${scenarioForm(compared, settings, names)}${outcomeOrObjection()}`;
 }

@@ -2,7 +2,7 @@
 import { answer } from '../answers.js';
 import { post } from '../api.js';
 import { figure, plural } from '../format.js';
-import { described, hasRates, hasWeights, loadTitle, partitionCount, shownLoad } from '../group/group.js';
+import { described, hasRates, hasWeights, loadTitle, loadUnit, partitionCount, shownLoad } from '../group/group.js';
 import { html } from '../lit.js';
 import { columns } from '../parts/chart.js';
 import { numberField } from '../parts/controls.js';
@@ -23,11 +23,18 @@ function reach(group, targetLoad, recommended = 0) {
   return Math.min(MOST_MEMBERS, Math.max(MOST_TICKS, 2 * Math.max(group.members.length, needed, recommended)));
 }
 
+/** Without weights the service counts joined partitions as one, so each is given a weight of 1 to be counted. */
+const counted = (group) =>
+  hasWeights(group) || !group.coPartitioned
+    ? described(group)
+    : {
+        members: group.members,
+        coPartitioned: group.coPartitioned,
+        topics: group.topics.map(({ name, partitions }) => ({ name, partitions, weights: times(partitions, () => 1) })),
+      };
+
 const requestOf = memo((group, chosen, recommended) => ({
-  ...described(group),
-  previous: group.previous,
-  sampleSeconds: group.sampleSeconds,
-  observed: group.observed,
+  ...counted(group),
   targetLoad: chosen.targetLoad ?? undefined,
   membersPerHost: chosen.membersPerHost ?? 1,
   maxMembers: chosen.maxMembers ?? reach(group, chosen.targetLoad, recommended),
@@ -36,7 +43,7 @@ const requestOf = memo((group, chosen, recommended) => ({
 /** The answer lists only the counts at which the peak falls. */
 const peakAt = (sizes, members) => sizes.findLast((size) => size.members <= members)?.peak;
 
-function outcome({ request, membersNeeded, mostUseful, warnings, ...sized }) {
+function outcome({ group, request, current, membersNeeded, mostUseful, warnings, ...sized }) {
   const { membersPerHost: step, maxMembers } = request;
   const targetLoad = shownLoad(request, sized.targetLoad);
   const sizes = sized.sizes.map((size) => ({
@@ -45,7 +52,7 @@ function outcome({ request, membersNeeded, mostUseful, warnings, ...sized }) {
     lowerBound: shownLoad(request, size.lowerBound),
   }));
   const now = request.members.length;
-  const peak = hasWeights(request) ? loadTitle(request, 'Peak load') : 'Most partitions a member';
+  const peak = hasWeights(group) ? loadTitle(group, 'Peak load') : 'Most partitions a member';
   // The peaks of the smallest counts would flatten all that matter.
   const from = Math.max(1, Math.floor(Math.min(now, membersNeeded ?? now, mostUseful, maxMembers) / 3 / step)) * step;
   const to = Math.min(maxMembers, Math.max(mostUseful + 2 * step, now));
@@ -58,9 +65,9 @@ function outcome({ request, membersNeeded, mostUseful, warnings, ...sized }) {
   }));
   return html`${facts([
       ['Members now', figure(now)],
-      [`${peak}, evened out`, now <= maxMembers && now > 0 ? figure(peakAt(sizes, now)) : undefined],
+      [`${peak}, evened out`, current && figure(shownLoad(request, current.peak))],
       targetLoad && ['Members needed', membersNeeded === undefined ? 'Out of reach' : figure(membersNeeded)],
-      ['More stop helping at', figure(mostUseful)],
+      ['More stop helping at', plural(mostUseful, 'member')],
     ])}
     ${notes(warnings.map(({ message }) => message))}
     ${columns(`${peak} by the number of members`, items, {
@@ -97,16 +104,18 @@ export function sizing({ group, recommendation }) {
   const sized = answer(
     'sizing',
     [request],
-    async (signal) => ({ request, ...(await post('sizings', request, signal)) }),
+    async (signal) => ({ group, request, ...(await post('sizings', request, signal)) }),
     { lasting: true },
   );
   const field = (label, name, limits) =>
     numberField(label, request[name], (value) => adjust('sizing', { [name]: value }), limits);
-  const setTarget = (load) => adjust('sizing', { targetLoad: load && hasRates(group) ? load * group.sampleSeconds : load });
+  const measured = request.targetLoad === undefined && shownLoad(group, sized.value?.targetLoad);
+  const setTarget = (load) =>
+    adjust('sizing', { targetLoad: load && hasRates(group) ? load * group.sampleSeconds : load });
   return html`<section class="panel sizing">
       <h2>How many members are enough?</h2>
       <div class="fields">
-        ${numberField(`${hasWeights(group) ? loadTitle(group, 'Load') : 'Partitions'} that one can carry`, shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, empty: 'not known' })}
+        ${numberField('One member can carry', shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, unit: loadUnit(group), empty: measured ? `${figure(measured)}, as measured` : 'not known' })}
         ${field('Members a host', 'membersPerHost', { min: 1, max: 1000 })}
         ${field('Most members to try', 'maxMembers', { min: 1, max: MOST_MEMBERS })}
       </div>

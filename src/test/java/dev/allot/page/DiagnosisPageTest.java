@@ -17,8 +17,8 @@ class DiagnosisPageTest extends OnThePage {
                 .containsExactly("The group now", "What is wrong", "What to do", "What it costs");
         assertThat(browser.column("Members", "").get(0)).contains("0063e42f", "10.7.0.13", "Uneven load");
         assertThat(browser.column("Members", "Partitions")).startsWith("4 parcels 0–3");
-        assertThat(browser.column("Members", "Load")).containsExactly("129,319", "40,613", "39,938");
-        assertThat(browser.column("Members", "Lag")).containsExactly("41,873", "0", "0");
+        assertThat(browser.column("Members", "Load, records")).containsExactly("129,319", "40,613", "39,938");
+        assertThat(browser.column("Members", "Lag, records")).containsExactly("41,873", "0", "0");
         assertThat(browser.text(".headline")).isEqualTo("Switch to allot-weighted");
 
         JsonNode answer = api().post("/comparisons", openGroup()).ok();
@@ -28,18 +28,22 @@ class DiagnosisPageTest extends OnThePage {
                 .hasSize(answer.at("/recommendation/steps").size());
 
         browser.press(".findings", "consumer-depot-1-0063e42f");
-        assertThat(browser.column("Partitions", "Load")).containsExactly("40,612", "39,864", "38,652", "10,191");
+        assertThat(browser.column("Partitions", "Load, records"))
+                .containsExactly("40,612", "39,864", "38,652", "10,191");
 
         browser.press("See each move");
-        assertThat(browser.column("Strategies", "Peak load")).hasSize(7).startsWith("129,319");
+        assertThat(browser.column("Strategies", "Peak load, records"))
+                .hasSize(7)
+                .startsWith("129,319");
         assertThat(browser.column("Moves", "Why"))
-                .hasSize(Integer.parseInt(browser.column("Strategies", "Moved").get(6)))
+                .hasSize(Integer.parseInt(
+                        browser.column("Strategies", "Partitions moved").get(6)))
                 .contains("To even out the load");
         browser.tick("roundrobin");
         assertThat(browser.column("Moves", "Why")).containsOnly("The strategy ignores present owners");
 
         browser.press("Sizing");
-        browser.enter("Load that one can carry", "60000");
+        browser.enter("One member can carry, records", "60000");
         assertThat(browser.text(".sizing .figures")).contains("Members now 3", "Members needed 4");
         assertThat(browser.texts(".sizing .column.enough")).hasSize(1);
     }
@@ -56,7 +60,7 @@ class DiagnosisPageTest extends OnThePage {
         String partition = browser.texts(".findings .pointer").get(1);
         browser.press(partition);
         assertThat(browser.column("Partitions", "")).containsExactly(partition);
-        assertThat(browser.column("Partitions", "Read")).containsExactly("0");
+        assertThat(browser.column("Partitions", "Read, records")).containsExactly("0");
 
         browser.press("Open a group");
         paste(resource("advice/too-few-consumers.txt"));
@@ -89,10 +93,10 @@ class DiagnosisPageTest extends OnThePage {
         paste(resource("advice/too-few-consumers.txt"));
         browser.enter("Seconds between the readings", "100");
 
-        assertThat(browser.column("Members", "Read")).containsOnly("220");
+        assertThat(browser.column("Members", "Read, records a second")).containsOnly("220");
         assertThat(browser.text(".findings")).contains("critical", "about 220 records a second");
         browser.press("Sizing");
-        browser.enter("Load a second that one can carry", "450");
+        browser.enter("One member can carry, records a second", "450");
         assertThat(browser.text(".sizing")).containsPattern("Members needed\\s+3\\s");
     }
 }

@@ -22,12 +22,6 @@ class HistoryPageTest extends OnThePage {
         return request;
     }
 
-    private void pick(String groupId) {
-        browser.press("History");
-        browser.type("Find a group", groupId);
-        browser.press(groupId);
-    }
-
     @Test
     void reachesAnyGroupWithItsOptions() {
         IntStream.range(0, 1001)
@@ -59,7 +53,7 @@ class HistoryPageTest extends OnThePage {
         browser.press("Generations");
         assertThat(browser.texts(".chain li").get(0)).startsWith("Generation 2: 7 left, 7 joined");
         assertThat(browser.text(".triggers")).contains("Member left a, b, c, d, e, f, g");
-        assertThat(browser.column("Moves", "Why")).hasSize(7).containsOnly("Inherited: its owner left");
+        assertThat(browser.column("Moves", "Why")).hasSize(7).containsOnly("Its owner left");
         browser.press("Partitions");
         assertThat(browser.column("Partitions", "Change")
                         .get(browser.column("Partitions", "Owner").indexOf("static-new")))

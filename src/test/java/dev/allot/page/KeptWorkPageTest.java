@@ -43,28 +43,6 @@ class KeptWorkPageTest extends OnThePage {
         assertThat(browser.texts("#view")).isEmpty();
     }
 
-    /** The next answer from this path is fetched whole, so that no abort can stop it, and then held back. */
-    private void hold(String path) {
-        browser.run("""
-                const [path, real] = [arguments[0], window.fetch];
-                window.release = null;
-                window.fetch = async (url, options) => {
-                  if (url !== path) return real(url, options);
-                  window.fetch = real;
-                  const response = await real(url, {...options, signal: null});
-                  const body = await response.json();
-                  await new Promise(resolve => { window.release = resolve; });
-                  return {ok: response.ok, status: response.status, headers: response.headers, json: async () => body};
-                };""", path);
-    }
-
-    private void release() {
-        Browser.patiently()
-                .until(() -> browser.run("return window.release !== null").equals(true));
-        browser.driver.executeAsyncScript("window.release(); setTimeout(arguments[0])");
-        browser.settle();
-    }
-
     @Test
     void aLateImportLandsNowhere() {
         hold("imports");

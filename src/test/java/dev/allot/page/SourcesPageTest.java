@@ -7,7 +7,7 @@ import dev.allot.testing.Api;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
@@ -23,22 +23,17 @@ class SourcesPageTest extends OnThePage {
 
     @Test
     void jsonIsJudgedByTheServiceAsTyped() {
-        Map.of(
+        List.of(
                         "{'strategy': 'stiky', " + GROUP + "}",
-                        "/assignments",
                         "{'strategies': ['stiky'], " + GROUP + "}",
-                        "/comparisons",
                         "{'members': [], " + GROUP + "}",
-                        "/comparisons",
-                        "{'strategy': 'range', " + GROUP,
-                        "/assignments",
-                        "null",
-                        "/comparisons")
-                .forEach((typed, path) -> {
+                        "{'strategy': 'range' " + GROUP + "}",
+                        "null")
+                .forEach(typed -> {
                     String text = typed.replace('\'', '"');
                     useJson(text);
                     assertThat(browser.text(".error"))
-                            .contains(api().post(path, text)
+                            .contains(api().post("/comparisons", text)
                                     .problem(400)
                                     .at("/errors/0/detail")
                                     .asString());

@@ -97,7 +97,8 @@ abstract class OnThePage {
 
     void pick(String groupId) {
         browser.press("History");
-        browser.type("Find a group", groupId);
+        browser.put("Find a group", groupId);
+        browser.settle();
         browser.press(groupId);
     }
 

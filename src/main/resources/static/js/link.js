@@ -109,18 +109,20 @@ export function keepDrafts() {
   addEventListener('pagehide', () => {
     const { pastes, ...boxes } = state.drafts;
     // Where there is no room, something older must not be left in its place.
-    [state.drafts, { ...boxes, pastes: pastes?.slice(0, 1) }, boxes, { lost: true }].some((drafts) => {
-      try {
-        sessionStorage.setItem(key, JSON.stringify(drafts));
-        return true;
-      } catch {
-        return false;
-      }
-    });
+    [state.drafts, { ...boxes, pastes: pastes?.slice(0, 1) }, { ...boxes, lost: true }, { lost: true }].some(
+      (drafts) => {
+        try {
+          sessionStorage.setItem(key, JSON.stringify(drafts));
+          return true;
+        } catch {
+          return false;
+        }
+      },
+    );
   });
   try {
     const { lost, ...drafts } = JSON.parse(sessionStorage.getItem(key)) ?? {};
-    update({ drafts, ...(lost && { notice: 'The text in the box was too large to keep over a reload.' }) });
+    update({ drafts, ...(lost && { notice: 'Some of what was pasted was too large to keep over a reload.' }) });
   } catch {
     // Storage is forbidden, so the boxes start empty.
   }

@@ -1,5 +1,5 @@
 import { joinedWith } from '../group/edits.js';
-import { edit } from '../group/group.js';
+import { edit, weightUnit } from '../group/group.js';
 import { namesOf } from '../group/names.js';
 import { html, nothing, repeat } from '../lit.js';
 import { numberField, select, textField } from '../parts/controls.js';
@@ -35,6 +35,7 @@ function partitionForm(group, topic, partition) {
   const amount = (label, field, blank) =>
     numberField(label, topic[field]?.[partition], (value) => set(field)(value ?? blank), {
       whole: field === 'lag',
+      unit: field === 'lag' ? 'records' : weightUnit(group),
       empty: '',
       name: `${label} of ${topic.name} ${partition}`,
     });

@@ -32,16 +32,16 @@ export const joinedWith = (group, name) => group.coPartitioned?.find((set) => se
 export function newcomers(group, count, like = []) {
   const taken = new Set([...group.members.map(({ id }) => id), ...Object.keys(group.previous ?? {})]);
   const staying = group.members.filter(({ draining }) => !draining);
-  const racks = [...groupBy(staying, ({ rack }) => rack).values()].map((peers) => ({ peers, size: peers.length }));
+  const racks = [...groupBy(staying, ({ rack }) => rack)].map(([name, peers]) => ({ name, size: peers.length }));
   let number = 0;
   return times(count, (index) => {
     do number++;
     while (taken.has(`new-${number}`));
     const rack = racks.reduce((fewest, other) => (other.size < fewest.size ? other : fewest), racks[0]);
-    const peer = rack?.peers[rack.size++ % rack.peers.length];
+    if (rack) rack.size++;
     const { topics, pattern, strategies, capacity, maxPartitions } =
-      group.members.find(({ id }) => id === like[index]) ?? peer ?? {};
-    return merge({ id: `new-${number}` }, { topics, pattern, strategies, capacity, maxPartitions, rack: peer?.rack });
+      group.members.find(({ id }) => id === like[index]) ?? staying[index % staying.length] ?? {};
+    return merge({ id: `new-${number}` }, { topics, pattern, strategies, capacity, maxPartitions, rack: rack?.name });
   });
 }
 

@@ -4,7 +4,7 @@ import { post } from '../api.js';
 import { navigate, state } from '../state.js';
 import { memo, sum } from '../util.js';
 import { applyEdits } from './edits.js';
-import { hasReadings } from './readings.js';
+import { hasTraffic } from './readings.js';
 
 const edited = memo(applyEdits);
 
@@ -22,16 +22,15 @@ export const hasRates = (group) => group.sampleSeconds !== undefined && hasWeigh
 export const shownLoad = (group, load) => (load !== undefined && hasRates(group) ? load / group.sampleSeconds : load);
 
 /** Weights count records only where they come from two readings. */
-export function loadUnit(group) {
-  if (!hasWeights(group)) return 'partitions';
-  const counted = [group, state.base.request].some(({ topics }) => topics.some((topic) => topic.consumed));
-  return `${counted || state.base.hadReadings ? 'records' : 'weight'}${hasRates(group) ? ' a second' : ''}`;
-}
+export const weightUnit = (group) =>
+  hasTraffic(group) || hasTraffic(state.base.request) || state.base.hadTraffic ? 'records' : 'weight';
 
-export const loadTitle = (group, title) => `${title}, ${loadUnit(group)}`;
+export const loadUnit = (group) =>
+  hasWeights(group) ? `${weightUnit(group)}${hasRates(group) ? ' a second' : ''}` : 'partitions';
 
-export const lostReadings = (group) =>
-  !hasReadings(group) && (hasReadings(state.base.request) || state.base.hadReadings);
+/** For the load of a member. */
+export const loadTitle = (group, title) =>
+  `${title}, ${loadUnit(group)}${group.members.some(({ capacity = 1 }) => capacity !== 1) ? ' ÷ capacity' : ''}`;
 
 /** The answer carries the group that it is for, as a view may go on showing it while the next is awaited. */
 export function comparison() {

@@ -1,6 +1,6 @@
 // An assignment as rows to show: one for each member, and one for each partition.
 import { groupBy, memo, own, sum } from '../util.js';
-import { loadUnit, shownLoad } from './group.js';
+import { loadTitle, loadUnit, shownLoad } from './group.js';
 
 const NONE = [];
 
@@ -68,6 +68,7 @@ export const holdings = memo((group, assignment, before, findings = NONE) => {
     lag: has('lag'),
     read: has('consumed'),
     unit: loadUnit(group),
+    loadTitle: loadTitle(group, 'Load'),
   };
   const troubles = troublesBy(findings, (finding) => finding.members);
   const members = group.members.map((member) => {

@@ -14,6 +14,7 @@ const FIELDS = {
   tolerance: ['Tolerance of weighted', 'settings'],
   allowUnassigned: ['Leave out what does not fit', 'settings'],
   options: ['Options', 'settings'],
+  running: ['What the group runs', 'settings'],
   members: ['Members', 'members'],
   host: ['Host', 'members'],
   rack: ['Rack', 'members'],
@@ -39,10 +40,11 @@ const FIELDS = {
 /** In a sentence, only names that cannot be ordinary words count. */
 const CAMEL_CASE = Object.keys(FIELDS).filter((name) => /[A-Z]/.test(name));
 const MENTION = new RegExp(
-  `(set running\\.brokerPlugins to false|set options\\.allowUnassigned|members\\[]\\.topics|(?:running|options)\\.[a-z]\\w+|'?\\b(?:${CAMEL_CASE.join('|')})\\b'?|[Ii]mport the group|/assignments|docs/[\\w-]+\\.md)`,
+  `(set running\\.brokerPlugins to false|set options\\.allowUnassigned|'running'|members\\[]\\.topics|(?:running|options)\\.[a-z]\\w+|'?\\b(?:${CAMEL_CASE.join('|')})\\b'?|[Ii]mport the group|/assignments|docs/[\\w-]+\\.md)`,
 );
 
-const link = (text, act) => html`<button type="button" class="link" @click=${act}>${text}</button>`;
+const link = (text, act, shown = text) =>
+  html`<button type="button" class="link" aria-label=${text} @click=${act}>${shown}</button>`;
 
 /** `row` is the name of the member or topic that has the field. */
 function fieldLink(name, row) {
@@ -56,7 +58,8 @@ function fieldLink(name, row) {
       (field ?? document.querySelector('.editor :is(.opener, select)'))?.focus();
     });
   };
-  return link(row === undefined ? label : `${label} of ${row}`, lead);
+  const text = row === undefined ? label : `${label} of ${row}`;
+  return link(text, lead, `“${text}”`);
 }
 
 function mention(text) {

@@ -20,7 +20,9 @@ export const problemAsTyped = (error, more = nothing) =>
 
 export function problem(error, more = nothing) {
   const line = ({ pointer = '', detail }) => {
-    const field = fieldAt(pointer, state.base && openGroup());
+    // A message that names its own field needs no heading.
+    const isNamed = /[a-z][A-Z]/.test(pointer.split('/').at(-1)) && detail.includes(pointer.split('/').at(-1));
+    const field = !isNamed && fieldAt(pointer, state.base && openGroup());
     return html`<p>${field ? html`${field}: ` : nothing}${inPageWords(detail)}</p>`;
   };
   return alert(faultsOf(error).map(line), more);

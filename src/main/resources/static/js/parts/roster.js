@@ -31,7 +31,7 @@ const sorted = memo((rows, sort, measure) =>
   ),
 );
 
-function overview(list, members, measure, names, unit) {
+function overview(list, members, measure, names, loadTitle) {
   const descending = [...members].sort((a, b) => b[measure] - a[measure]);
   const earlier =
     members[0].was?.[measure] === undefined ? [] : members.map((member) => member.was[measure]).sort((a, b) => b - a);
@@ -43,7 +43,7 @@ function overview(list, members, measure, names, unit) {
     pick: () => reveal(list, { query: names.short(member.id), open: member.id }),
   }));
   return columns(
-    `${MEASURES[measure]} of all ${plural(members.length, 'member')}${{ load: `, in ${unit}`, lag: ', in records' }[measure] ?? ''}, highest first`,
+    `${MEASURES[measure]} of all ${plural(members.length, 'member')}, highest first${{ load: loadTitle.slice('Load'.length), lag: ', records' }[measure] ?? ''}`,
     items,
     {
       line: { label: 'Mean', value: sum(members, (member) => member[measure]) / members.length },
@@ -125,7 +125,7 @@ function memberTable(list, all, members, known, names) {
                 >${known.load ? nothing : barOf(member)}<small class="held">${summary(member.partitions)}</small>`,
           },
           known.load && {
-            label: `Load, ${known.unit}`,
+            label: known.loadTitle,
             kind: 'wide',
             cell: (member) => html`<span class="amount">${change(member, 'load')}</span>${barOf(member)}`,
           },
@@ -176,7 +176,7 @@ export function roster(list, rows, names, { measured = true } = {}) {
   ].filter(Boolean);
   const changes = ['moved', 'inherited', 'new'].filter((change) => partitions.some((row) => row.change === change));
   return html`<div class="roster">
-    ${members.length > PAGE ? overview(list, members, measure, names, known.unit) : nothing}
+    ${members.length > PAGE ? overview(list, members, measure, names, known.loadTitle) : nothing}
     <div class="tools">
       ${tabs('List', MODES, mode, (to) => setList(list, { mode: to, page: 0, sort: undefined }), 'pills')}
       ${searchBox(list, 'Find a member, host or partition')}

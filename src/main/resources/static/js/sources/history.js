@@ -4,7 +4,7 @@ import { get, pathOf } from '../api.js';
 import { figure, moment } from '../format.js';
 import { applyEdits } from '../group/edits.js';
 import { described } from '../group/group.js';
-import { hasReadings } from '../group/readings.js';
+import { hasLostReadings, hasTraffic } from '../group/readings.js';
 import { html, nothing } from '../lit.js';
 import { button } from '../parts/controls.js';
 import { contains, listState, paged, searchBox, searched, setList, table } from '../parts/list.js';
@@ -28,13 +28,11 @@ const openRecorded = (groupId) =>
   load(
     `Opening ${groupId}.`,
     (signal) => get(pathOf('groups', groupId), signal),
-    ({ generation, request, response, weightedTopics: topics = request.topics }) =>
-      open({
-        name: groupId,
-        source: `History, generation ${generation}`,
-        request: applyEdits({ ...described(request), groupId, topics }, [['adopt', response.assignment]]),
-        hadReadings: hasReadings(request),
-      }),
+    ({ generation, request, response, weightedTopics: topics = request.topics }) => {
+      const group = applyEdits({ ...described(request), groupId, topics }, [['adopt', response.assignment]]);
+      const [lostReadings, hadTraffic] = [hasLostReadings(group), hasTraffic(request)];
+      open({ name: groupId, source: `History, generation ${generation}`, request: group, lostReadings, hadTraffic });
+    },
   );
 
 export function history() {

@@ -1,7 +1,8 @@
 // The story in one view: the group now, and what is wrong with it. advice.js has the rest.
 import { sampleField } from '../editor/settings.js';
 import { figure, plural, words } from '../format.js';
-import { hasRates, lostReadings } from '../group/group.js';
+import { hasRates } from '../group/group.js';
+import { hasLostReadings } from '../group/readings.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { html, nothing } from '../lit.js';
@@ -17,7 +18,7 @@ const MOST_POINTERS = 4;
 const MOST_ABOVE_FINDINGS = 4;
 const NOBODY = {};
 const LOST_READINGS =
-  'The lag and what was read are left out. They were measured before the owners or the loads changed, so they no longer apply.';
+  'The measured lag and reads are left out. They were taken before an owner, a subscription or a load changed, so they no longer apply.';
 
 /** Buttons that lead to what a finding names. */
 function pointers({ code, members = [], partitions = {} }, names) {
@@ -79,7 +80,8 @@ export function diagnosis(compared) {
             </h2>
             ${load?.mean > 0 ? html`<span class="muted">The peak load is ${figure(load.max / load.mean)} times the mean</span>` : nothing}
           </header>
-          ${notes(lostReadings(group) ? [LOST_READINGS] : [])} ${roster(LIST, rows, names)}
+          ${notes(hasLostReadings(group) || state.base.lostReadings ? [LOST_READINGS] : [])}
+          ${roster(LIST, rows, names)}
           <p class="muted">${meaning(rows.known, group)}</p>
           ${rows.known.read && state.base.request.sampleSeconds === undefined && state.editor !== 'settings' ? html`<div class="fields">${sampleField(group.sampleSeconds)}</div>` : nothing}
         </section>

@@ -161,8 +161,15 @@ function leftUnread({ strategy, totals }) {
 }
 
 function joining(request) {
-  const about = ({ id, rack, capacity }) =>
-    [id, rack && `in rack ${rack}`, capacity && `with capacity ${capacity}`].filter(Boolean).join(' ');
+  const about = ({ id, rack, capacity, topics, pattern }) =>
+    [
+      id,
+      rack && `in rack ${rack}`,
+      capacity && `with capacity ${capacity}`,
+      (pattern ?? topics) && `reading ${pattern ?? (topics.length === 1 ? topics[0] : plural(topics.length, 'topic'))}`,
+    ]
+      .filter(Boolean)
+      .join(' ');
   const all = joiners(request);
   return all.length === 0
     ? []

@@ -2,7 +2,7 @@
 import { answer } from '../answers.js';
 import { post } from '../api.js';
 import { figure, plural } from '../format.js';
-import { described, hasRates, hasWeights, loadTitle, loadUnit, partitionCount, shownLoad } from '../group/group.js';
+import { described, hasRates, hasWeights, loadUnit, partitionCount, shownLoad } from '../group/group.js';
 import { html } from '../lit.js';
 import { columns } from '../parts/chart.js';
 import { numberField } from '../parts/controls.js';
@@ -52,7 +52,7 @@ function outcome({ group, request, current, membersNeeded, mostUseful, warnings,
     lowerBound: shownLoad(request, size.lowerBound),
   }));
   const now = request.members.length;
-  const peak = hasWeights(group) ? loadTitle(group, 'Peak load') : 'Most partitions a member';
+  const peak = hasWeights(group) ? `Peak load, ${loadUnit(group)}` : 'Most partitions a member';
   // The peaks of the smallest counts would flatten all that matter.
   const from = Math.max(1, Math.floor(Math.min(now, membersNeeded ?? now, mostUseful, maxMembers) / 3 / step)) * step;
   const to = Math.min(maxMembers, Math.max(mostUseful + 2 * step, now));
@@ -71,7 +71,7 @@ function outcome({ group, request, current, membersNeeded, mostUseful, warnings,
     ])}
     ${notes(warnings.map(({ message }) => message))}
     ${columns(`${peak} by the number of members`, items, {
-      line: targetLoad && { label: 'One can carry', value: targetLoad },
+      line: targetLoad && { label: `One member can carry, ${loadUnit(group)}:`, value: targetLoad },
       ends: [from, counts.at(-1) ?? from].map((count) => plural(count, 'member')),
       legend: [items.some(({ kind }) => kind === 'picked') && ['picked', 'Now'], membersNeeded && ['enough', 'Needed']],
     })}
@@ -86,7 +86,7 @@ function outcome({ group, request, current, membersNeeded, mostUseful, warnings,
           [
             { label: 'Members', cell: (size) => plural(size.members, 'member') },
             { label: peak, cell: (size) => figure(size.peak) },
-            { label: 'Proven lower bound', cell: (size) => figure(size.lowerBound) },
+            { label: `Proven lower bound, ${loadUnit(group)}`, cell: (size) => figure(size.lowerBound) },
             { label: 'Idle members', cell: (size) => figure(size.idleMembers) },
           ],
           rows,
@@ -115,7 +115,7 @@ export function sizing({ group, recommendation }) {
   return html`<section class="panel sizing">
       <h2>How many members are enough?</h2>
       <div class="fields">
-        ${numberField('One member can carry', shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, unit: loadUnit(group), empty: measured ? `${figure(measured)}, as measured` : 'not known' })}
+        ${numberField('One member can carry', shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, unit: loadUnit(group), empty: measured ? `${figure(measured)}, from the readings` : 'not known' })}
         ${field('Members a host', 'membersPerHost', { min: 1, max: 1000 })}
         ${field('Most members to try', 'maxMembers', { min: 1, max: MOST_MEMBERS })}
       </div>

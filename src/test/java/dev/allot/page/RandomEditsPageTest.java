@@ -15,24 +15,34 @@ class RandomEditsPageTest extends OnThePage {
     @Test
     void theFiguresAreTheApis() {
         paste(resource("advice/hot-keys.txt"));
+        JsonNode measured = openGroup();
         browser.press("Edit");
         browser.press("Strategies");
         for (int step = 0; step < 14; step++) {
             edit(step);
-            JsonNode answer = api().post("/comparisons", openGroup().asObject().put("explain", true))
+            JsonNode group = openGroup();
+            String unit = group.findValues("capacity").stream().allMatch(capacity -> capacity.asInt() == 1)
+                    ? "records"
+                    : "records ÷ capacity";
+            // Readings may be sent only with the owners and the loads that they were taken under.
+            if (group.findValue("consumed") != null) {
+                assertThat(group.get("topics")).isEqualTo(measured.get("topics"));
+                assertThat(group.get("previous")).isEqualTo(measured.get("previous"));
+            }
+            JsonNode answer = api().post("/comparisons", group.asObject().put("explain", true))
                     .ok();
 
             assertThat(browser.texts(".findings li"))
                     .hasSize(answer.get("findings").size());
             assertThat(browser.text(".headline"))
                     .isEqualTo(answer.at("/recommendation/headline").asString());
-            assertThat(browser.column("Members", "Load, records"))
+            assertThat(browser.column("Members", "Load, " + unit))
                     .containsExactlyInAnyOrderElementsOf(
                             shown(answer.at("/current/members").findValues("load")));
 
             browser.press("Strategies");
             JsonNode results = answer.get("results");
-            assertThat(browser.column("Strategies", "Peak load, records").stream()
+            assertThat(browser.column("Strategies", "Peak load, " + unit).stream()
                             .skip(1))
                     .containsExactlyElementsOf(shown(results.valueStream()
                             .map(result -> result.at("/metrics/load/max"))
@@ -40,7 +50,7 @@ class RandomEditsPageTest extends OnThePage {
             JsonNode picked = results.get(random.nextInt(results.size()));
             browser.tick(picked.get("strategy").asString());
             assertThat(browser.text(".moves h2")).startsWith(picked.get("moves").size() + " move");
-            assertThat(browser.column("Members", "Load, records").stream().map(cell -> cell.replaceAll(".*→ ", "")))
+            assertThat(browser.column("Members", "Load, " + unit).stream().map(cell -> cell.replaceAll(".*→ ", "")))
                     .containsExactlyInAnyOrderElementsOf(
                             shown(picked.get("members").findValues("load")));
         }

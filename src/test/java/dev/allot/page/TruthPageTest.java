@@ -10,7 +10,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The page says nothing that the figures do not bear out. */
 class TruthPageTest extends OnThePage {
-    private static final String DROPPED = "The lag and what was read are left out";
+    private static final String DROPPED = "The measured lag and reads are left out";
 
     @Test
     void readingsAreNotLaidOnOtherOwnersOrLoads() {
@@ -29,6 +29,12 @@ class TruthPageTest extends OnThePage {
             browser.press("Undo");
             assertThat(browser.text("#view")).contains("Read,").doesNotContain(DROPPED);
         }
+
+        browser.enter("Load of parcels 1", "5");
+        browser.enter("Lag of parcels 0", "9");
+        browser.enter("Load of parcels 2", "6");
+        assertThat(browser.text("#view")).contains(DROPPED);
+        assertThat(browser.value("Lag of parcels 0")).isEqualTo("9");
 
         JsonNode imported = api().post("/imports", output).ok().at("/groups/0/request");
         api().assign(imported.asObject().put("groupId", "measured").put("strategy", "roundrobin"))
@@ -69,7 +75,7 @@ class TruthPageTest extends OnThePage {
         paste(resource("advice/too-few-consumers.txt"));
         browser.press("Sizing");
         assertThat(browser.field("One member can carry, records").getDomAttribute("placeholder"))
-                .endsWith(", as measured");
+                .endsWith(", from the readings");
     }
 
     @Test
@@ -89,6 +95,8 @@ class TruthPageTest extends OnThePage {
 
         assertThat(browser.text("#view .notes"))
                 .contains("new-1 in rack a with capacity 4", "new-2 in rack b", "new-3 in rack c");
+        assertThat(browser.column("Totals", "Peak load after, partitions ÷ capacity"))
+                .hasSize(6);
         assertThat(browser.column("Totals", "Partitions across racks, after"))
                 .hasSize(6)
                 .containsOnly("0");

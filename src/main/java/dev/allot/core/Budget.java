@@ -40,8 +40,7 @@ public interface Budget {
     }
 
     /**
-     * Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices. The
-     * work may be started again, so it must do no I/O and change nothing.
+     * Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices.  The work must do no I/O.
      */
     <T> T inTime(Supplier<T> work);
 }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Shares the processors among computations. Few threads may be busy at once: the server accepts and dispatches requests
  * on one thread each, and probes wait when those get too small a share.
  *
- * <p>A computation runs in its {@link Lane}. One that turns out to be slower, or just runs on, moves to a slower lane.
- * If that is full it is stopped, to start again there.
+ * <p>A computation runs in its {@link Lane}. One that turns out to be larger or slower waits for a turn in the slower
+ * lane. One that just runs on is moved there when a turn is free.
  */
 final class Processors implements AutoCloseable {
     /** Large requests hold memory while they wait. This is long enough for a caller that retries at once to cost little. */
@@ -34,8 +34,6 @@ final class Processors implements AutoCloseable {
     private static final long TICK_MILLIS = 50;
 
     private static final int TICKS_UNTIL_MOVED = 2;
-    private static final int TICKS_UNTIL_STOPPED = 6;
-
     /** Whoever has one of the seats waits as long as a computation may take, and anybody else for the patience. */
     private record Queue(Semaphore turns, Semaphore seats, Duration patience) {}
 
@@ -117,7 +115,6 @@ final class Processors implements AutoCloseable {
         private boolean holdsTurn;
         private long dueNanos = System.nanoTime() + deadline.toNanos();
         private int ticks;
-        private boolean madeWay;
 
         Turn(Future<?> work, @Nullable Turn last) {
             this.work = work;
@@ -128,12 +125,16 @@ final class Processors implements AutoCloseable {
             take(first, first == earlier);
         }
 
-        /** If the slower lane is full it stops the work, which would else hold on to all that it has built while it waits. */
-        synchronized void slowTo(Lane next) {
-            if (holdsTurn && lane.isQuickerThan(next) && !tryMoveTo(next)) {
-                makeWay();
-                throw new CancellationException();
+        /** Gives up its turn first, so that quick work never waits while this does. */
+        void slowTo(Lane next) {
+            if (mustLeaveFor(next)) {
+                giveBack();
+                take(next, false);
             }
+        }
+
+        private synchronized boolean mustLeaveFor(Lane next) {
+            return holdsTurn && lane.isQuickerThan(next) && !tryMoveTo(next);
         }
 
         private boolean tryMoveTo(Lane next) {
@@ -143,11 +144,6 @@ final class Processors implements AutoCloseable {
             queueOf(lane).turns.release();
             lane = next;
             return true;
-        }
-
-        private void makeWay() {
-            madeWay = true;
-            work.cancel(true);
         }
 
         /** Lets others have the processor meanwhile. The deadline still holds. */
@@ -187,17 +183,8 @@ final class Processors implements AutoCloseable {
             if (System.nanoTime() - dueNanos > 0) {
                 work.cancel(true);
             } else if (holdsTurn && lane.isQuickerThan(Lane.OPEN_ENDED) && ++ticks >= TICKS_UNTIL_MOVED) {
-                boolean holdsOthersUp =
-                        ticks >= TICKS_UNTIL_STOPPED && queueOf(lane).turns.hasQueuedThreads();
-                if (!tryMoveTo(Lane.OPEN_ENDED) && holdsOthersUp) {
-                    makeWay();
-                }
+                tryMoveTo(Lane.OPEN_ENDED);
             }
-        }
-
-        /** Whether it was stopped for others' sake, and not by the deadline. */
-        synchronized boolean madeWay() {
-            return madeWay;
         }
 
         @Override

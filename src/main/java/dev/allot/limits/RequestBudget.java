@@ -70,15 +70,11 @@ public final class RequestBudget implements Budget, AutoCloseable {
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
         } catch (CancellationException | InterruptedException e) {
             Thread.interrupted();
-            if (!mine.madeWay()) {
-                throw admission.processors.outOfTime();
-            }
+            throw admission.processors.outOfTime();
         } finally {
             lastTurn = mine;
             turn = null;
         }
-        expectSearch();
-        return inTime(work);
     }
 
     private Lane lane() {

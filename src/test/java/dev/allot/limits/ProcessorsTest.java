@@ -101,17 +101,15 @@ class ProcessorsTest {
     }
 
     @Test
-    void workThatLookedSmallMakesWayAndStillFinishes() {
-        List<CompletableFuture<String>> calls =
-                Stream.generate(() -> startSlow(0)).limit(3).toList();
-        // The first moves over, and the second is stopped for the third.
-        await().atMost(Duration.ofMinutes(1)).until(() -> pastTheGate.get() == 3);
-        computeSomethingSmall();
-        assertThat(calls).noneMatch(CompletableFuture::isDone);
+    void workThatLookedSmallAndRunsOnLeavesItsLane() {
+        CompletableFuture<String> call = startSlow(0);
+        await().until(() -> pastTheGate.get() == 1);
 
+        computeSomethingSmall();
+
+        assertThat(call).isNotDone();
         released.countDown();
-        assertThat(calls.stream().map(CompletableFuture::join)).containsOnly("done");
-        assertThat(pastTheGate).as("starts").hasValue(5);
+        assertThat(call.join()).isEqualTo("done");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.allot.http;
 
 import org.apache.catalina.core.StandardHost;
+import org.apache.coyote.AbstractProtocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.MimeMappings;
@@ -30,10 +31,10 @@ class TomcatSetup implements WebServerFactoryCustomizer<TomcatServletWebServerFa
         MimeMappings types = new MimeMappings();
         types.add("md", "text/plain;charset=UTF-8");
         factory.addMimeMappings(types);
-        factory.setProtocol(FrugalProtocol.class.getName());
+
         // Neither a crowd of connections nor one of stalled requests may fill a small heap.
         factory.addConnectorCustomizers(connector -> {
-            FrugalProtocol protocol = (FrugalProtocol) connector.getProtocolHandler();
+            AbstractProtocol<?> protocol = (AbstractProtocol<?>) connector.getProtocolHandler();
             long heap = Runtime.getRuntime().maxMemory();
             protocol.setMaxConnections((int) Math.min(protocol.getMaxConnections(), heap / HEAP_PER_CONNECTION));
             protocol.setMaxThreads((int) Math.min(protocol.getMaxThreads(), heap / HEAP_PER_THREAD));

@@ -11,7 +11,7 @@
 
   <groupId>dev.allot</groupId>
   <artifactId>allot</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <name>Allot</name>
   <description>Kafka consumer partition assignment as a service</description>
 
@@ -19,7 +19,6 @@
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <kafka.version>4.4.0</kafka.version>
-    <jmh.version>1.37</jmh.version>
     <therapi.version>0.15.0</therapi.version>
     <start-class>dev.allot.AllotApplication</start-class>
     <assignor.artifact>allot-kafka-assignor</assignor.artifact>
@@ -29,7 +28,7 @@
     <!-- These would take the build past ten minutes on two cores. -DexcludedGroups=none runs them too. -->
     <excludedGroups>long</excludedGroups>
     <!-- Records hold primitive arrays so that partitions stay unboxed. -->
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
 
   <dependencies>
@@ -169,12 +168,6 @@
       <artifactId>selenium-support</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -235,13 +228,6 @@
               <compilerArgs combine.children="append">
                 <arg>${errorprone}</arg>
               </compilerArgs>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
             </configuration>
           </execution>
         </executions>
@@ -269,9 +255,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
-          <excludes>
-            <exclude>**/jmh_generated/**</exclude>
-          </excludes>
         </configuration>
       </plugin>
       <plugin>

@@ -115,7 +115,7 @@ class JarIT {
 
     @Test
     void assignsAMillionPartitionsWithinItsHeap() {
-        Group group = Shape.SAME_1M.fresh(1);
+        Group group = Shape.SAME_1M.fresh();
         Group smaller = Group.of(group.topics(), group.members().subList(0, 1960));
         ObjectNode request = Requests.of(
                 group,

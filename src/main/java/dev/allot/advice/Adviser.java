@@ -20,7 +20,7 @@ final class Adviser {
     private final Words words;
     private final Findings findings;
     private final Cures cures;
-    private final Inquiries inquiries;
+    private final InvestigationSteps inquiries;
     private final List<String> reasons = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
     private @Nullable Assignor target;
@@ -33,7 +33,7 @@ final class Adviser {
         this.findings = findings;
         words = situation.words;
         cures = new Cures(situation);
-        inquiries = new Inquiries(situation);
+        inquiries = new InvestigationSteps(situation);
     }
 
     Recommendation recommend(List<Shortage> shortages) {
@@ -68,7 +68,7 @@ final class Adviser {
             return switchTo(cure.get());
         }
         if (troubles.isEmpty()) {
-            reasons.addAll(new Reassurance(situation).reasons(findings.tradeOffs));
+            reasons.addAll(new ReasonsToKeep(situation).reasons(findings.tradeOffs));
             return finish("keep", null);
         }
         boolean idlersOnly = troubles.stream()
@@ -216,7 +216,7 @@ final class Adviser {
     }
 
     private void rollOut(Assignor assignor) {
-        Rollout rollout = new Rollout(situation, assignor, findings.has(Trouble.UNEVEN_HOSTS));
+        AssignorSwitch rollout = new AssignorSwitch(situation, assignor, findings.has(Trouble.UNEVEN_HOSTS));
         target = assignor;
         kafkaConfig = rollout.kafkaConfig;
         reasons.addAll(rollout.costs);

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.contract.Condition;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Flow;
+import dev.allot.evidence.PeerGroup;
 import dev.allot.evidence.Reader;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.RecordCounts;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -29,7 +29,7 @@ final class BacklogFindings {
         if (!evidence.hasTwoReadings()) {
             findInOneReading(situation, findings);
         } else if (!evidence.hasUnknownReaders()) {
-            evidence.teams().forEach(team -> findUneven(team, situation, findings));
+            evidence.peerGroups().forEach(peerGroup -> findUneven(peerGroup, situation, findings));
         }
     }
 
@@ -51,20 +51,21 @@ final class BacklogFindings {
     }
 
     /** Those that work it off show what a member can read. Shared, it ends when its largest partition does, at the earliest. */
-    private static void findUneven(Team team, Situation situation, Findings findings) {
+    private static void findUneven(PeerGroup peerGroup, Situation situation, Findings findings) {
         Evidence evidence = situation.evidence;
         double soon = SOON / requireNonNullElse(evidence.seconds, 60.0);
-        List<Reader> burdened = team.catchingUp.stream()
+        List<Reader> burdened = peerGroup.catchingUp.stream()
                 .filter(reader -> reader.flow().samplesToEnd() > soon)
                 .toList();
-        if (burdened.isEmpty() || !team.overloaded.isEmpty()) {
+        if (burdened.isEmpty() || !peerGroup.overloaded.isEmpty()) {
             return;
         }
         Reader last = Collections.max(
                 burdened, Comparator.comparingDouble(each -> each.flow().samplesToEnd()));
-        Flow all = evidence.flow(team.partitions());
-        double spare =
-                last.pace() * team.readers.stream().mapToDouble(Reader::speed).sum() - all.arrived();
+        RecordCounts all = evidence.flow(peerGroup.partitions());
+        double spare = last.pace()
+                        * peerGroup.readers.stream().mapToDouble(Reader::speed).sum()
+                - all.arrived();
         double shared = Math.max(
                 all.lag() / spare,
                 Arrays.stream(last.partitions())

@@ -48,8 +48,8 @@ final class BalanceFindings {
         }
         BalanceFindings balance = new BalanceFindings(situation, findings);
         // One burst says nothing about the load to come.
-        boolean steady = situation.evidence.teams().stream()
-                .flatMap(team -> team.readers.stream())
+        boolean steady = situation.evidence.peerGroups().stream()
+                .flatMap(peerGroup -> peerGroup.readers.stream())
                 .noneMatch(reader -> reader.gotABurst()
                         && situation.evidence.exceeds(reader.flow().arrived(), 0, 1));
         if (steady) {

@@ -4,9 +4,9 @@ import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.contract.Condition;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Flow;
+import dev.allot.evidence.PeerGroup;
 import dev.allot.evidence.Reader;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.RecordCounts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -25,22 +25,25 @@ final class DoubtFindings {
             findings.addIfAny(Cause.NEVER_COMMITTED, evidence.where(Condition.NOT_COMMITTED));
         }
         findings.addIfAny(Cause.UNMEASURED, evidence.where(Condition.UNMEASURED));
-        add(team -> team.levelBacklog, reader -> Cause.LEVEL_BACKLOG, situation, findings);
+        add(peerGroup -> peerGroup.levelBacklog, reader -> Cause.LEVEL_BACKLOG, situation, findings);
         add(
-                team -> team.inDoubt,
+                peerGroup -> peerGroup.inDoubt,
                 reader -> isNew(reader) ? Cause.PERHAPS_A_BURST : Cause.LAG_IN_DOUBT,
                 situation,
                 findings);
     }
 
     private static boolean isNew(Reader reader) {
-        Flow flow = reader.flow();
+        RecordCounts flow = reader.flow();
         return reader.gotABurst() || (flow.consumed() > 0 && flow.growth() > flow.lagBefore());
     }
 
     private static void add(
-            Function<Team, List<Reader>> which, Function<Reader, Cause> cause, Situation situation, Findings findings) {
-        List<Reader> readers = situation.evidence.ofAllTeams(which);
+            Function<PeerGroup, List<Reader>> which,
+            Function<Reader, Cause> cause,
+            Situation situation,
+            Findings findings) {
+        List<Reader> readers = situation.evidence.ofAllPeerGroups(which);
         readers.stream()
                 .max(Comparator.comparingDouble(reader -> reader.flow().lag()))
                 .filter(worst -> !findings.names(Trouble.UNEVEN_LOAD, situation.name(worst)))

@@ -4,7 +4,7 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.Topics;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.PeerGroup;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -22,8 +22,8 @@ final class HeavyPartitions {
     private HeavyPartitions() {}
 
     /** Heaviest first. An overloaded member's only partition is always too much for it. */
-    static int[] tooMuchFor(Team team, double limit, Evidence evidence) {
-        return team.overloaded.stream()
+    static int[] tooMuchFor(PeerGroup peerGroup, double limit, Evidence evidence) {
+        return peerGroup.overloaded.stream()
                 .flatMap(reader -> Arrays.stream(reader.partitions())
                         .filter(partition -> reader.partitions().length == 1
                                 || evidence.arrived(partition) >= Math.max(limit, reader.pace()) * reader.speed())

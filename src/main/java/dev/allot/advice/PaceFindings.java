@@ -3,9 +3,9 @@ package dev.allot.advice;
 import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Flow;
+import dev.allot.evidence.PeerGroup;
 import dev.allot.evidence.Reader;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.RecordCounts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Who falls behind, and why. The {@link Team} has sorted the members, and this says what follows. */
+/** Who falls behind, and why. The {@link PeerGroup} has sorted the members, and this says what follows. */
 final class PaceFindings {
     /** Ten of Java's batches. A slow consumer commits only between batches, so fewer records show no more than that. */
     private static final double MANY_BATCHES = 5000;
@@ -31,23 +31,23 @@ final class PaceFindings {
         evidence = situation.evidence;
     }
 
-    /** Returns a shortage for each team that more members would help. */
+    /** Returns a shortage for each peer group that more members would help. */
     static List<Shortage> find(Situation situation, Findings findings) {
         PaceFindings pace = new PaceFindings(situation, findings);
         pace.findStandstills();
         if (situation.evidence.hasUnknownReaders()) {
             pace.findUnknownReadersBehind();
         } else {
-            for (Team team : situation.evidence.teams()) {
-                pace.findSlow(team);
-                pace.explainOverload(team);
+            for (PeerGroup peerGroup : situation.evidence.peerGroups()) {
+                pace.findSlow(peerGroup);
+                pace.explainOverload(peerGroup);
             }
         }
         return pace.shortages;
     }
 
     private void findStandstills() {
-        List<Reader> silent = evidence.ofAllTeams(team -> team.silent);
+        List<Reader> silent = evidence.ofAllPeerGroups(peerGroup -> peerGroup.silent);
         if (!silent.isEmpty() && evidence.partitions().allMatch(partition -> evidence.consumed(partition) <= 0)) {
             findings.addOfPartitions(Cause.HALT, partitionsOf(silent), evidence.flow(partitionsOf(silent)));
             return;
@@ -57,7 +57,8 @@ final class PaceFindings {
         findings.addOfWaiting(
                 Cause.STUCK,
                 IntStream.concat(
-                                evidence.teams().stream().flatMapToInt(team -> Arrays.stream(team.stuck)),
+                                evidence.peerGroups().stream()
+                                        .flatMapToInt(peerGroup -> Arrays.stream(peerGroup.stuck)),
                                 Arrays.stream(partitionsOf(
                                         silent.stream().filter(isOnePartition).toList())))
                         .toArray());
@@ -75,41 +76,42 @@ final class PaceFindings {
     }
 
     private void findUnknownReadersBehind() {
-        int[] behind = partitionsOf(evidence.ofAllTeams(team ->
-                Stream.concat(team.slow.stream(), team.overloaded.stream()).toList()));
+        int[] behind = partitionsOf(evidence.ofAllPeerGroups(
+                peerGroup -> Stream.concat(peerGroup.slow.stream(), peerGroup.overloaded.stream())
+                        .toList()));
         if (behind.length > 0) {
-            Flow flow = evidence.flow(behind);
+            RecordCounts flow = evidence.flow(behind);
             findings.addOfPartitions(
                     Cause.UNKNOWN_READERS_BEHIND, behind, behind.length, flow.arrived(), flow.consumed(), flow);
         }
     }
 
-    private void findSlow(Team team) {
-        team.slow.stream()
+    private void findSlow(PeerGroup peerGroup) {
+        peerGroup.slow.stream()
                 .min(Comparator.comparingDouble(Reader::pace))
                 .ifPresent(slowest -> findings.addOfMembers(
                         Cause.SLOW_MEMBER,
-                        team.slow.stream().mapToInt(Reader::member),
+                        peerGroup.slow.stream().mapToInt(Reader::member),
                         situation.name(slowest),
                         slowest.flow().arrived(),
                         slowest.flow().consumed(),
-                        team.usualPace() * slowest.speed(),
+                        peerGroup.usualPace() * slowest.speed(),
                         slowest.flow(),
-                        team.slow.size() - 1));
+                        peerGroup.slow.size() - 1));
     }
 
     /** One partition is too much for its member, or there are too few members, or the load is shared badly. */
-    private void explainOverload(Team team) {
-        if (team.overloaded.isEmpty()) {
+    private void explainOverload(PeerGroup peerGroup) {
+        if (peerGroup.overloaded.isEmpty()) {
             return;
         }
         Reader worst = Collections.max(
-                team.overloaded,
+                peerGroup.overloaded,
                 Comparator.comparingDouble(reader -> reader.flow().growth()));
-        double limit = team.limit().orElseGet(team::usualPace);
-        int[] heavy = HeavyPartitions.tooMuchFor(team, limit, evidence);
+        double limit = peerGroup.limit().orElseGet(peerGroup::usualPace);
+        int[] heavy = HeavyPartitions.tooMuchFor(peerGroup, limit, evidence);
         // Where most partitions are too much for a member, no key is to blame: there are too few partitions.
-        boolean most = heavy.length > 1 && 2 * heavy.length > team.partitions().length;
+        boolean most = heavy.length > 1 && 2 * heavy.length > peerGroup.partitions().length;
         if (heavy.length > 0 && !most) {
             findings.addOfPartitions(
                     Cause.TOO_HEAVY_TO_READ,
@@ -121,15 +123,15 @@ final class PaceFindings {
         }
         Scaling scaling = new Scaling(
                 situation, situation.group.members().get(worst.member()).subscription());
-        List<Reader> staying = team.readers.stream()
+        List<Reader> staying = peerGroup.readers.stream()
                 .filter(reader ->
                         !situation.group.members().get(reader.member()).draining())
                 .toList();
         int present = (int) (staying.stream().mapToDouble(Reader::speed).sum() + 1e-6);
-        boolean tooFew = team.limit().isPresent() && scaling.membersFor(limit) > present;
-        IntStream members = team.overloaded.stream().mapToInt(Reader::member);
-        if (tooFew || (heavy.length > 1 && 2 * heavy.length > team.readers.size())) {
-            Flow all = evidence.flow(scaling.partitions);
+        boolean tooFew = peerGroup.limit().isPresent() && scaling.membersFor(limit) > present;
+        IntStream members = peerGroup.overloaded.stream().mapToInt(Reader::member);
+        if (tooFew || (heavy.length > 1 && 2 * heavy.length > peerGroup.readers.size())) {
+            RecordCounts all = evidence.flow(scaling.partitions);
             findings.addOfMembers(
                     Cause.TOO_FEW_MEMBERS, members, all.arrived(), all.consumed(), all, limit, staying.size());
             if (tooFew && !most && !staying.isEmpty()) {
@@ -145,17 +147,17 @@ final class PaceFindings {
                                         .orElseThrow(),
                         scaling));
             }
-        } else if (team.overloaded.size()
+        } else if (peerGroup.overloaded.size()
                 > Arrays.stream(heavy).map(situation.held::memberOf).distinct().count()) {
             findings.addOfBusyMembers(
                     Cause.OVERLOADED_MEMBER,
                     members,
-                    team.partitions(),
+                    peerGroup.partitions(),
                     situation.name(worst),
                     worst.flow().arrived(),
                     worst.flow().consumed(),
                     worst.flow(),
-                    team.overloaded.size() - 1);
+                    peerGroup.overloaded.size() - 1);
         }
     }
 

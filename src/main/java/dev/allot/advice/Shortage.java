@@ -1,7 +1,7 @@
 package dev.allot.advice;
 
 /**
- * A team that has too few members.
+ * A peer group that has too few members.
  *
  * @param like one of its members
  * @param present how many usual members it has, by their capacities

@@ -5,7 +5,7 @@ import static dev.allot.core.group.Group.NOBODY;
 import dev.allot.contract.Condition;
 import dev.allot.core.engine.Engine;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Flow;
+import dev.allot.evidence.RecordCounts;
 import java.util.stream.IntStream;
 
 /** Why something is not being read at all, as far as the state of the group and its partitions shows it. */
@@ -27,7 +27,7 @@ final class StateFindings {
         findings.addOfWaiting(Cause.OPEN_TRANSACTION, evidence.where(Condition.OPEN_TRANSACTION));
         findings.addOfWaiting(Cause.NEAR_RETENTION, evidence.where(Condition.NEAR_RETENTION));
         int[] uncommitted = evidence.where(Condition.NOT_COMMITTED);
-        Flow unknown = evidence.flow(uncommitted);
+        RecordCounts unknown = evidence.flow(uncommitted);
         if (evidence.hasTwoReadings() && unknown.arrived() > 0) {
             findings.addOfPartitions(
                     Cause.NOT_COMMITTING,

@@ -2,7 +2,7 @@ package dev.allot.advice;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.evidence.Flow;
+import dev.allot.evidence.RecordCounts;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashMap;
@@ -62,7 +62,7 @@ public final class Words {
     }
 
     private String show(String name, String kind, Object value, Map<String, Double> figures) {
-        if (value instanceof Flow flow) {
+        if (value instanceof RecordCounts flow) {
             return waiting(name, flow, figures);
         }
         if (value instanceof Span span) {
@@ -96,7 +96,7 @@ public final class Words {
         };
     }
 
-    private String waiting(String name, Flow flow, Map<String, Double> figures) {
+    private String waiting(String name, RecordCounts flow, Map<String, Double> figures) {
         figures.put(name, flow.lag());
         if (seconds == null || !countsRecords || flow.arrived() <= 0 || flow.lag() <= 0) {
             return plural(Math.round(flow.lag()), "record");

@@ -173,7 +173,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
         }
         printRecommendation(answer.recommendation());
         if (!request.group().members().isEmpty()) {
-            printStrategies(answer, new Loads(request.group()));
+            printStrategies(answer, new LoadFormat(request.group()));
         }
     }
 
@@ -216,7 +216,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
         }
     }
 
-    private void printStrategies(ComparisonResponse answer, Loads loads) {
+    private void printStrategies(ComparisonResponse answer, LoadFormat loads) {
         List<List<String>> rows = new ArrayList<>();
         if (answer.current() != null) {
             rows.add(row("(now)", answer.current().metrics(), null, loads));
@@ -240,7 +240,7 @@ final class CompareCommand extends GroupCommand<ComparisonRequest, ComparisonRes
                 .forEach(skipped -> terminal.item(Terminal.Style.PLAIN, "  Skipped:", skipped.reason()));
     }
 
-    private static List<String> row(String name, Metrics metrics, @Nullable Migration migration, Loads loads) {
+    private static List<String> row(String name, Metrics metrics, @Nullable Migration migration, LoadFormat loads) {
         return List.of(
                 name,
                 Words.span(metrics.balance().min(), metrics.balance().max()),

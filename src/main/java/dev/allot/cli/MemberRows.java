@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What each member holds, as the rows of a table with the busiest first. */
 final class MemberRows {
-    private record Row(
+    private record MemberRow(
             GroupMember member,
             int partitions,
             @Nullable Double load,
@@ -42,7 +42,7 @@ final class MemberRows {
     private MemberRows() {}
 
     static List<String> columns(GroupDescription group) {
-        return List.of("member", "host", "rack", "rule", "partitions", new Loads(group).title("load"), "lag");
+        return List.of("member", "host", "rack", "rule", "partitions", new LoadFormat(group).title("load"), "lag");
     }
 
     static List<List<String>> of(GroupDescription group, Holdings held) {
@@ -56,23 +56,23 @@ final class MemberRows {
         double[][] lags = held.topicNames().stream()
                 .map(name -> requireNonNull(topics.get(name)).lag())
                 .toArray(double[][]::new);
-        Loads loads = new Loads(group);
+        LoadFormat loads = new LoadFormat(group);
         return IntStream.range(0, held.holders().size())
                 .mapToObj(holder -> {
                     GroupMember member =
                             requireNonNull(members.get(held.holders().get(holder)));
                     Double weight = sum(held, holder, weights);
-                    return new Row(
+                    return new MemberRow(
                             member,
                             held.end(holder) - held.first(holder),
                             weight == null ? null : loads.shown(weight) / requireNonNullElse(member.capacity(), 1.0),
                             sum(held, holder, lags));
                 })
-                .sorted(Comparator.comparingDouble((Row row) -> requireNonNullElse(row.load, 0.0))
-                        .thenComparingInt(Row::partitions)
+                .sorted(Comparator.comparingDouble((MemberRow row) -> requireNonNullElse(row.load, 0.0))
+                        .thenComparingInt(MemberRow::partitions)
                         .thenComparingDouble(row -> requireNonNullElse(row.lag, 0.0))
                         .reversed())
-                .map(Row::cells)
+                .map(MemberRow::cells)
                 .toList();
     }
 

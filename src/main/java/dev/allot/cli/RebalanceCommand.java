@@ -71,7 +71,7 @@ final class RebalanceCommand implements Callable<Integer> {
         KafkaCluster cluster = Source.cluster(server, commandConfig, useCases.limits);
         try (SingleStep step = new SingleStep(cluster, group, maxMoves, useCases.assigner, useCases.limits)) {
             terminal.complain("Measuring the group for %d s.".formatted(sample.toSeconds()));
-            SingleStep.Plan plan = step.plan(sample);
+            SingleStep.StepPlan plan = step.plan(sample);
             terminal.line(Terminal.Style.STRONG, plan.reason());
             if (plan.moves().isEmpty()) {
                 return 0;

@@ -95,9 +95,9 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
                         "paused",
                         "unread, partition-s",
                         "ends with",
-                        new Loads(request.group()).title("peak load")),
+                        new LoadFormat(request.group()).title("peak load")),
                 answer.results().stream()
-                        .map(result -> row(result.strategy(), result.totals(), new Loads(request.group())))
+                        .map(result -> row(result.strategy(), result.totals(), new LoadFormat(request.group())))
                         .toList());
         requireNonNullElse(answer.skipped(), List.<ComparisonResponse.SkippedStrategy>of())
                 .forEach(skipped -> terminal.item(Terminal.Style.PLAIN, "  Skipped:", skipped.reason()));
@@ -117,7 +117,7 @@ final class SimulateCommand extends GroupCommand<SimulationRequest, SimulationRe
                 "is a model. It leaves out what your consumers take to stop, start and load state.");
     }
 
-    private static List<String> row(String strategy, SimulationResponse.SimulationTotals totals, Loads loads) {
+    private static List<String> row(String strategy, SimulationResponse.SimulationTotals totals, LoadFormat loads) {
         Stream<String> figures = DoubleStream.of(
                         totals.rebalances(),
                         totals.generations(),

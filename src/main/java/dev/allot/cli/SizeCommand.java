@@ -66,7 +66,7 @@ final class SizeCommand extends GroupCommand<SizingRequest, SizingResponse> {
     void print(SizingRequest request, SizingResponse answer) {
         boolean weighted = request.group().topics().stream().anyMatch(topic -> topic.weights() != null);
         boolean read = request.group().topics().stream().anyMatch(topic -> topic.consumed() != null);
-        Loads loads = new Loads(request.group());
+        LoadFormat loads = new LoadFormat(request.group());
         String unit = !weighted
                 ? "partitions"
                 : (read ? "records" : "units of weight")

@@ -12,7 +12,7 @@ import dev.allot.limits.Limit;
 import dev.allot.limits.Limits;
 import dev.allot.refusal.Refusal;
 import dev.allot.watch.ClusterHealth;
-import dev.allot.watch.Survey;
+import dev.allot.watch.ClusterSample;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -186,7 +186,7 @@ final class Source {
                 time,
                 useCases,
                 terminal,
-                cluster -> Survey.of(cluster, time, useCases.binder, useCases.assigner, useCases.limits));
+                cluster -> ClusterSample.of(cluster, time, useCases.binder, useCases.assigner, useCases.limits));
     }
 
     private <T> T fromCluster(

@@ -16,7 +16,7 @@ import dev.allot.rebalance.Assigner;
 import dev.allot.sizing.Sizer;
 import dev.allot.strategies.Catalog;
 import dev.allot.whatif.Comparer;
-import dev.allot.whatif.Lineup;
+import dev.allot.whatif.SelectedStrategies;
 import dev.allot.whatif.Simulator;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class UseCases {
                         new SpreadStrategy(),
                         new WeightedStrategy()),
                 binder.bind("allot.default-strategy", String.class).orElse("range"));
-        Lineup lineup = new Lineup(catalog, limits);
+        SelectedStrategies lineup = new SelectedStrategies(catalog, limits);
         reader = new RequestReader(catalog, limits);
         assigner = new Assigner(catalog, history, limits, ofHistory);
         comparer = new Comparer(assigner, lineup, history);

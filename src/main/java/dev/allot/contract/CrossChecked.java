@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A record with rules that span its fields, which Bean Validation runs beside the fields' own constraints. So any
  * field, and any item of a list, may still be null then.
  */
-@CrossChecked.Rules
+@CrossChecked.CrossCheck
 public interface CrossChecked {
     void check(Inspection inspection);
 
@@ -28,10 +28,10 @@ public interface CrossChecked {
         return items == null ? Stream.empty() : items.stream().filter(Objects::nonNull);
     }
 
-    @Constraint(validatedBy = Check.class)
+    @Constraint(validatedBy = CrossCheckValidator.class)
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.TYPE)
-    @interface Rules {
+    @interface CrossCheck {
         String message() default "";
 
         Class<?>[] groups() default {};
@@ -39,7 +39,7 @@ public interface CrossChecked {
         Class<? extends Payload>[] payload() default {};
     }
 
-    final class Check implements ConstraintValidator<Rules, CrossChecked> {
+    final class CrossCheckValidator implements ConstraintValidator<CrossCheck, CrossChecked> {
         @Override
         public boolean isValid(CrossChecked value, ConstraintValidatorContext context) {
             List<Fault> faults = context.unwrap(HibernateConstraintValidatorContext.class)

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps to the rule of {@link Names}. */
-@Constraint(validatedBy = Name.Check.class)
+@Constraint(validatedBy = Name.NameValidator.class)
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD})
 public @interface Name {
@@ -22,7 +22,7 @@ public @interface Name {
 
     Class<? extends Payload>[] payload() default {};
 
-    final class Check implements ConstraintValidator<Name, String> {
+    final class NameValidator implements ConstraintValidator<Name, String> {
         @Override
         public boolean isValid(@Nullable String name, ConstraintValidatorContext context) {
             Optional<String> fault = name == null ? Optional.empty() : Names.fault(name);

@@ -31,7 +31,7 @@ public final class Patterns {
     /** Whether a whole name matches a pattern that has no fault. */
     public static Predicate<String> matcher(String pattern) {
         Pattern compiled = Pattern.compile(pattern);
-        return Sieve.of(pattern).and(name -> {
+        return PatternPrefilter.of(pattern).and(name -> {
             Cancellation.check();
             return compiled.matches(name);
         });

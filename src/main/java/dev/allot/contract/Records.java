@@ -17,14 +17,14 @@ import org.springframework.util.ReflectionUtils;
 
 /** A record as its fields by name, and back. What is built on this cannot forget a field. */
 public final class Records {
-    private record Shape(RecordComponent[] declared, List<RecordComponent> byName, Constructor<?> constructor) {}
+    private record RecordType(RecordComponent[] declared, List<RecordComponent> byName, Constructor<?> constructor) {}
 
-    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+    private static final ClassValue<RecordType> SHAPES = new ClassValue<>() {
         @Override
-        protected Shape computeValue(Class<?> type) {
+        protected RecordType computeValue(Class<?> type) {
             RecordComponent[] fields = type.getRecordComponents();
             Stream.of(fields).forEach(field -> field.getAccessor().setAccessible(true));
-            return new Shape(
+            return new RecordType(
                     fields,
                     Stream.of(fields)
                             .sorted(Comparator.comparing(RecordComponent::getName))
@@ -49,7 +49,7 @@ public final class Records {
 
     /** A missing field is null, and an unknown one is ignored. A field that is a record may be given as a map too. */
     public static <T> T create(Class<T> type, Map<?, ?> fields) {
-        Shape shape = SHAPES.get(type);
+        RecordType shape = SHAPES.get(type);
         Object[] values = new Object[shape.declared.length];
         Arrays.setAll(values, i -> bind(shape.declared[i], fields.get(shape.declared[i].getName())));
         return type.cast(BeanUtils.instantiateClass(shape.constructor, values));

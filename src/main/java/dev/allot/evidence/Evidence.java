@@ -55,7 +55,7 @@ public final class Evidence {
     private final boolean saysAssign;
     private final boolean saysNoOwners;
     final Chance chance;
-    private @Nullable List<Team> teams;
+    private @Nullable List<PeerGroup> peerGroups;
 
     public Evidence(GroupDescription description, Group given) {
         group = withUsualCapacityOfOne(given);
@@ -119,9 +119,9 @@ public final class Evidence {
         });
     }
 
-    /** The readers of one kind, such as the silent ones, from every team. */
-    public List<Reader> ofAllTeams(Function<Team, List<Reader>> readers) {
-        return teams().stream().map(readers).flatMap(List::stream).toList();
+    /** The readers of one kind, such as the silent ones, from every peer group. */
+    public List<Reader> ofAllPeerGroups(Function<PeerGroup, List<Reader>> readers) {
+        return peerGroups().stream().map(readers).flatMap(List::stream).toList();
     }
 
     public boolean hasTwoReadings() {
@@ -151,8 +151,8 @@ public final class Evidence {
     }
 
     /** The sums over some partitions. */
-    public Flow flow(int... partitions) {
-        return new Flow(
+    public RecordCounts flow(int... partitions) {
+        return new RecordCounts(
                 Arrays.stream(partitions).mapToDouble(this::arrived).sum(),
                 Arrays.stream(partitions).mapToDouble(this::consumed).sum(),
                 Arrays.stream(partitions).mapToDouble(this::lag).sum());
@@ -210,19 +210,19 @@ public final class Evidence {
 
     /** Until the last backlog is gone. Null unless some shrink and none grows, and the sample's length is known. */
     public @Nullable Double secondsToCatchUp() {
-        OptionalDouble samples = ofAllTeams(team -> team.catchingUp).stream()
+        OptionalDouble samples = ofAllPeerGroups(peerGroup -> peerGroup.catchingUp).stream()
                 .mapToDouble(reader -> reader.flow().samplesToEnd())
                 .max();
-        return seconds == null || samples.isEmpty() || teams().stream().anyMatch(Team::losesGround)
+        return seconds == null || samples.isEmpty() || peerGroups().stream().anyMatch(PeerGroup::losesGround)
                 ? null
                 : samples.getAsDouble() * seconds;
     }
 
     /** Empty unless there are two readings of a settled group. */
-    public List<Team> teams() {
-        if (teams == null) {
-            teams = hasTwoReadings() && !isUnsettled() ? Team.allOf(this) : List.of();
+    public List<PeerGroup> peerGroups() {
+        if (peerGroups == null) {
+            peerGroups = hasTwoReadings() && !isUnsettled() ? PeerGroup.allOf(this) : List.of();
         }
-        return teams;
+        return peerGroups;
     }
 }

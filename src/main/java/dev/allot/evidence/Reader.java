@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Reader(
         int member,
         int[] partitions,
-        Flow flow,
+        RecordCounts flow,
         double speed,
         @Nullable TimedMember timing) {
     /** What it read, scaled to the usual member. For one that is behind, that is all it can do. */

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 final class Readers {
     private Readers() {}
 
-    /** Members by their subscription. Where they are unknown, each partition is a reader and each topic a team. */
-    static Collection<List<Reader>> byTeam(Evidence evidence) {
+    /** Members by their subscription. Where they are unknown, each partition is a reader and each topic a peer group. */
+    static Collection<List<Reader>> byPeerGroup(Evidence evidence) {
         Group group = evidence.group;
         if (evidence.hasUnknownReaders()) {
             return evidence.partitions()

@@ -35,7 +35,7 @@ final class Standstills {
         List<Reader> moving = readers.stream()
                 .map(reader -> without(partition -> standsStill(partition, reader), reader))
                 .toList();
-        Bounds bounds = new Bounds(evidence, moving);
+        PaceBounds bounds = new PaceBounds(evidence, moving);
         for (int at = 0; at < readers.size(); at++) {
             Reader reader = readers.get(at);
             IntPredicate byFigures = reader.flow().consumed() <= 0
@@ -54,8 +54,8 @@ final class Standstills {
     }
 
     /** One that has just emptied some partitions may only now be turning to the others, unless those are far older. */
-    private static boolean hadTime(Reader whole, Reader moving, Bounds bounds) {
-        Flow read = moving.flow();
+    private static boolean hadTime(Reader whole, Reader moving, PaceBounds bounds) {
+        RecordCounts read = moving.flow();
         boolean caughtUp = read.lagBefore() > read.arrived() / 3 + LEAST_LAG && read.consumed() > read.arrived();
         double stillLag = whole.flow().lagBefore() - read.lagBefore();
         return read.consumed() > 0 && bounds.mayBeUncommitted(moving) && (!caughtUp || stillLag > 10 * read.consumed());
@@ -91,7 +91,7 @@ final class Standstills {
 
     /** A burst just before the second reading is not yet committed. So older records must wait too, or the traffic be usual. */
     private boolean standsStill(int partition, Reader reader) {
-        Flow flow = evidence.flow(partition);
+        RecordCounts flow = evidence.flow(partition);
         if (reader.gotABurst() && flow.lag() <= flow.arrived()) {
             return false;
         }

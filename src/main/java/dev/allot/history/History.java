@@ -26,7 +26,7 @@ public class History {
     private static final int MEMORY_PER_BYTE = 6;
 
     /** Works out a group's next state. It runs again if another replica wrote first. */
-    public interface Step {
+    public interface Transition {
         Past from(@Nullable Past past);
     }
 
@@ -85,7 +85,7 @@ public class History {
     }
 
     /** Records the step as the group's next generation or, if the request is a retry, gives the recorded answer. */
-    public AssignmentResponse record(String groupId, AssignmentRequest request, Budget budget, Step step) {
+    public AssignmentResponse record(String groupId, AssignmentRequest request, Budget budget, Transition step) {
         byte[] asked = StoredFormat.request(request);
         long giveUpAt = System.nanoTime() + patience.toNanos();
         return locks.withLock(groupId, patience, () -> {
@@ -100,7 +100,7 @@ public class History {
     }
 
     private Optional<AssignmentResponse> attempt(
-            String groupId, AssignmentRequest request, byte[] asked, Budget budget, Step step) {
+            String groupId, AssignmentRequest request, byte[] asked, Budget budget, Transition step) {
         Optional<Entry> latest = find(groupId, HistoryStore.LATEST, budget);
         if (latest.isPresent() && StoredFormat.isRetry(groupId, latest.get(), asked)) {
             store.touch(groupId);
@@ -116,8 +116,8 @@ public class History {
         // What this request could not load again is not stored, or its retry would be refused.
         reserve(budget, (long) entry.body().length + entry.departed().length + entry.summary().length);
         String token = latest.map(Entry::token).orElse(HistoryStore.NO_TOKEN);
-        HistoryStore.Outcome outcome = store.append(groupId, token, entry);
-        if (outcome == HistoryStore.Outcome.FULL && past != null) {
+        HistoryStore.AppendResult outcome = store.append(groupId, token, entry);
+        if (outcome == HistoryStore.AppendResult.FULL && past != null) {
             // Departed members are only a help, so they give way first.
             next = Records.with(next, "departed", Departed.NONE);
             outcome = store.append(
@@ -139,13 +139,13 @@ public class History {
         };
     }
 
-    private static HistoryStore.Room room(GroupDescription before, GroupDescription after) {
+    private static HistoryStore.BudgetShare room(GroupDescription before, GroupDescription after) {
         int members = before.members().size();
         int joined = after.members().size() - members;
         if (partitions(after) > partitions(before) || joined > members / 4 + 1) {
-            return HistoryStore.Room.GROWTH;
+            return HistoryStore.BudgetShare.GROWTH;
         }
-        return joined > 0 ? HistoryStore.Room.SURGE : HistoryStore.Room.TURNOVER;
+        return joined > 0 ? HistoryStore.BudgetShare.SURGE : HistoryStore.BudgetShare.TURNOVER;
     }
 
     private static long partitions(GroupDescription group) {

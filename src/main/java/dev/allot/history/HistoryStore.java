@@ -39,7 +39,7 @@ interface HistoryStore {
     record Usage(long groups, long bytes) {}
 
     /** How much of the budget all latest generations may take, after a write that makes them take more. */
-    enum Room {
+    enum BudgetShare {
         NEW_GROUP(90),
         GROWTH(100),
         /** A few members more, as when a deploy starts new ones before it stops the old. */
@@ -49,7 +49,7 @@ interface HistoryStore {
 
         private final int percent;
 
-        Room(int percent) {
+        BudgetShare(int percent) {
             this.percent = percent;
         }
 
@@ -58,7 +58,7 @@ interface HistoryStore {
         }
     }
 
-    enum Outcome {
+    enum AppendResult {
         WRITTEN,
         /** The group's latest token was not the expected one. */
         STALE,
@@ -71,11 +71,15 @@ interface HistoryStore {
     /** That of the group's latest generation, which is not loaded for this. */
     String token(String groupId);
 
-    Outcome append(String groupId, String expectedToken, Entry entry, Room room);
+    AppendResult append(String groupId, String expectedToken, Entry entry, BudgetShare room);
 
     /** Within the budget. */
-    default Outcome append(String groupId, String expectedToken, Entry entry) {
-        return append(groupId, expectedToken, entry, expectedToken.equals(NO_TOKEN) ? Room.NEW_GROUP : Room.GROWTH);
+    default AppendResult append(String groupId, String expectedToken, Entry entry) {
+        return append(
+                groupId,
+                expectedToken,
+                entry,
+                expectedToken.equals(NO_TOKEN) ? BudgetShare.NEW_GROUP : BudgetShare.GROWTH);
     }
 
     /** Does nothing where the store takes no writes, since a replay must not fail for it. */

@@ -3,7 +3,6 @@ package dev.allot.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.core.exact.Room;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,14 +75,14 @@ final class MemoryStore implements HistoryStore {
     }
 
     @Override
-    public synchronized Outcome append(String groupId, String expectedToken, Entry entry, Room room) {
+    public synchronized AppendResult append(String groupId, String expectedToken, Entry entry, BudgetShare room) {
         Entry last = chain(groupId).map(Chain::latest).orElse(null);
         if (!expectedToken.equals(last == null ? NO_TOKEN : last.token())) {
-            return Outcome.STALE;
+            return AppendResult.STALE;
         }
         long growth = size(groupId, entry) - (last == null ? 0 : size(groupId, last));
         if (growth > 0 && latestBytes + growth > room.in(settings)) {
-            return Outcome.FULL;
+            return AppendResult.FULL;
         }
         latestBytes += growth;
         bytes += growth;
@@ -97,7 +96,7 @@ final class MemoryStore implements HistoryStore {
         }
         markUsed(chain);
         dropSupersededToFit();
-        return Outcome.WRITTEN;
+        return AppendResult.WRITTEN;
     }
 
     private void dropSupersededToFit() {

@@ -3,7 +3,6 @@ package dev.allot.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.core.exact.Room;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +70,7 @@ final class RedisStore implements HistoryStore, AutoCloseable {
     }
 
     @Override
-    public Outcome append(String groupId, String expectedToken, Entry entry, Room room) {
+    public AppendResult append(String groupId, String expectedToken, Entry entry, BudgetShare room) {
         List<byte[]> outcome = call(
                 "append",
                 groupId,
@@ -83,7 +82,7 @@ final class RedisStore implements HistoryStore, AutoCloseable {
                 entry.departed(),
                 room.in(settings),
                 settings.budgetBytes());
-        return Outcome.valueOf(text(outcome.get(0)));
+        return AppendResult.valueOf(text(outcome.get(0)));
     }
 
     @Override

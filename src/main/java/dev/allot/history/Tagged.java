@@ -44,7 +44,7 @@ final class Tagged {
 
     /** Records come back as maps, for {@link Records#create}. */
     static Map<?, ?> read(byte[] bytes) {
-        return (Map<?, ?>) requireNonNull(new Reader(new ByteReader(bytes), new ArrayList<>()).read());
+        return (Map<?, ?>) requireNonNull(new ValueReader(new ByteReader(bytes), new ArrayList<>()).read());
     }
 
     private static final class Writer {
@@ -115,7 +115,7 @@ final class Tagged {
         }
     }
 
-    private record Reader(ByteReader in, List<Object> numbered) {
+    private record ValueReader(ByteReader in, List<Object> numbered) {
         @Nullable
         Object read() {
             long head = in.number();

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A group's consumers. Each has an instance of the assignor for as long as it is a member, and so a memory. */
 final class Consumers {
-    private static final class Consumer {
+    private static final class HostedConsumer {
         final Member member;
         final ConsumerPartitionAssignor assignor;
         int generation = -1;
 
-        Consumer(Member member, ConsumerPartitionAssignor assignor) {
+        HostedConsumer(Member member, ConsumerPartitionAssignor assignor) {
             this.member = member;
             this.assignor = assignor;
         }
@@ -45,7 +45,7 @@ final class Consumers {
     private final Supplier<ConsumerPartitionAssignor> maker;
 
     /** By member id, in the order in which they joined. */
-    private final Map<String, Consumer> consumers = new LinkedHashMap<>();
+    private final Map<String, HostedConsumer> consumers = new LinkedHashMap<>();
 
     private int generation = 1;
 
@@ -59,7 +59,7 @@ final class Consumers {
         for (int index = 0; index < members.size(); index++) {
             Member member = members.get(index);
             if (!consumers.containsKey(member.id())) {
-                Consumer consumer = new Consumer(member, maker.get());
+                HostedConsumer consumer = new HostedConsumer(member, maker.get());
                 consumers.put(member.id(), consumer);
                 if (!held.get(index).isEmpty()) {
                     consumer.receive(new Assignment(held.get(index)), generation);
@@ -74,7 +74,7 @@ final class Consumers {
     }
 
     Subscription subscription(Member member, List<String> topics, List<TopicPartition> owned) {
-        Consumer consumer = requireNonNull(consumers.get(member.id()));
+        HostedConsumer consumer = requireNonNull(consumers.get(member.id()));
         Subscription subscription = new Subscription(
                 topics,
                 copy(consumer.assignor.subscriptionUserData(new HashSet<>(topics))),

@@ -32,7 +32,7 @@ class HostedAssignors {
      *
      * @param properties for a class that is {@link Configurable}, in place of a consumer's settings
      */
-    record Listed(
+    record AssignorSettings(
             String className,
             @DefaultValue List<String> jars,
             @DefaultValue Map<String, String> properties) {}
@@ -41,7 +41,7 @@ class HostedAssignors {
         @Override
         public void register(BeanRegistry registry, Environment environment) {
             Binder.get(environment)
-                    .bind("allot.assignors", Bindable.mapOf(String.class, Listed.class))
+                    .bind("allot.assignors", Bindable.mapOf(String.class, AssignorSettings.class))
                     .ifBound(all -> all.forEach((name, listed) -> registry.registerBean(
                             "allot.assignors." + name,
                             HostedStrategy.class,
@@ -50,7 +50,7 @@ class HostedAssignors {
         }
     }
 
-    private static Supplier<ConsumerPartitionAssignor> maker(String name, Listed listed) {
+    private static Supplier<ConsumerPartitionAssignor> maker(String name, AssignorSettings listed) {
         Constructor<? extends ConsumerPartitionAssignor> constructor = load(name, listed);
         return () -> {
             ConsumerPartitionAssignor assignor = BeanUtils.instantiateClass(constructor);
@@ -61,7 +61,7 @@ class HostedAssignors {
         };
     }
 
-    private static Constructor<? extends ConsumerPartitionAssignor> load(String name, Listed listed) {
+    private static Constructor<? extends ConsumerPartitionAssignor> load(String name, AssignorSettings listed) {
         try {
             List<URL> jars = new ArrayList<>();
             for (String jar : listed.jars()) {

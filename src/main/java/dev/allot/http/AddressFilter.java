@@ -37,8 +37,8 @@ class AddressFilter extends OncePerRequestFilter {
 
     /** The settings directly under {@code allot} that this filter reads. */
     @ConfigurationProperties("allot")
-    record Settings(@DefaultValue List<String> allowedHosts) {
-        Settings {
+    record HostSettings(@DefaultValue List<String> allowedHosts) {
+        HostSettings {
             for (String host : allowedHosts) {
                 // Tomcat refuses a Host header with any other character.
                 if (!name(host).matches("[a-z\\d.-]*|\\[[a-f\\d:.]+]")) {
@@ -52,7 +52,7 @@ class AddressFilter extends OncePerRequestFilter {
 
     AddressFilter(
             ServerProperties server,
-            Settings settings,
+            HostSettings settings,
             @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
         InetAddress bound = server.getAddress();
         onLoopback = bound != null && bound.isLoopbackAddress();

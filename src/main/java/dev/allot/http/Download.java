@@ -16,11 +16,11 @@ import org.springframework.web.server.ResponseStatusException;
  * length, and not as two chunks.
  */
 final class Download extends HttpServletResponseWrapper {
-    private final Pace pace;
+    private final TransferRate pace;
 
     Download(HttpServletResponse response, Limits limits) {
         super(response);
-        pace = new Pace(limits);
+        pace = new TransferRate(limits);
     }
 
     @Override

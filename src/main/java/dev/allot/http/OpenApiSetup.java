@@ -38,7 +38,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Completes the document that springdoc makes from the controllers: their errors, and examples that run as they are. */
 @Configuration(proxyBeanMethods = false)
 class OpenApiSetup {
-    private record Sample(String name, String summary, Object request) {}
+    private record ExampleRequest(String name, String summary, Object request) {}
 
     @Bean
     OpenAPI openApi() {
@@ -124,7 +124,7 @@ class OpenApiSetup {
             return;
         }
         try {
-            for (Sample sample : json.readValue(file.getContentAsByteArray(), Sample[].class)) {
+            for (ExampleRequest sample : json.readValue(file.getContentAsByteArray(), ExampleRequest[].class)) {
                 operation
                         .getRequestBody()
                         .getContent()

@@ -49,7 +49,7 @@ class UnreadBodyValve extends ValveBase implements WebServerFactoryCustomizer<To
     }
 
     private boolean drained(org.apache.coyote.Request raw, Response response) {
-        Pace pace = new Pace(limits);
+        TransferRate pace = new TransferRate(limits);
         ApplicationBufferHandler discard = new Discard();
         try {
             // This closes the servlet's input too, so the rest is read beneath it.

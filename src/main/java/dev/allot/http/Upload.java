@@ -19,7 +19,7 @@ final class Upload extends ServletInputStream {
     private final long declaredLength;
     private final Limits limits;
     private final Budget budget;
-    private final Pace pace;
+    private final TransferRate pace;
     private long bytesCovered;
 
     Upload(ServletInputStream body, long declaredLength, Limits limits, Budget budget) {
@@ -27,7 +27,7 @@ final class Upload extends ServletInputStream {
         this.declaredLength = declaredLength;
         this.limits = limits;
         this.budget = budget;
-        pace = new Pace(limits);
+        pace = new TransferRate(limits);
     }
 
     @Override

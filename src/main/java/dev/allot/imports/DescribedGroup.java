@@ -1,6 +1,6 @@
 package dev.allot.imports;
 
-import dev.allot.imports.Logs.Log;
+import dev.allot.imports.Logs.TopicOffsets;
 import dev.allot.offsets.Offsets;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -43,7 +43,7 @@ final class DescribedGroup {
         members = description == null
                 ? List.of()
                 : description.members().stream()
-                        .filter(member -> !Consumer.isVisitor(member.clientId()))
+                        .filter(member -> !ImportedMember.isVisitor(member.clientId()))
                         .sorted(Comparator.comparing(MemberDescription::consumerId))
                         .toList();
         for (int member = 0; member < members.size(); member++) {
@@ -73,7 +73,7 @@ final class DescribedGroup {
     }
 
     Snapshot snapshot(Logs logs) {
-        List<Log> read = topics.stream()
+        List<TopicOffsets> read = topics.stream()
                 .map(logs::of)
                 .filter(log -> log != null && !isLeftOver(log))
                 .toList();
@@ -83,7 +83,7 @@ final class DescribedGroup {
                         .flatMap(log -> log.topic().partitions().stream())
                         .toList();
         Snapshot.Shape shape = new Snapshot.Shape(
-                read.stream().map(Log::topic).toList(),
+                read.stream().map(TopicOffsets::topic).toList(),
                 partitions,
                 members.stream().map(DescribedGroup::consumer).toList(),
                 partitions.stream()
@@ -99,13 +99,13 @@ final class DescribedGroup {
                 partitions.stream()
                         .mapToLong(partition -> offset(committed.get(partition)))
                         .toArray(),
-                joined(read, Log::ends),
-                joined(read, Log::undecided),
-                joined(read, Log::starts));
+                joined(read, TopicOffsets::ends),
+                joined(read, TopicOffsets::undecided),
+                joined(read, TopicOffsets::starts));
     }
 
     /** Offsets outlive a subscription by a week (KIP-211). Such a topic matters only if something waits in it. */
-    private boolean isLeftOver(Log log) {
+    private boolean isLeftOver(TopicOffsets log) {
         return !members.isEmpty()
                 && !isRebalancing()
                 && log.topic().partitions().stream()
@@ -128,8 +128,8 @@ final class DescribedGroup {
         return members.stream().allMatch(member -> member.upgraded().orElse(true)) ? GroupType.CONSUMER : null;
     }
 
-    private static Consumer consumer(MemberDescription member) {
-        return new Consumer(
+    private static ImportedMember consumer(MemberDescription member) {
+        return new ImportedMember(
                 member.consumerId(),
                 member.host(),
                 member.clientId(),
@@ -138,7 +138,7 @@ final class DescribedGroup {
                 member.rackId().orElse(null));
     }
 
-    private static long[] joined(List<Log> logs, Function<Log, long[]> figures) {
+    private static long[] joined(List<TopicOffsets> logs, Function<TopicOffsets, long[]> figures) {
         return logs.size() == 1
                 ? figures.apply(logs.get(0))
                 : logs.stream().map(figures).flatMapToLong(Arrays::stream).toArray();

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one group, from whichever source. */
 final class GroupDraft {
-    final Roster roster;
-    final Setup setup = new Setup();
+    final MemberIndex memberIndex;
+    final RunningInference setup = new RunningInference();
 
     /** Idle members were listed too, or counted and found to be none. */
     boolean hasAllMembers;
@@ -44,19 +44,19 @@ final class GroupDraft {
     /** No table shows members, and the tool did not say that there are none. */
     boolean ownersUnknown;
 
-    private final Allowance allowance;
+    private final ImportLimits importLimits;
     private final Map<String, TopicDraft> topics = new TreeMap<>();
 
-    GroupDraft(Allowance allowance) {
-        this.allowance = allowance;
-        roster = new Roster(allowance);
-        allowance.addGroup();
+    GroupDraft(ImportLimits importLimits) {
+        this.importLimits = importLimits;
+        memberIndex = new MemberIndex(importLimits);
+        importLimits.addGroup();
     }
 
     TopicDraft topic(String name) {
         return topics.computeIfAbsent(name, first -> {
-            allowance.addTopic();
-            return new TopicDraft(name, allowance);
+            importLimits.addTopic();
+            return new TopicDraft(name, importLimits);
         });
     }
 
@@ -66,7 +66,7 @@ final class GroupDraft {
 
     /** Returns false if the reading says something else of the partition already. */
     boolean mark(Reading reading, TopicPartition partition, Reading.Mark mark) {
-        allowance.addMark();
+        importLimits.addMark();
         Reading.Mark before = reading.marks.put(partition, mark);
         return before == null || before.equals(mark);
     }
@@ -75,8 +75,8 @@ final class GroupDraft {
     ImportedGroup build(@Nullable String groupId, @Nullable Reading earlier, Reading latest) {
         Stream.of(earlier, latest)
                 .filter(Objects::nonNull)
-                .forEach(reading -> reading.members.removeIf(
-                        member -> Consumer.isVisitor(roster.get(member).clientId())));
+                .forEach(reading -> reading.members.removeIf(member ->
+                        ImportedMember.isVisitor(memberIndex.get(member).clientId())));
         List<Warning> warnings = new ArrayList<>();
         Map<Integer, List<TopicPartition>> held = new HashMap<>();
         Set<String> owned = new HashSet<>();
@@ -88,15 +88,15 @@ final class GroupDraft {
             }
         });
         Conditions conditions = new Conditions(earlier, latest, hasAllPartitions);
-        Traffic traffic = new Traffic(earlier, latest, conditions);
+        MeasuredTraffic traffic = new MeasuredTraffic(earlier, latest, conditions);
         if (traffic.isReadWithoutMembers() && !rebalancing) {
             setup.sawReadersWithoutMembers();
         } else {
             warnOfState(groupId, latest.members.isEmpty(), owned, warnings);
         }
-        Map<Integer, GroupMember> members = roster.members(latest.members, warnings);
+        Map<Integer, GroupMember> members = memberIndex.members(latest.members, warnings);
         Running running = setup.running(
-                groupId, members.keySet().stream().map(roster::get).toList(), warnings);
+                groupId, members.keySet().stream().map(memberIndex::get).toList(), warnings);
         addIdleMembers(members, warnings);
         subscribe(members, held, running, warnings);
         Warning.about(
@@ -141,7 +141,9 @@ final class GroupDraft {
             String id = "idle-" + number;
             if (!taken.contains(id)) {
                 ids.add(id);
-                members.put(roster.add(new Consumer(id, null, null, null, true, null)), GroupMember.of(id, null, null));
+                members.put(
+                        memberIndex.add(new ImportedMember(id, null, null, null, true, null)),
+                        GroupMember.of(id, null, null));
             }
         }
         Warning.about(
@@ -169,12 +171,12 @@ final class GroupDraft {
             List<Warning> warnings) {
         boolean byRange = Objects.equals(running.assignor(), "range") && !rebalancing && !rowsLeftOut;
         Subscriptions subscriptions =
-                new Subscriptions(roster, members.keySet(), held, List.copyOf(topics.keySet()), byRange);
+                new Subscriptions(memberIndex, members.keySet(), held, List.copyOf(topics.keySet()), byRange);
         List<String> apart = new ArrayList<>();
         members.replaceAll((number, member) -> subscriptions
                 .of(number)
                 .map(read -> {
-                    allowance.addSubscriptions(read.size());
+                    importLimits.addSubscriptions(read.size());
                     apart.add(member.id());
                     return member.reading(read, null);
                 })

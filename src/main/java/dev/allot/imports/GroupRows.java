@@ -31,8 +31,8 @@ final class GroupRows {
     /** The first line of a member whose partitions are counted but not named. */
     private int unnamedSince;
 
-    GroupRows(Allowance allowance) {
-        draft = new GroupDraft(allowance);
+    GroupRows(ImportLimits importLimits) {
+        draft = new GroupDraft(importLimits);
     }
 
     void addState(Row row) {
@@ -85,13 +85,13 @@ final class GroupRows {
     }
 
     private int addMember(Reading reading, Row row, Line line) {
-        Consumer consumer = row.consumer();
+        ImportedMember consumer = row.consumer();
         if (consumer == null) {
             return Reading.NOBODY;
         }
-        int number = draft.roster.add(consumer);
+        int number = draft.memberIndex.add(consumer);
         if (consumer.host() != null
-                && !consumer.host().equals(draft.roster.get(number).host())) {
+                && !consumer.host().equals(draft.memberIndex.get(number).host())) {
             throw line.fault(
                     "An earlier row shows this member on another host. Paste the rows as the tool printed them.");
         }
@@ -152,7 +152,7 @@ final class GroupRows {
                 && !latest.members.isEmpty()
                 && latest.members.stream()
                         .allMatch(member ->
-                                MemberIds.isUnique(draft.roster.get(member).id()));
+                                MemberIds.isUnique(draft.memberIndex.get(member).id()));
         if (!draft.hasAllMembers && unlisted > 0 && mayIdle && isSure) {
             draft.unlistedIdleMembers = (int) unlisted;
         }

@@ -76,7 +76,7 @@ public final class KafkaCluster {
      */
     public ImportedGroup importGroup(String groupId, @Nullable Duration sample, Budget budget) {
         return ask(reader -> {
-            LiveGroup group = new LiveGroup(groupId, new Allowance(limits, budget));
+            LiveGroup group = new LiveGroup(groupId, new ImportLimits(limits, budget));
             Reading first = group.reading(snapshot(reader, groupId));
             if (sample == null) {
                 return group.build(null, first);

@@ -20,9 +20,9 @@ public final class LiveGroup {
     private final String groupId;
     private final GroupDraft draft;
 
-    LiveGroup(String groupId, Allowance allowance) {
+    LiveGroup(String groupId, ImportLimits importLimits) {
         this.groupId = groupId;
-        draft = new GroupDraft(allowance);
+        draft = new GroupDraft(importLimits);
         draft.hasAllMembers = true;
         draft.hasAllPartitions = true;
     }
@@ -34,7 +34,7 @@ public final class LiveGroup {
      */
     public static ImportedGroup of(
             String groupId, List<Snapshot> snapshots, Map<Condition, Set<TopicPartition>> noted, Limits limits) {
-        LiveGroup group = new LiveGroup(groupId, new Allowance(limits, Budget.UNLIMITED));
+        LiveGroup group = new LiveGroup(groupId, new ImportLimits(limits, Budget.UNLIMITED));
         Snapshot oldest = snapshots.get(0);
         Snapshot latest = snapshots.get(snapshots.size() - 1);
         Reading first = snapshots.size() == 1 ? null : group.reading(oldest);
@@ -61,7 +61,8 @@ public final class LiveGroup {
     Reading reading(Snapshot snapshot) {
         Snapshot.Shape shape = snapshot.shape();
         Reading reading = new Reading(0, true, true);
-        List<Integer> numbers = shape.members().stream().map(draft.roster::add).toList();
+        List<Integer> numbers =
+                shape.members().stream().map(draft.memberIndex::add).toList();
         reading.members.addAll(numbers);
         for (Snapshot.LiveTopic live : shape.topics()) {
             TopicDraft topic = draft.topic(live.name());

@@ -21,10 +21,10 @@ final class Logs {
     /** Those that could not be described, though they may exist. */
     final Map<String, Throwable> failed;
 
-    private final Map<String, Log> byName = new HashMap<>();
+    private final Map<String, TopicOffsets> byName = new HashMap<>();
 
     /** The arrays are as in a {@link Snapshot}. */
-    record Log(LiveTopic topic, long[] ends, long[] undecided, long[] starts) {}
+    record TopicOffsets(LiveTopic topic, long[] ends, long[] undecided, long[] starts) {}
 
     Logs(
             long millis,
@@ -41,13 +41,13 @@ final class Logs {
             long[] stable = inOrder(topic, lastStable);
             long[] undecided = new long[end.length];
             Arrays.setAll(undecided, at -> stable[at] < 0 ? 0 : Math.max(0, end[at] - stable[at]));
-            byName.put(topic.name(), new Log(topic, end, undecided, inOrder(topic, starts)));
+            byName.put(topic.name(), new TopicOffsets(topic, end, undecided, inOrder(topic, starts)));
         }
     }
 
     /** Null for a topic that has been deleted. */
     @Nullable
-    Log of(String topic) {
+    TopicOffsets of(String topic) {
         return byName.get(topic);
     }
 
@@ -65,7 +65,7 @@ final class Logs {
             partitions.add(new TopicPartition(description.name(), partitions.size()));
             // The client gives null for a broker that is down.
             racks.add(partition.replicas().stream()
-                    .<@Nullable String>map(replica -> replica == null ? null : Roster.fitOrNull(replica.rack()))
+                    .<@Nullable String>map(replica -> replica == null ? null : MemberIndex.fitOrNull(replica.rack()))
                     .toList());
         }
         boolean hasRacks = racks.stream().flatMap(List::stream).anyMatch(Objects::nonNull);

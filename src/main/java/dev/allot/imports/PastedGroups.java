@@ -21,18 +21,18 @@ final class PastedGroups {
     private static final Pattern COMMAND =
             Pattern.compile("(?:--group[\\s=]++|consumerProgress\\s.{0,200}?-g\\s++)([\"']?)([\\w.:-]++)\\1(?:\\s|$)");
 
-    private final Allowance allowance;
+    private final ImportLimits importLimits;
     private final Map<String, GroupRows> groups = new TreeMap<>();
 
     /** The group of a table that does not name one. */
     private String current = UNNAMED;
 
-    PastedGroups(Allowance allowance) {
-        this.allowance = allowance;
+    PastedGroups(ImportLimits importLimits) {
+        this.importLimits = importLimits;
     }
 
     GroupRows get(@Nullable String groupId) {
-        return groups.computeIfAbsent(groupId == null ? current : groupId, first -> new GroupRows(allowance));
+        return groups.computeIfAbsent(groupId == null ? current : groupId, first -> new GroupRows(importLimits));
     }
 
     /** Returns false if the line is no part of a summary. */

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** A group at one moment, as one table or one look at the cluster shows it. Members go by their {@link Roster} number. */
+/** A group at one moment, as one table or one look at the cluster shows it. Members go by their {@link MemberIndex} number. */
 final class Reading {
     static final int NOBODY = -1;
 

@@ -59,19 +59,20 @@ record Row(Map<Column, String> cells) {
 
     /** The member that the row shows, if any. */
     @Nullable
-    Consumer consumer() {
+    ImportedMember consumer() {
         String host = get(Column.HOST);
-        String id = id() != null || host == null ? id() : Consumer.address(host);
+        String id = id() != null || host == null ? id() : ImportedMember.address(host);
         if (id == null) {
             return null;
         }
         // Up to Kafka 0.10.1 an owner is a client id and a host.
         int joint = id.lastIndexOf("_/");
         if (joint >= 0 && !cells.containsKey(Column.HOST) && !MemberIds.isUnique(id)) {
-            return new Consumer(id, id.substring(joint + 1), id.substring(0, joint), null, false, null);
+            return new ImportedMember(id, id.substring(joint + 1), id.substring(0, joint), null, false, null);
         }
         boolean shown = cells.containsKey(Column.INSTANCE_ID);
-        return new Consumer(id, host, clientId(), shown ? get(Column.INSTANCE_ID) : guessedInstanceId(), shown, null);
+        return new ImportedMember(
+                id, host, clientId(), shown ? get(Column.INSTANCE_ID) : guessedInstanceId(), shown, null);
     }
 
     /** Without the prompt or the remark that may follow it. */

@@ -22,17 +22,17 @@ final class Series {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
     private final Reading start;
     private final Duration sample;
-    private final Map<Integer, Track> ofMembers = new HashMap<>();
+    private final Map<Integer, ReaderSeries> ofMembers = new HashMap<>();
 
     /** With one for each partition that has no owner, since whoever reads it may commit on a clock of its own. */
-    private final List<Track> tracks = new ArrayList<>();
+    private final List<ReaderSeries> tracks = new ArrayList<>();
 
     Series(Reading start, Duration sample) {
         this.start = start;
         this.sample = sample;
         start.marks.forEach((partition, mark) -> {
             if (mark.committed() >= 0 && mark.end() >= 0) {
-                Track track = mark.owner() == Reading.NOBODY
+                ReaderSeries track = mark.owner() == Reading.NOBODY
                         ? newTrack()
                         : ofMembers.computeIfAbsent(mark.owner(), owner -> newTrack());
                 track.add(partition, mark);
@@ -40,8 +40,8 @@ final class Series {
         });
     }
 
-    private Track newTrack() {
-        Track track = new Track();
+    private ReaderSeries newTrack() {
+        ReaderSeries track = new ReaderSeries();
         tracks.add(track);
         return track;
     }
@@ -77,7 +77,7 @@ final class Series {
         double seconds = seconds(elapsed);
         end.secondsSinceFirst = elapsed.toMillis() / 1e3;
         ofMembers.forEach((member, track) -> end.timings.put(member, track.timing(seconds)));
-        for (Track track : tracks) {
+        for (ReaderSeries track : tracks) {
             for (int at = 0; track.isTimed(seconds) && at < track.partitions.size(); at++) {
                 TopicPartition partition = track.partitions.get(at);
                 Reading.Mark before = start.at(partition);

@@ -29,7 +29,7 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
     public record Shape(
             List<LiveTopic> topics,
             List<TopicPartition> partitions,
-            List<Consumer> members,
+            List<ImportedMember> members,
             List<Integer> owners,
             boolean rebalancing,
             String assignor,

@@ -45,7 +45,7 @@ final class Subscriptions {
     private final Set<String> onlyForHolders = new HashSet<>();
 
     Subscriptions(
-            Roster roster,
+            MemberIndex memberIndex,
             Collection<Integer> members,
             Map<Integer, List<TopicPartition>> held,
             List<String> topics,
@@ -53,7 +53,7 @@ final class Subscriptions {
         this.topics = topics;
         boolean apart = byRange && held.size() > 1 && shareNoTopic(held.values());
         members.forEach(
-                member -> applications.put(member, apart ? member.toString() : application(roster.get(member))));
+                member -> applications.put(member, apart ? member.toString() : application(memberIndex.get(member))));
         Map<String, Set<String>> heldByApplication = new HashMap<>();
         held.forEach((member, partitions) -> {
             Set<String> names = new HashSet<>();
@@ -91,7 +91,7 @@ final class Subscriptions {
     }
 
     /** What is left of a client id without the parts in which replicas differ. */
-    private static String application(Consumer consumer) {
+    private static String application(ImportedMember consumer) {
         String name = consumer.clientId() != null
                 ? consumer.clientId()
                 : requireNonNullElse(MemberIds.prefix(consumer.id()), "");

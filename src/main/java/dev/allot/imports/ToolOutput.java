@@ -74,7 +74,7 @@ public final class ToolOutput {
     private boolean wrapped;
 
     private ToolOutput(Limits limits, Budget budget) {
-        groups = new PastedGroups(new Allowance(limits, budget));
+        groups = new PastedGroups(new ImportLimits(limits, budget));
         topics = new TopicCounts(limits);
     }
 

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** What has been seen of one topic's size and racks. */
 final class TopicDraft {
     private final String name;
-    private final Allowance allowance;
+    private final ImportLimits importLimits;
     private int size;
     private boolean sizeIsExact;
     private @Nullable List<List<@Nullable String>> replicaRacks;
 
-    TopicDraft(String name, Allowance allowance) {
+    TopicDraft(String name, ImportLimits importLimits) {
         this.name = name;
-        this.allowance = allowance;
+        this.importLimits = importLimits;
     }
 
     String name() {
@@ -28,7 +28,7 @@ final class TopicDraft {
     }
 
     void growTo(int atLeast) {
-        allowance.addPartitions(Math.max(0, atLeast - size));
+        importLimits.addPartitions(Math.max(0, atLeast - size));
         size = Math.max(size, atLeast);
     }
 

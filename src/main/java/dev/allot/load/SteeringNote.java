@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param speeds by a member's key: its speed beside the usual one, where that is not 1
  */
 public record SteeringNote(
-        long madeAt, long members, List<Move> moves, Map<Partition, Float> costs, Map<Long, Float> speeds) {
+        long madeAt, long members, List<NotedMove> moves, Map<PartitionId, Float> costs, Map<Long, Float> speeds) {
 
     /** The visiting member's client id, by which imports know it. */
     public static final String CLIENT_ID = "allot-steering";
@@ -45,9 +45,9 @@ public record SteeringNote(
     private static final byte FORMAT = 1;
     private static final float MOST_FACTOR = 1000;
 
-    public record Partition(Uuid topic, int number) {}
+    public record PartitionId(Uuid topic, int number) {}
 
-    public record Move(Partition partition, long from, long to) {}
+    public record NotedMove(PartitionId partition, long from, long to) {}
 
     /** A static member keeps its key when it restarts. */
     public static long key(String memberId, @Nullable String instanceId) {
@@ -71,7 +71,7 @@ public record SteeringNote(
         return PREFIX + Base64.getEncoder().encodeToString(Arrays.copyOf(out.array(), out.position()));
     }
 
-    private static ByteBuffer put(ByteBuffer out, Partition partition) {
+    private static ByteBuffer put(ByteBuffer out, PartitionId partition) {
         return out.putLong(partition.topic.getMostSignificantBits())
                 .putLong(partition.topic.getLeastSignificantBits())
                 .putInt(partition.number);
@@ -98,7 +98,7 @@ public record SteeringNote(
             SteeringNote note =
                     new SteeringNote(in.getLong(), in.getLong(), new ArrayList<>(), new HashMap<>(), new HashMap<>());
             for (int left = in.getShort(); left > 0; left--) {
-                note.moves.add(new Move(partition(in), in.getLong(), in.getLong()));
+                note.moves.add(new NotedMove(partition(in), in.getLong(), in.getLong()));
             }
             for (int left = in.getShort(); left > 0; left--) {
                 note.costs.put(partition(in), in.getFloat());
@@ -115,7 +115,7 @@ public record SteeringNote(
         }
     }
 
-    private static Partition partition(ByteBuffer in) {
-        return new Partition(new Uuid(in.getLong(), in.getLong()), in.getInt());
+    private static PartitionId partition(ByteBuffer in) {
+        return new PartitionId(new Uuid(in.getLong(), in.getLong()), in.getInt());
     }
 }

@@ -14,7 +14,7 @@ import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 /** A strategy under the protocol of KIP-848. It gives the target, and the broker hands the partitions over. */
 abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
     /** The outcome is worked out only if it is to be logged. */
-    record Answer(GroupAssignment target, Supplier<Outcome> outcome) {}
+    record BrokerAnswer(GroupAssignment target, Supplier<RebalanceOutcome> outcome) {}
 
     private final String name;
     private final Strategy strategy;
@@ -33,7 +33,7 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
     @Override
     public GroupAssignment assign(GroupSpec spec, SubscribedTopicDescriber describer) {
         long start = System.nanoTime();
-        Answer answer = answer(spec, describer);
+        BrokerAnswer answer = answer(spec, describer);
         if (Log.LOGGER.isInfoEnabled()) {
             RebalanceLog.write(name, answer.outcome().get(), 0, cause(spec), start);
         }
@@ -45,7 +45,7 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
         return RebalanceLog.GROUP_CHANGED;
     }
 
-    final Answer answer(GroupSpec spec, SubscribedTopicDescriber describer) {
+    final BrokerAnswer answer(GroupSpec spec, SubscribedTopicDescriber describer) {
         BrokerGroup members = new BrokerGroup(spec, describer);
         List<Uuid> ids = members.topicIds().all();
         boolean countsSuffice =
@@ -53,13 +53,13 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
         LastTarget last = new LastTarget(spec, members, countsSuffice);
         Group group = members.group().with(last.ownership());
         Plan plan = Plan.withoutFail(group, () -> plan(spec, group, ids));
-        return new Answer(
+        return new BrokerAnswer(
                 last.changedTo(plan.assignment()),
-                () -> Outcome.of(
+                () -> RebalanceOutcome.of(
                         plan.group(), plan.assignment(), topic -> ids.get(topic).toString(), last::numberOf));
     }
 
-    /** Unless the strategy uses weights, the partitions may be {@link StandIns}. */
+    /** Unless the strategy uses weights, the partitions may be {@link PlaceholderPartitions}. */
     Plan plan(GroupSpec spec, Group group, List<Uuid> topicIds) {
         return Plan.of(group, strategy);
     }

@@ -9,7 +9,7 @@ import dev.allot.core.group.Subscription;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.config.Settings;
-import dev.allot.plugin.control.Balancer.Report;
+import dev.allot.plugin.control.Balancer.MemberReport;
 import dev.allot.plugin.control.Wrapper;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -110,9 +110,9 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     public ByteBuffer subscriptionUserData(Set<String> topics) {
         Last known = last;
         wrapping = Wrapper.polling().orElse(null);
-        Report report = Optional.ofNullable(wrapping)
+        MemberReport report = Optional.ofNullable(wrapping)
                 .map(wrapper -> wrapper.joining(settings, kafka, topics, known.partitions, byLoad()))
-                .orElse(Report.NONE);
+                .orElse(MemberReport.NONE);
         return new UserData(
                         known.generation,
                         cooperative ? List.of() : known.partitions,

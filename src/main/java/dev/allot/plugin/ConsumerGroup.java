@@ -48,7 +48,7 @@ final class ConsumerGroup {
 
     ConsumerGroup(Cluster cluster, Map<String, ConsumerPartitionAssignor.Subscription> members, Settings settings) {
         members.forEach((id, said) -> joiners.add(new Joiner(id, said, UserData.decode(said.userData()))));
-        Distinct<List<String>> lists = new Distinct<>();
+        DistinctValues<List<String>> lists = new DistinctValues<>();
         int[] listOfJoiner = joiners.stream()
                 .mapToInt(joiner -> lists.indexOf(joiner.said.topics()))
                 .toArray();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A KIP-848 group's last target. The next one shares with it whatever does not change. */
 final class LastTarget {
-    private record Changed(Amended partitions) implements MemberAssignment {}
+    private record Changed(PatchedAssignment partitions) implements MemberAssignment {}
 
     private final Group group;
     private final Topics topics;
@@ -32,7 +32,7 @@ final class LastTarget {
     private final BitSet changed = new BitSet();
 
     /** Null if every number was read, so that each partition stands for itself. */
-    private final @Nullable StandIns standIns;
+    private final @Nullable PlaceholderPartitions standIns;
 
     /** @param countsSuffice whether the strategy can tell a topic's partitions apart by their owners alone */
     LastTarget(GroupSpec spec, BrokerGroup members, boolean countsSuffice) {
@@ -40,7 +40,7 @@ final class LastTarget {
         topicIds = members.topicIds();
         topics = group.topics();
         next = new ArrayList<>(members.held());
-        standIns = countsSuffice ? StandIns.of(spec, members) : null;
+        standIns = countsSuffice ? PlaceholderPartitions.of(spec, members) : null;
         owners = standIns != null ? standIns.owners() : readOwners();
     }
 
@@ -106,10 +106,10 @@ final class LastTarget {
         }
     }
 
-    private Amended amended(int member) {
+    private PatchedAssignment amended(int member) {
         if (!changed.get(member)) {
             changed.set(member);
-            next.set(member, new Changed(new Amended(next.get(member).partitions())));
+            next.set(member, new Changed(new PatchedAssignment(next.get(member).partitions())));
         }
         return ((Changed) next.get(member)).partitions();
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Leader {
     /** A plan, with what was reported of its first round. */
-    private record Decision(Plan plan, Outcome outcome, boolean stepsLeft, boolean unfinished) {}
+    private record Decision(Plan plan, RebalanceOutcome outcome, boolean stepsLeft, boolean unfinished) {}
 
     private final String title;
     private final Strategy strategy;
@@ -42,8 +42,8 @@ final class Leader {
 
         GroupAssignment given = consumers.handOut(plan.assignment());
         int withheld = consumers.withheld(plan.assignment());
-        Outcome outcome =
-                Outcome.of(plan.group(), plan.assignment(), group.topics().names()::get);
+        RebalanceOutcome outcome = RebalanceOutcome.of(
+                plan.group(), plan.assignment(), group.topics().names()::get);
         RebalanceLog.write(title, outcome, withheld, consumers.cause(), start);
 
         Decision decision = standing != null

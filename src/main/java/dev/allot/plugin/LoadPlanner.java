@@ -12,7 +12,7 @@ import dev.allot.load.CostModel;
 import dev.allot.load.Weights;
 import dev.allot.plugin.config.Log;
 import dev.allot.plugin.evidence.Ask;
-import dev.allot.plugin.traffic.Traffic;
+import dev.allot.plugin.traffic.TrafficSource;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -31,13 +31,13 @@ final class LoadPlanner implements Planner {
 
     private static final int MOST_WINDOWS = 5;
 
-    private final Traffic traffic;
+    private final TrafficSource traffic;
     private final Duration window;
     private final CostModel costs = new CostModel();
     private final Map<String, double[]> rates = new HashMap<>();
     private Set<Node> brokers = Set.of();
 
-    LoadPlanner(Traffic traffic, Duration window) {
+    LoadPlanner(TrafficSource traffic, Duration window) {
         this.traffic = traffic;
         this.window = window;
     }

@@ -31,7 +31,7 @@ record NoteFollower(SteeredGroups.Steered steered, Group group, List<Uuid> topic
         Map<Long, Integer> members = new HashMap<>();
         Arrays.stream(steered.keys()).forEach(key -> members.put(key, members.size()));
         Assignment next = Assignment.asHeld(group);
-        for (SteeringNote.Move move : steered.note().moves()) {
+        for (SteeringNote.NotedMove move : steered.note().moves()) {
             int topic = topicIds.indexOf(move.partition().topic());
             int number = move.partition().number();
             int partition = number < 0 ? Topics.UNKNOWN : group.topics().partition(topic, number);
@@ -55,7 +55,7 @@ record NoteFollower(SteeredGroups.Steered steered, Group group, List<Uuid> topic
         double[] weights = new double[rates.length];
         Arrays.setAll(weights, partition -> {
             int topic = topics.topicOf(partition);
-            var name = new SteeringNote.Partition(topicIds.get(topic), partition - topics.first(topic));
+            var name = new SteeringNote.PartitionId(topicIds.get(topic), partition - topics.first(topic));
             return rates[partition] * note.costs().getOrDefault(name, 1f);
         });
         double[] speeds = Arrays.stream(steered.keys())

@@ -60,8 +60,8 @@ record UserData(
     private static final double STEP = Math.log(2) / 1024;
 
     /** By their codes, so new ones go last. */
-    private static final List<Ask.Reason> REASONS =
-            List.of(Ask.Reason.FALLING_BEHIND, Ask.Reason.NEXT_STEP, Ask.Reason.OPERATOR);
+    private static final List<Ask.AskReason> REASONS =
+            List.of(Ask.AskReason.FALLING_BEHIND, Ask.AskReason.NEXT_STEP, Ask.AskReason.OPERATOR);
 
     ByteBuffer encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -157,11 +157,11 @@ record UserData(
     /** A member that gives no reason, or one that is not known here, is taken to be falling behind. */
     private static @Nullable Ask readAsk(int flags, ByteBuffer in) {
         if ((flags & HAS_REASON) == 0) {
-            return (flags & ASKED) == 0 ? null : Ask.because(Ask.Reason.FALLING_BEHIND);
+            return (flags & ASKED) == 0 ? null : Ask.because(Ask.AskReason.FALLING_BEHIND);
         }
         int code = Byte.toUnsignedInt(in.get());
         return new Ask(
-                code < REASONS.size() ? REASONS.get(code) : Ask.Reason.FALLING_BEHIND,
+                code < REASONS.size() ? REASONS.get(code) : Ask.AskReason.FALLING_BEHIND,
                 Duration.ofSeconds(readVarint(in)));
     }
 

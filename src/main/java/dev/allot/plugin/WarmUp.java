@@ -27,9 +27,9 @@ final class WarmUp {
     /** Each kind of group comes up in the first round, because loading its classes is most of the wait. */
     static void rehearse(BrokerAssignor assignor) {
         Map<String, MemberAssignment> target = Map.of();
-        for (int step = 0; step < ROUNDS * MadeUpGroup.KINDS; step++) {
-            MadeUpGroup group = new MadeUpGroup(step, target);
-            BrokerAssignor.Answer answer = assignor.answer(group, group);
+        for (int step = 0; step < ROUNDS * WarmUpGroup.KINDS; step++) {
+            WarmUpGroup group = new WarmUpGroup(step, target);
+            BrokerAssignor.BrokerAnswer answer = assignor.answer(group, group);
             var unused = answer.outcome().get();
             target = answer.target().members();
         }

@@ -45,7 +45,7 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
 
     @Override
     public GroupAssignment assign(GroupSpec spec, SubscribedTopicDescriber describer) {
-        Visited visited = Visited.of(spec);
+        GroupWithoutSteering visited = GroupWithoutSteering.of(spec);
         return visited.withVisitors(
                 visited.memberIds().isEmpty() ? new GroupAssignment(Map.of()) : super.assign(visited, describer));
     }
@@ -56,7 +56,7 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
     }
 
     private static List<SteeringNote> notes(GroupSpec spec) {
-        return spec instanceof Visited visited ? visited.notes() : List.of();
+        return spec instanceof GroupWithoutSteering visited ? visited.notes() : List.of();
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.allot.plugin;
 
 import dev.allot.core.strategy.WeightedStrategy;
-import dev.allot.plugin.traffic.Traffic;
 import dev.allot.plugin.traffic.TrafficProbe;
+import dev.allot.plugin.traffic.TrafficSource;
 import java.util.Map;
 
 /** For a consumer's {@code partition.assignment.strategy}: Allot's weighted, by each partition's recent traffic. */
@@ -18,7 +18,7 @@ public final class WeightedConsumerAssignor extends ConsumerAssignor {
         learnFrom(kafka().canConnect() ? new TrafficProbe(kafka()) : (topics, stretch) -> Map.of());
     }
 
-    void learnFrom(Traffic traffic) {
+    void learnFrom(TrafficSource traffic) {
         planWith(new LoadPlanner(traffic, settings().window()));
     }
 }

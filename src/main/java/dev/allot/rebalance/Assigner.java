@@ -37,10 +37,10 @@ public class Assigner implements Generation.Explainer {
 
     /** The strategy's time is 0 for a replay. */
     public Rebalance.Answer assign(AssignmentRequest request, Budget budget) {
-        Footprint.reserve(request.group(), 0, budget);
+        MemoryEstimate.reserve(request.group(), 0, budget);
         AtomicLong strategyNanos = new AtomicLong();
         boolean recording = request.groupId() != null && request.dryRun() == null;
-        History.Step step = past -> budget.inTime(() -> {
+        History.Transition step = past -> budget.inTime(() -> {
             Rebalance rebalance = prepare(request, past, budget);
             Rebalance.Answer answer = rebalance.run(catalog.choose(
                     request, past == null ? null : past.response().strategy()));
@@ -61,7 +61,7 @@ public class Assigner implements Generation.Explainer {
         GroupDescription group = asked.with(
                 requireNonNullElse(generation.weightedTopics(), asked.topics()), asked.members(), asked.previous());
         Past past = earlier == null ? null : new Past(earlier.request(), earlier.response(), Departed.NONE, null);
-        Footprint.reserve(group, 0, budget);
+        MemoryEstimate.reserve(group, 0, budget);
         return budget.inTime(() -> catalog.find(generation.response().strategy())
                 .flatMap(choice -> prepare(AssignmentRequest.of(group), past, budget)
                         .explain(generation.response(), choice.strategy()))

@@ -59,7 +59,7 @@ public final class Resolver {
 
     /** Turns to the same group at another time. */
     public Resolver at(GroupDescription then) {
-        Footprint.reserve(then, entriesReserved, budget);
+        MemoryEstimate.reserve(then, entriesReserved, budget);
         if (!then.topics().equals(description.topics())) {
             topics = topicsOf(then);
         }
@@ -118,7 +118,7 @@ public final class Resolver {
 
             if (entries > entriesReserved + RESERVATION_STEP) {
                 entriesReserved = 2 * entries;
-                Footprint.reserve(description, entriesReserved, budget);
+                MemoryEstimate.reserve(description, entriesReserved, budget);
             }
             return fresh;
         });

@@ -1,7 +1,7 @@
 package dev.allot.scale;
 
+import dev.allot.evidence.PeerGroup;
 import dev.allot.evidence.Reader;
-import dev.allot.evidence.Team;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -47,32 +47,36 @@ final class Capacity {
         this.window = window;
     }
 
-    /** The team's figures cover so many seconds. */
-    void learn(Team team, double seconds, long now) {
-        List<Reader> saturated = team.saturated();
-        if (saturated.isEmpty() && !team.losesGround() && team.inDoubt.isEmpty() && team.provenPace() > 0) {
+    /** The peer group's figures cover so many seconds. */
+    void learn(PeerGroup peerGroup, double seconds, long now) {
+        List<Reader> saturated = peerGroup.saturated();
+        if (saturated.isEmpty()
+                && !peerGroup.losesGround()
+                && peerGroup.inDoubt.isEmpty()
+                && peerGroup.provenPace() > 0) {
             canCatchUp = true;
             overloadedMembers = 0;
             isShared = false;
         }
         double[] paces = saturated.stream()
-                .filter(reader -> !team.slow.contains(reader))
-                .filter(reader -> canCatchUp || team.overloaded.contains(reader) || team.catchingUp.contains(reader))
+                .filter(reader -> !peerGroup.slow.contains(reader))
+                .filter(reader ->
+                        canCatchUp || peerGroup.overloaded.contains(reader) || peerGroup.catchingUp.contains(reader))
                 .mapToDouble(reader -> reader.pace() / seconds)
                 .sorted()
                 .toArray();
         // A member that reads less than others are seen to is slow, and says nothing about them.
-        if (paces.length > 0 && paces[paces.length / 2] >= 0.85 * team.provenPace() / seconds) {
+        if (paces.length > 0 && paces[paces.length / 2] >= 0.85 * peerGroup.provenPace() / seconds) {
             measure(paces[paces.length / 2], now);
-            if (team.catchingUp.isEmpty()) {
-                compareWithFewer(team.readers.size(), paces[paces.length / 2]);
+            if (peerGroup.catchingUp.isEmpty()) {
+                compareWithFewer(peerGroup.readers.size(), paces[paces.length / 2]);
             }
-        } else if (isMeasured() && (team.provenPace() / seconds > 1.25 * rate() || now - measuredAt > LASTS)) {
+        } else if (isMeasured() && (peerGroup.provenPace() / seconds > 1.25 * rate() || now - measuredAt > LASTS)) {
             proven = rate();
             measured.clear();
         }
         if (!isMeasured()) {
-            proven = Math.max(proven, team.provenPace() / seconds);
+            proven = Math.max(proven, peerGroup.provenPace() / seconds);
         }
         if (rate() > best) {
             best = rate();

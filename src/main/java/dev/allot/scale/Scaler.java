@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.advice.Words;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.PeerGroup;
 import dev.allot.imports.Snapshot;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -34,7 +34,7 @@ public final class Scaler {
     private long askedAt = Long.MIN_VALUE / 2;
     private long troubledAt;
     private long inUseAt;
-    private boolean hasSeveralTeams;
+    private boolean hasSeveralPeerGroups;
 
     /** The watch's window, in milliseconds. */
     public Scaler(long window) {
@@ -59,14 +59,14 @@ public final class Scaler {
         }
         BitSet workedOff = new BitSet();
         if (evidence != null
-                && !evidence.teams().isEmpty()
+                && !evidence.peerGroups().isEmpty()
                 && !last.shape().members().isEmpty()) {
-            hasSeveralTeams = evidence.teams().size() > 1;
-            Team team = evidence.teams().get(0);
-            capacity.learn(team, requireNonNull(evidence.seconds), now);
-            troubledAt = team.losesGround() ? now : troubledAt;
-            team.saturated().stream()
-                    .filter(reader -> !team.slow.contains(reader))
+            hasSeveralPeerGroups = evidence.peerGroups().size() > 1;
+            PeerGroup peerGroup = evidence.peerGroups().get(0);
+            capacity.learn(peerGroup, requireNonNull(evidence.seconds), now);
+            troubledAt = peerGroup.losesGround() ? now : troubledAt;
+            peerGroup.saturated().stream()
+                    .filter(reader -> !peerGroup.slow.contains(reader))
                     .flatMapToInt(reader -> Arrays.stream(reader.partitions()))
                     .forEach(workedOff::set);
         }
@@ -133,13 +133,14 @@ public final class Scaler {
                         || (change.direction < 0
                                 && demand != null
                                 && demand.partitions.equals(shape.partitions())
-                                && new Loads(shape, demand.now, new BitSet(), policy, capacity.rate()).worstUse(to)
+                                && new ReplicaLoads(shape, demand.now, new BitSet(), policy, capacity.rate())
+                                                .worstUse(to)
                                         <= policy.mostUtilization()));
     }
 
     private Replicas wanted(Snapshot.Shape shape, int count, ScalePolicy policy) {
         double rate = capacity.rate();
-        if (hasSeveralTeams) {
+        if (hasSeveralPeerGroups) {
             return answer(
                     count,
                     policy,
@@ -150,7 +151,7 @@ public final class Scaler {
         }
         Demand.Work highest = demand.highest();
         BitSet heavy = heavy(highest, demand.latest, policy);
-        Loads loads = new Loads(shape, demand.now, heavy, policy, rate);
+        ReplicaLoads loads = new ReplicaLoads(shape, demand.now, heavy, policy, rate);
         String figures = "%s records a second arrive, and a member can read %s %s."
                 .formatted(
                         Words.figure(Arrays.stream(demand.now.rates()).sum()),
@@ -172,7 +173,7 @@ public final class Scaler {
                     policy,
                     figures + " The group's lag grows, but more members are not known to help. See its findings.");
         }
-        Loads past = new Loads(shape, highest, heavy, policy, rate);
+        ReplicaLoads past = new ReplicaLoads(shape, highest, heavy, policy, rate);
         int fewer = Math.max(past.replicasNeeded(), past.asGoodAs((count + 1) / 2));
         boolean mayFall =
                 demand.hasAllItsWindows() && now - Math.max(present.resizedAt, troubledAt) >= Demand.WINDOWS * window;
@@ -202,7 +203,7 @@ public final class Scaler {
     }
 
     /** It at most doubles, so that the next measurement can show whether that helped. */
-    private Replicas rise(Loads loads, int count, ScalePolicy policy, String figures) {
+    private Replicas rise(ReplicaLoads loads, int count, ScalePolicy policy, String figures) {
         String now = "%s With any backlog, the busiest needs %s of its time."
                 .formatted(figures, percent(loads.presentUse()));
         if (capacity.isShared()) {

@@ -7,11 +7,11 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.report.Warning;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.PeerGroup;
 import dev.allot.limits.Limit;
 import dev.allot.limits.Limits;
 import dev.allot.rebalance.Assigner;
-import dev.allot.rebalance.Footprint;
+import dev.allot.rebalance.MemoryEstimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -32,7 +32,7 @@ public class Sizer {
 
     public SizingResponse size(SizingRequest request, Budget budget) {
         Limit.MEMBERS.check(limits, Math.max(request.step(), requireNonNullElse(request.maxMembers(), 0)));
-        Footprint.reserve(request.group(), 0, budget);
+        MemoryEstimate.reserve(request.group(), 0, budget);
         budget.expectSearch();
         return budget.inTime(() -> size(request, assigner.resolve(request.group(), budget)));
     }
@@ -79,9 +79,9 @@ public class Sizer {
     private static @Nullable Double fromReadings(
             SizingRequest request, Group group, Sizing sizing, List<Warning> warnings) {
         Evidence evidence = new Evidence(request.group(), group);
-        List<Team> teams = evidence.teams();
-        OptionalDouble limit = teams.size() == 1 && !evidence.hasUnknownReaders()
-                ? teams.get(0).limit()
+        List<PeerGroup> peerGroups = evidence.peerGroups();
+        OptionalDouble limit = peerGroups.size() == 1 && !evidence.hasUnknownReaders()
+                ? peerGroups.get(0).limit()
                 : OptionalDouble.empty();
         if (limit.isEmpty()) {
             return null;

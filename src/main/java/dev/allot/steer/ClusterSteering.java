@@ -2,7 +2,7 @@ package dev.allot.steer;
 
 import dev.allot.history.Leases;
 import dev.allot.imports.KafkaCluster;
-import dev.allot.imports.Roster;
+import dev.allot.imports.MemberIndex;
 import dev.allot.rebalance.Assigner;
 import dev.allot.refusal.Refusal;
 import java.time.Duration;
@@ -44,7 +44,7 @@ public record ClusterSteering(
     }
 
     String historyId(String groupId) {
-        return Roster.fit("kafka:" + cluster + ":" + groupId);
+        return MemberIndex.fit("kafka:" + cluster + ":" + groupId);
     }
 
     /** It throws a {@link Refusal} for a group that the settings do not list. */

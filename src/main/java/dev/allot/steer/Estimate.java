@@ -1,7 +1,7 @@
 package dev.allot.steer;
 
 import dev.allot.imports.Snapshot;
-import dev.allot.steer.Explanations.Explanation;
+import dev.allot.steer.CostHypotheses.Explanation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;

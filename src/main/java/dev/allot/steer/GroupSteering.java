@@ -2,13 +2,13 @@ package dev.allot.steer;
 
 import dev.allot.advice.Words;
 import dev.allot.core.Budget;
-import dev.allot.evidence.Team;
+import dev.allot.evidence.PeerGroup;
 import dev.allot.history.Leases;
-import dev.allot.imports.Roster;
+import dev.allot.imports.MemberIndex;
 import dev.allot.imports.Snapshot;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
-import dev.allot.steer.Analyst.Opinion;
+import dev.allot.steer.StepAnalyzer.Opinion;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,9 +35,9 @@ public final class GroupSteering implements AutoCloseable {
     private final String historyId;
     private final boolean isListed;
     private final String holder = UUID.randomUUID().toString();
-    private final Analyst analyst;
-    private final Backoff backoff;
-    private final Courier courier;
+    private final StepAnalyzer analyst;
+    private final StepBackoff backoff;
+    private final StepDelivery delivery;
     private final Deque<SteeringStep> steps = new ArrayDeque<>();
     private final Map<String, Long> outcomes = new HashMap<>();
 
@@ -46,7 +46,7 @@ public final class GroupSteering implements AutoCloseable {
 
     private long madeAt;
     private boolean isPaused;
-    private Opinion previewed = Analyst.KEEPS_UP;
+    private Opinion previewed = StepAnalyzer.KEEPS_UP;
 
     private String logged = "";
 
@@ -55,14 +55,14 @@ public final class GroupSteering implements AutoCloseable {
         this.groupId = groupId;
         historyId = cluster.historyId(groupId);
         isListed = cluster.rules().lists(groupId);
-        analyst = new Analyst(
+        analyst = new StepAnalyzer(
                 cluster.window(),
                 new Proposer(
                         cluster.assigner(),
                         isListed ? historyId : null,
                         cluster.rules().maxMoves()));
-        backoff = new Backoff(cluster.window());
-        courier = new Courier(cluster, groupId);
+        backoff = new StepBackoff(cluster.window());
+        delivery = new StepDelivery(cluster, groupId);
     }
 
     /** For a group that has no members, or has not been read yet. */
@@ -81,13 +81,14 @@ public final class GroupSteering implements AutoCloseable {
                 : state(Steering.ACT, "The group has no members to steer.", null);
     }
 
-    public Steering see(Sighting group) {
+    public Steering see(GroupReadings group) {
         try {
             if (isListed) {
                 return steer(group);
             }
-            Opinion opinion =
-                    group.evidence().teams().stream().anyMatch(Team::losesGround) ? preview(group) : Analyst.KEEPS_UP;
+            Opinion opinion = group.evidence().peerGroups().stream().anyMatch(PeerGroup::losesGround)
+                    ? preview(group)
+                    : StepAnalyzer.KEEPS_UP;
             return opinion.step() == null
                     ? Steering.NOT_LISTED
                     : state(Steering.OFF, Steering.NOT_LISTED.reason() + " " + opinion.reason(), opinion.step());
@@ -100,28 +101,28 @@ public final class GroupSteering implements AutoCloseable {
         }
     }
 
-    private Opinion preview(Sighting group) {
+    private Opinion preview(GroupReadings group) {
         previewed =
                 cluster.previews().ifThereIsTime(() -> analyst.of(group, false)).orElse(previewed);
         return previewed.estimate() == null
                         || previewed.estimate().shape().equals(group.latest().shape())
                 ? previewed
-                : Analyst.KEEPS_UP;
+                : StepAnalyzer.KEEPS_UP;
     }
 
     private Leases.Grant claim(Duration time) {
         Leases.Grant grant = cluster.leases().claim(historyId, holder, time);
         if (isPaused && grant != Leases.Grant.PAUSED) {
-            courier.forgetObstacle();
+            delivery.forgetObstacle();
         }
         isPaused = grant == Leases.Grant.PAUSED;
         return grant;
     }
 
-    private Steering steer(Sighting group) {
+    private Steering steer(GroupReadings group) {
         Snapshot now = group.latest();
-        courier.follow(now).ifPresent(this::ended);
-        Optional<String> obstacle = courier.obstacle(now);
+        delivery.follow(now).ifPresent(this::ended);
+        Optional<String> obstacle = delivery.obstacle(now);
         // A replica that cannot steer must not keep another from it.
         Leases.Grant grant = claim(obstacle.isPresent() ? Duration.ofMillis(1) : cluster.lease());
         if (grant != Leases.Grant.GRANTED || obstacle.isPresent()) {
@@ -133,12 +134,12 @@ public final class GroupSteering implements AutoCloseable {
                     preview(group).step());
         }
         logged = "";
-        courier.stay();
-        if (courier.isUnderWay()) {
+        delivery.stay();
+        if (delivery.isUnderWay()) {
             madeAt = now.millis();
             return state(Steering.ACT, "A step is under way.", null);
         }
-        courier.remindCoordinator(now);
+        delivery.remindCoordinator(now);
         if (group.membersChanged() || now.millis() - madeAt > 2 * cluster.window()) {
             unmeasured = null;
         }
@@ -161,8 +162,8 @@ public final class GroupSteering implements AutoCloseable {
     }
 
     private void begin(Proposal step, String reason, Snapshot now) {
-        LOG.info("Steering the group {} in {}. {}", Roster.fit(groupId), cluster.cluster(), reason);
-        courier.send(step, now);
+        LOG.info("Steering the group {} in {}. {}", MemberIndex.fit(groupId), cluster.cluster(), reason);
+        delivery.send(step, now);
         backoff.begin(now.millis());
         unmeasured = step.estimate().owners();
         madeAt = now.millis();
@@ -173,7 +174,7 @@ public final class GroupSteering implements AutoCloseable {
     }
 
     /** Only a step that the broker has made goes into history. */
-    private void ended(Courier.Result result) {
+    private void ended(StepDelivery.Result result) {
         Long generation = null;
         if (result.isMade()) {
             try {
@@ -182,7 +183,8 @@ public final class GroupSteering implements AutoCloseable {
                         .response()
                         .generation();
             } catch (Refusal refusal) {
-                LOG.warn("A step of the group {} could not be recorded. {}", Roster.fit(groupId), refusal.detail());
+                LOG.warn(
+                        "A step of the group {} could not be recorded. {}", MemberIndex.fit(groupId), refusal.detail());
             }
         } else {
             unmeasured = null;
@@ -204,13 +206,13 @@ public final class GroupSteering implements AutoCloseable {
     }
 
     private void withdraw() {
-        courier.withdraw().ifPresent(this::ended);
+        delivery.withdraw().ifPresent(this::ended);
         unmeasured = null;
     }
 
     private void logUnable(String why) {
         logged = why;
-        LOG.warn("The group {} in {} cannot be steered. {}", Roster.fit(groupId), cluster.cluster(), why);
+        LOG.warn("The group {} in {} cannot be steered. {}", MemberIndex.fit(groupId), cluster.cluster(), why);
     }
 
     private Steering state(String mode, String reason, @Nullable Proposal step) {

@@ -33,9 +33,9 @@ final class KafkaCoordinator implements Coordinator {
 
     private final KafkaCluster cluster;
     private final Duration lease;
-    private final Set<Visitor> visitors = ConcurrentHashMap.newKeySet();
+    private final Set<SteeringMember> steeringMembers = ConcurrentHashMap.newKeySet();
 
-    /** A visitor leaves if it hears nothing for as long as the lease. */
+    /** A steering member leaves if it hears nothing for as long as the lease. */
     KafkaCoordinator(KafkaCluster cluster, Duration lease) {
         this.cluster = cluster;
         this.lease = lease;
@@ -68,9 +68,9 @@ final class KafkaCoordinator implements Coordinator {
 
     private static Optional<String> ofTopic(Admin admin) throws ExecutionException, InterruptedException {
         try {
-            admin.describeTopics(List.of(Visitor.TOPIC)).allTopicNames().get();
+            admin.describeTopics(List.of(SteeringMember.TOPIC)).allTopicNames().get();
             return Optional.of("The topic %s exists, so Allot's member would get its partitions. Delete it."
-                    .formatted(Visitor.TOPIC));
+                    .formatted(SteeringMember.TOPIC));
         } catch (ExecutionException e) {
             if (e.getCause() instanceof UnknownTopicOrPartitionException) {
                 return Optional.empty();
@@ -113,22 +113,22 @@ final class KafkaCoordinator implements Coordinator {
 
     @Override
     public Visit visit(String groupId, SteeringNote note, @Nullable Visit replaced) {
-        Visitor visitor = new Visitor(cluster, groupId, note, lease, replaced);
-        visitor.setDaemon(true);
-        visitors.removeIf(Visitor::hasEnded);
-        visitor.start();
-        visitors.add(visitor);
-        return visitor;
+        SteeringMember steeringMember = new SteeringMember(cluster, groupId, note, lease, replaced);
+        steeringMember.setDaemon(true);
+        steeringMembers.removeIf(SteeringMember::hasEnded);
+        steeringMember.start();
+        steeringMembers.add(steeringMember);
+        return steeringMember;
     }
 
-    /** Waits a little for the visitors to leave, so that their groups need not wait for a session to end. */
+    /** Waits a little for the steering members to leave, so that their groups need not wait for a session to end. */
     @Override
     public void close() {
-        visitors.forEach(Visitor::leave);
+        steeringMembers.forEach(SteeringMember::leave);
         long end = System.nanoTime() + 2L * WAIT_MILLIS * 1_000_000;
         try {
-            for (Visitor visitor : visitors) {
-                TimeUnit.NANOSECONDS.timedJoin(visitor, end - System.nanoTime());
+            for (SteeringMember steeringMember : steeringMembers) {
+                TimeUnit.NANOSECONDS.timedJoin(steeringMember, end - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -15,7 +15,7 @@ final class Obstacles {
             "The group's coordinator does not have Allot's assignor. Put allot-kafka-assignor.jar in libs/ on every broker, and add %s to group.consumer.assignors."
                     .formatted(Assignor.ALLOT_WEIGHTED.brokerClass());
     static final String NO_ACCESS =
-            "Allot's user needs Read on the group, and Describe on the topic name %s.".formatted(Visitor.TOPIC);
+            "Allot's user needs Read on the group, and Describe on the topic name %s.".formatted(SteeringMember.TOPIC);
 
     private Obstacles() {}
 
@@ -56,8 +56,8 @@ final class Obstacles {
                 || evidence.partitions()
                         .anyMatch(partition -> !evidence.showsPace(partition) && evidence.arrived(partition) > 0)
                 || evidence.where(Condition.OFFLINE).length > 0
-                || evidence.teams().stream()
-                        .flatMapToInt(team -> Arrays.stream(team.stuck))
+                || evidence.peerGroups().stream()
+                        .flatMapToInt(peerGroup -> Arrays.stream(peerGroup.stuck))
                         .anyMatch(partition -> evidence.is(Condition.STANDING_STILL, partition));
     }
 }

@@ -1,7 +1,7 @@
 package dev.allot.steer;
 
 import dev.allot.contract.AssignmentRequest;
-import dev.allot.imports.Consumer;
+import dev.allot.imports.ImportedMember;
 import dev.allot.imports.Snapshot;
 import dev.allot.load.SteeringNote;
 import java.util.Arrays;
@@ -50,20 +50,20 @@ record Proposal(Estimate estimate, AssignmentRequest request, int[] owners) {
     }
 
     static List<String> ids(Snapshot.Shape shape) {
-        return shape.members().stream().map(Consumer::id).toList();
+        return shape.members().stream().map(ImportedMember::id).toList();
     }
 
     SteeringNote note(long now) {
         Snapshot.Shape shape = estimate.shape();
         long[] keys = keys(shape);
-        List<SteeringNote.Partition> partitions = shape.topics().stream()
+        List<SteeringNote.PartitionId> partitions = shape.topics().stream()
                 .flatMap(topic -> topic.partitions().stream()
-                        .map(each -> new SteeringNote.Partition(topic.id(), each.partition())))
+                        .map(each -> new SteeringNote.PartitionId(topic.id(), each.partition())))
                 .toList();
         return new SteeringNote(
                 now,
                 Arrays.stream(keys).sum(),
-                moving().mapToObj(at -> new SteeringNote.Move(
+                moving().mapToObj(at -> new SteeringNote.NotedMove(
                                 partitions.get(at), keys[shape.owners().get(at)], keys[owners[at]]))
                         .toList(),
                 unusual(partitions.size(), partitions::get, estimate::cost),

@@ -11,7 +11,7 @@ import dev.allot.contract.GroupTopic;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topics;
-import dev.allot.imports.Roster;
+import dev.allot.imports.MemberIndex;
 import dev.allot.imports.Snapshot;
 import dev.allot.rebalance.Assigner;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
     Proposal propose(Estimate estimate, GroupDescription imported, int moves) {
         Snapshot.Shape shape = estimate.shape();
         Map<String, Integer> members = new HashMap<>();
-        shape.members().forEach(member -> members.put(Roster.fit(member.id()), members.size()));
+        shape.members().forEach(member -> members.put(MemberIndex.fit(member.id()), members.size()));
         List<GroupTopic> topics = new ArrayList<>();
         int first = 0;
         for (Snapshot.LiveTopic topic : shape.topics()) {

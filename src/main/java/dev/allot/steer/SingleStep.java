@@ -33,13 +33,13 @@ public final class SingleStep implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(6);
 
     /** What the sample shows, and the moves that follow from it. */
-    public record Plan(String reason, List<SteeringMove> moves) {}
+    public record StepPlan(String reason, List<SteeringMove> moves) {}
 
     private final KafkaCluster cluster;
     private final String groupId;
     private final Limits limits;
     private final ClusterSteering steering;
-    private final Courier courier;
+    private final StepDelivery delivery;
     private final Proposer proposer;
     private @Nullable Proposal step;
 
@@ -54,12 +54,12 @@ public final class SingleStep implements AutoCloseable {
                 assigner,
                 PATIENCE.toMillis(),
                 limits.clusterTimeout());
-        courier = new Courier(steering, groupId);
+        delivery = new StepDelivery(steering, groupId);
         proposer = new Proposer(assigner, null, maxMoves);
     }
 
     /** It changes nothing, and throws a {@link Refusal} for a group that cannot be steered. */
-    public Plan plan(Duration sample) {
+    public StepPlan plan(Duration sample) {
         List<Snapshot> snapshots = cluster.ask(reader -> {
             List<Snapshot> all = new ArrayList<>(List.of(KafkaCluster.snapshot(reader, groupId)));
             refuseIfUnable(all.get(0));
@@ -72,18 +72,18 @@ public final class SingleStep implements AutoCloseable {
         Snapshot last = snapshots.get(snapshots.size() - 1);
         if (snapshots.stream()
                 .anyMatch(each -> each.shape().rebalancing() || !each.shape().equals(last.shape()))) {
-            return new Plan("The group rebalanced during the sample. Try again when it is stable.", List.of());
+            return new StepPlan("The group rebalanced during the sample. Try again when it is stable.", List.of());
         }
         GroupDescription imported =
                 LiveGroup.of(groupId, snapshots, Map.of(), limits).request().group();
         Evidence evidence = new Evidence(imported, steering.assigner().resolve(imported, Budget.UNLIMITED));
-        Analyst.Opinion opinion = new Analyst(sample.toMillis(), proposer)
-                .of(new Sighting(snapshots, snapshots, imported, evidence), false);
+        StepAnalyzer.Opinion opinion = new StepAnalyzer(sample.toMillis(), proposer)
+                .of(new GroupReadings(snapshots, snapshots, imported, evidence), false);
         step = opinion.step();
-        if (opinion.reason().equals(Analyst.KEEPS_UP.reason()) && evidence.knowsLoad()) {
+        if (opinion.reason().equals(StepAnalyzer.KEEPS_UP.reason()) && evidence.knowsLoad()) {
             return byTraffic(snapshots.get(0), last, imported);
         }
-        return new Plan(opinion.reason(), step == null ? List.of() : step.moves());
+        return new StepPlan(opinion.reason(), step == null ? List.of() : step.moves());
     }
 
     private void refuseIfUnable(Snapshot now) {
@@ -92,27 +92,27 @@ public final class SingleStep implements AutoCloseable {
                     "",
                     "This needs a running group whose members all use KIP-848 (group.protocol=consumer). The service can also steer classic groups.");
         }
-        courier.obstacle(now).ifPresent(why -> {
+        delivery.obstacle(now).ifPresent(why -> {
             throw Refusal.invalid("", why);
         });
     }
 
-    private Plan byTraffic(Snapshot first, Snapshot last, GroupDescription imported) {
+    private StepPlan byTraffic(Snapshot first, Snapshot last, GroupDescription imported) {
         double[] rates = Snapshot.arrivalRates(first, last);
         Estimate alike = new Estimate(
                 last.shape(),
                 rates,
-                List.of(new Explanations.Explanation(
+                List.of(new CostHypotheses.Explanation(
                         ones(rates.length), ones(last.shape().members().size()))));
         Proposal even = proposer.propose(alike, imported, proposer.maxMoves());
         double before = alike.peak(alike.owners());
         double after = alike.peak(even.owners());
         if (after > WORTH_IT * before || !even.movesOnlyCommitted(last)) {
-            return new Plan(
+            return new StepPlan(
                     "No member is falling behind, and no move would make the traffic markedly more even.", List.of());
         }
         step = even;
-        return new Plan(
+        return new StepPlan(
                 "No member is falling behind, so this takes members and records to be alike. The busiest member would go from %s to %s records a second. If the service steers this group around a slow member or costly records, these moves would undo that."
                         .formatted(Words.figure(before), Words.figure(after)),
                 even.moves());
@@ -130,15 +130,15 @@ public final class SingleStep implements AutoCloseable {
             if (!requireNonNull(step).isMeantFor(first.shape())) {
                 return CHANGED;
             }
-            courier.send(step, first);
+            delivery.send(step, first);
             for (Snapshot now = first;
                     now.millis() - first.millis() < PATIENCE.toMillis();
                     now = KafkaCluster.snapshot(reader, groupId)) {
-                Optional<Courier.Result> result = courier.follow(now);
+                Optional<StepDelivery.Result> result = delivery.follow(now);
                 if (result.isPresent()) {
-                    return result.get().isMade() ? "" : courier.obstacle(now).orElse(CHANGED);
+                    return result.get().isMade() ? "" : delivery.obstacle(now).orElse(CHANGED);
                 }
-                courier.stay();
+                delivery.stay();
                 Thread.sleep(PAUSE_MILLIS);
             }
             return "The members have not finished the moves yet. The broker goes on with them.";

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.allot.advice.Finding;
 import dev.allot.evidence.Evidence;
-import dev.allot.evidence.Flow;
+import dev.allot.evidence.RecordCounts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,7 +46,7 @@ public record GroupRow(
 
     /** For a paste, which has no series and no timestamps. */
     public static GroupRow of(String groupId, Evidence evidence, List<Finding> findings) {
-        Flow all = evidence.flow(evidence.partitions().toArray());
+        RecordCounts all = evidence.flow(evidence.partitions().toArray());
         Double seconds = evidence.hasTwoReadings() ? evidence.seconds : null;
         boolean isIdle = evidence.group.memberCount() == 0
                 && !evidence.hasUnknownReaders()

@@ -10,8 +10,8 @@ import dev.allot.imports.ImportedGroup;
 import dev.allot.imports.LiveGroup;
 import dev.allot.imports.Snapshot;
 import dev.allot.scale.Scaler;
+import dev.allot.steer.GroupReadings;
 import dev.allot.steer.GroupSteering;
-import dev.allot.steer.Sighting;
 import dev.allot.steer.Steering;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -103,7 +103,7 @@ final class WatchedGroup implements AutoCloseable {
         scaler.see(window.all(), showsPace ? diagnosis.evidence() : null);
         Steering steered = window.latest().shape().members().isEmpty()
                 ? steering.rest()
-                : steering.see(new Sighting(
+                : steering.see(new GroupReadings(
                         window.all(), settled, diagnosis.imported().request().group(), diagnosis.evidence()));
         publish(diagnosis, found, isKnown, steered, ages);
     }

@@ -23,7 +23,7 @@ final class Window {
 
     private final Periods periods;
     private final List<Snapshot> snapshots = new ArrayList<>();
-    private List<Progress> progress = List.of();
+    private List<UnreadRecords> progress = List.of();
 
     /** The topics that the group has been seen to read to their very end. */
     private final Set<String> readToTheEnd = new HashSet<>();
@@ -66,12 +66,12 @@ final class Window {
 
     /** A topic came, went or grew. The others' partitions keep their progress. */
     private void startAgain(Snapshot now) {
-        Map<TopicPartition, Progress> known = new HashMap<>();
+        Map<TopicPartition, UnreadRecords> known = new HashMap<>();
         for (int at = 0; at < progress.size(); at++) {
             known.put(latest().shape().partitions().get(at), progress.get(at));
         }
         progress = now.shape().partitions().stream()
-                .map(partition -> known.getOrDefault(partition, new Progress(now.millis())))
+                .map(partition -> known.getOrDefault(partition, new UnreadRecords(now.millis())))
                 .toList();
         readToTheEnd.retainAll(
                 now.shape().topics().stream().map(Snapshot.LiveTopic::name).collect(Collectors.toSet()));
@@ -129,7 +129,7 @@ final class Window {
     }
 
     long lag() {
-        return progress.stream().mapToLong(Progress::lag).sum();
+        return progress.stream().mapToLong(UnreadRecords::lag).sum();
     }
 
     /** The age of the oldest unread record. */

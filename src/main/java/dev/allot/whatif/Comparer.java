@@ -12,7 +12,7 @@ import dev.allot.core.report.Metrics;
 import dev.allot.history.History;
 import dev.allot.history.Past;
 import dev.allot.rebalance.Assigner;
-import dev.allot.rebalance.Footprint;
+import dev.allot.rebalance.MemoryEstimate;
 import dev.allot.rebalance.Rebalance;
 import dev.allot.strategies.Choice;
 import java.util.List;
@@ -23,17 +23,17 @@ import org.springframework.stereotype.Service;
 @Service
 public class Comparer {
     private final Assigner assigner;
-    private final Lineup lineup;
+    private final SelectedStrategies selected;
     private final History history;
 
-    public Comparer(Assigner assigner, Lineup lineup, History history) {
+    public Comparer(Assigner assigner, SelectedStrategies selected, History history) {
         this.assigner = assigner;
-        this.lineup = lineup;
+        this.selected = selected;
         this.history = history;
     }
 
     public ComparisonResponse compare(ComparisonRequest request, Budget budget) {
-        Footprint.reserve(request.group(), 0, budget);
+        MemoryEstimate.reserve(request.group(), 0, budget);
         Past past = history.read(request.asAssignment(), budget).orElse(null);
         return budget.inTime(() -> compare(request, past, budget));
     }
@@ -45,12 +45,15 @@ public class Comparer {
 
     private ComparisonResponse compare(ComparisonRequest request, @Nullable Past past, Budget budget) {
         GroupDescription group = request.group();
-        List<Choice> choices = lineup.of(request.strategies(), request.strategy());
-        lineup.admit(
-                choices.size() * Lineup.size(group.topics(), group.members().size()), budget);
+        List<Choice> choices = selected.of(request.strategies(), request.strategy());
+        selected.admit(
+                choices.size()
+                        * SelectedStrategies.size(
+                                group.topics(), group.members().size()),
+                budget);
         Rebalance rebalance = assigner.prepare(request.asAssignment(), past, budget);
-        Lineup.Runs<AssignmentResponse> runs =
-                Lineup.run(choices, choice -> rebalance.run(choice).response());
+        SelectedStrategies.Runs<AssignmentResponse> runs =
+                SelectedStrategies.run(choices, choice -> rebalance.run(choice).response());
         Metrics current = group.previous() != null || past != null ? rebalance.currentMetrics() : null;
         Advice advice = Advice.of(group, rebalance.group(), current != null, runs.results());
         return new ComparisonResponse(

@@ -78,7 +78,7 @@ record Event(
         return requireNonNullElse(maxSurge, unavailable() == 0 ? 1 : 0);
     }
 
-    /** Whether it makes sense for the group is for {@link Script} to say. */
+    /** Whether it makes sense for the group is for {@link EventPlanner} to say. */
     @Override
     public void check(Inspection inspection) {
         inspection.pattern(pattern);

@@ -9,39 +9,39 @@ import dev.allot.rebalance.Rebalance;
 import dev.allot.refusal.Reason;
 import dev.allot.refusal.Refusal;
 import dev.allot.strategies.Choice;
-import dev.allot.whatif.Script.Scene;
+import dev.allot.whatif.EventPlanner.PlannedEvent;
 import dev.allot.whatif.SimulationResponse.SimulationResult;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One call's scenes, played under each strategy. */
+/** One call's planned events, played under each strategy. */
 final class Simulation {
     private final SimulationRequest request;
-    private final List<Scene> scenes;
+    private final List<PlannedEvent> plannedEvents;
     private final BiFunction<AssignmentRequest, @Nullable Past, Rebalance> prepare;
 
     private final AtomicLong explained = new AtomicLong();
 
     /** The two sticky strategies give the same assignments, so they are played once. */
-    private @Nullable Playback sticky;
+    private @Nullable StrategyRun sticky;
 
     private @Nullable Refusal atAnEvent;
 
     Simulation(
             SimulationRequest request,
-            List<Scene> scenes,
+            List<PlannedEvent> plannedEvents,
             BiFunction<AssignmentRequest, @Nullable Past, Rebalance> prepare) {
         this.request = request;
-        this.scenes = scenes;
+        this.plannedEvents = plannedEvents;
         this.prepare = prepare;
     }
 
     SimulationResponse under(List<Choice> choices) {
         try {
-            Lineup.Runs<SimulationResult> runs =
-                    Lineup.run(choices, choice -> playbackOf(choice).resultOf(choice.strategy()));
+            SelectedStrategies.Runs<SimulationResult> runs = SelectedStrategies.run(
+                    choices, choice -> strategyRunOf(choice).resultOf(choice.strategy()));
             return new SimulationResponse(runs.results(), runs.skipped());
         } catch (Refusal last) {
             // Where no strategy reaches the end, one that got under way has the most to tell.
@@ -49,7 +49,7 @@ final class Simulation {
         }
     }
 
-    private Playback playbackOf(Choice choice) {
+    private StrategyRun strategyRunOf(Choice choice) {
         if (choice.strategy() instanceof StickyStrategy) {
             if (sticky == null) {
                 sticky = play(choice);
@@ -59,12 +59,12 @@ final class Simulation {
         return play(new Choice(choice.strategy().forOneGroup(), choice.byKafkaClass()));
     }
 
-    private Playback play(Choice choice) {
-        Playback playback = new Playback(request, choice, prepare, explained);
-        for (int index = 0; index < scenes.size(); index++) {
-            Scene scene = scenes.get(index);
+    private StrategyRun play(Choice choice) {
+        StrategyRun strategyRun = new StrategyRun(request, choice, prepare, explained);
+        for (int index = 0; index < plannedEvents.size(); index++) {
+            PlannedEvent plannedEvent = plannedEvents.get(index);
             try {
-                playback.play(scene);
+                strategyRun.play(plannedEvent);
             } catch (Refusal refusal) {
                 if (refusal.reason != Reason.INVALID_REQUEST) {
                     throw refusal;
@@ -75,11 +75,11 @@ final class Simulation {
                         "At %s (%s): %s"
                                 .formatted(
                                         pointer,
-                                        scene.event().type(),
+                                        plannedEvent.event().type(),
                                         refusal.faults.get(0).detail()));
                 throw atAnEvent;
             }
         }
-        return playback;
+        return strategyRun;
     }
 }

@@ -7,10 +7,10 @@ import dev.allot.contract.Records;
 import dev.allot.core.Budget;
 import dev.allot.limits.Limits;
 import dev.allot.rebalance.Assigner;
-import dev.allot.rebalance.Footprint;
+import dev.allot.rebalance.MemoryEstimate;
 import dev.allot.rebalance.Resolver;
 import dev.allot.strategies.Choice;
-import dev.allot.whatif.Script.Scene;
+import dev.allot.whatif.EventPlanner.PlannedEvent;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
@@ -20,12 +20,12 @@ import org.springframework.stereotype.Service;
 @Service
 public class Simulator {
     private final Assigner assigner;
-    private final Lineup lineup;
+    private final SelectedStrategies selected;
     private final Limits limits;
 
-    public Simulator(Assigner assigner, Lineup lineup, Limits limits) {
+    public Simulator(Assigner assigner, SelectedStrategies selected, Limits limits) {
         this.assigner = assigner;
-        this.lineup = lineup;
+        this.selected = selected;
         this.limits = limits;
     }
 
@@ -34,20 +34,22 @@ public class Simulator {
     }
 
     private SimulationResponse play(SimulationRequest given, Budget budget) {
-        List<Choice> choices = lineup.of(given.strategies());
+        List<Choice> choices = selected.of(given.strategies());
         AtomicLong size = new AtomicLong();
-        LongConsumer admit = more -> lineup.admit(size.addAndGet(more * choices.size()), budget);
+        LongConsumer admit = more -> selected.admit(size.addAndGet(more * choices.size()), budget);
         // While a member restarts, the others' caps may have no room for its work, which then waits.
         GroupDescription start = given.group().allowingUnassigned();
         SimulationRequest request = Records.with(given, "group", start);
-        admit.accept(Lineup.size(start.topics(), start.members().size()));
-        Footprint.reserve(start, 0, budget);
+        admit.accept(SelectedStrategies.size(start.topics(), start.members().size()));
+        MemoryEstimate.reserve(start, 0, budget);
 
         Resolver resolver = new Resolver(start, limits, budget);
-        List<Scene> scenes = new Script(new Roster(start, limits, admit), resolver, limits, request.sessionTimeout())
+        List<PlannedEvent> plannedEvents = new EventPlanner(
+                        new SimulatedGroup(start, limits, admit), resolver, limits, request.sessionTimeout())
                 .play(requireNonNullElse(request.events(), List.of()));
 
-        return new Simulation(request, scenes, (step, past) -> assigner.prepare(step, past, resolver.at(step.group())))
+        return new Simulation(
+                        request, plannedEvents, (step, past) -> assigner.prepare(step, past, resolver.at(step.group())))
                 .under(choices);
     }
 }

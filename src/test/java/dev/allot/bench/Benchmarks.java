@@ -13,13 +13,6 @@ public final class Benchmarks {
     public static void main(String[] args) throws Exception {
         for (String name : args[0].split(",", -1)) {
             switch (name) {
-                case "solver" -> {
-                    SolverReport.speed();
-                    SolverReport.scaling();
-                    QualityReport.run();
-                }
-                case "speed" -> SolverReport.speed();
-                case "scaling" -> SolverReport.scaling();
                 case "quality" -> QualityReport.run();
                 case "weighted" -> WeightedReport.run();
                 case "balancing" ->

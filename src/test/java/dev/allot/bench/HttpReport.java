@@ -85,8 +85,8 @@ final class HttpReport {
 
     /** The previous state names the members that left, as a caller's would. */
     static ObjectNode afterChurn(Shape shape) {
-        Holdings settled = StickyStrategy.eager().assign(shape.beforeChurn(1)).toHoldings();
-        return Requests.of(shape.afterChurn(1, StickyStrategy.eager()::assign), "cooperative-sticky", settled);
+        Holdings settled = StickyStrategy.eager().assign(shape.beforeChurn()).toHoldings();
+        return Requests.of(shape.afterChurn(StickyStrategy.eager()::assign), "cooperative-sticky", settled);
     }
 
     private static void largeRequest(Api api, Shape shape) throws IOException {
@@ -179,14 +179,14 @@ final class HttpReport {
         }
     }
 
-    static Path everydayScript() throws IOException {
+    private static Path everydayScript() throws IOException {
         return Files.writeString(
                 Server.newFolder().resolve("post.lua"),
                 "wrk.method = 'POST'\nwrk.headers['Content-Type'] = 'application/json'\nwrk.body = [==[%s]==]\n"
                         .formatted(afterChurn(Shape.EVERYDAY)));
     }
 
-    static double wrk(Server server, Path script, int connections, int seconds) throws IOException {
+    private static double wrk(Server server, Path script, int connections, int seconds) throws IOException {
         Process wrk = new ProcessBuilder(
                         Server.program("wrk"),
                         "-t1",

@@ -113,12 +113,12 @@ final class PluginReport {
     }
 
     private static KafkaBrokerInput settledBy(PartitionAssignor assignor, Shape shape) {
-        return new KafkaBrokerInput(shape.afterChurn(1, before -> new KafkaBrokerInput(before).assign(assignor)));
+        return new KafkaBrokerInput(shape.afterChurn(before -> new KafkaBrokerInput(before).assign(assignor)));
     }
 
     /** Both start from our state, since Kafka's could not settle most of these groups. */
     private static void inConsumers(Shape shape) throws InterruptedException {
-        KafkaClientInput input = new KafkaClientInput(shape.afterChurn(1, StickyStrategy.cooperative()::assign));
+        KafkaClientInput input = new KafkaClientInput(shape.afterChurn(StickyStrategy.cooperative()::assign));
         Supplier<?> ours = input.asLeader(() -> {
             StickyConsumerAssignor assignor = new StickyConsumerAssignor();
             assignor.configure(Map.of("partition.assignment.strategy", StickyConsumerAssignor.class.getName()));

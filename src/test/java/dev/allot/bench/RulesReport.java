@@ -55,8 +55,7 @@ final class RulesReport {
     /** Each contender starts from a state that was settled under its own rules, and the contenders take turns. */
     private static void row(Shape shape, Strategy strategy) {
         List<Group> groups = Stream.concat(Stream.of(UnaryOperator.<Group>identity()), RULES.values().stream())
-                .map(rules ->
-                        rules.apply(shape.afterChurn(1, before -> new Engine(rules.apply(before)).assign(strategy))))
+                .map(rules -> rules.apply(shape.afterChurn(before -> new Engine(rules.apply(before)).assign(strategy))))
                 .toList();
         double[] best = DoubleStream.generate(() -> Double.POSITIVE_INFINITY)
                 .limit(groups.size())

@@ -34,16 +34,10 @@ public enum Shape {
     RANDOM_100K("random-100k", 2000, 500, 200),
     RACKS_10K("racks-10k", 500, 50, 200),
     RACKS_100K("racks-100k", 2000, 100, 1000),
-    RACKS24_10K("24-racks-10k", 500, 50, 200),
-    RACKS24_100K("24-racks-100k", 2000, 100, 1000),
-    RACKS100_10K("100-racks-10k", 500, 50, 200),
-    RACKS100_100K("100-racks-100k", 2000, 100, 1000),
     /** Only for the weighted strategy. */
     ZIPF_100K("zipf-100k", 2000, 100, 1000);
 
     static final Set<Shape> UNWEIGHTED = EnumSet.range(EVERYDAY, RACKS_100K);
-
-    static final Set<Shape> MANY_RACKS = EnumSet.range(RACKS24_10K, RACKS100_100K);
 
     final String label;
     private final int memberCount;
@@ -62,18 +56,12 @@ public enum Shape {
     }
 
     private int racks() {
-        return switch (this) {
-            case RACKS_10K, RACKS_100K -> 6;
-            case RACKS24_10K, RACKS24_100K -> 24;
-            case RACKS100_10K, RACKS100_100K -> 100;
-            default -> 0;
-        };
+        return this == RACKS_10K || this == RACKS_100K ? 6 : 0;
     }
 
-    /** The group, with its topics so many times their usual size. */
-    public Group fresh(int scale) {
+    public Group fresh() {
         Random random = new Random(42);
-        int size = partitionsPerTopic * scale;
+        int size = partitionsPerTopic;
         Topics topics = new Topics(IntStream.range(0, topicCount)
                 .mapToObj(topic -> new Topic(
                         "topic-%04d".formatted(topic),
@@ -98,16 +86,16 @@ public enum Shape {
     }
 
     /** Without its last 2% of members. */
-    Group beforeChurn(int scale) {
-        Group all = fresh(scale);
+    Group beforeChurn() {
+        Group all = fresh();
         return Group.of(all.topics(), all.members().subList(0, memberCount - Math.max(2, memberCount / 50)));
     }
 
     /** Once that group has settled, the last 2% join and the first 1% leave. */
-    public Group afterChurn(int scale, Function<Group, Assignment> settle) {
-        Group all = fresh(scale);
+    public Group afterChurn(Function<Group, Assignment> settle) {
+        Group all = fresh();
         Group after = Group.of(all.topics(), all.members().subList(Math.max(1, memberCount / 100), memberCount));
-        return RandomGroups.holding(after, settle.apply(beforeChurn(scale)));
+        return RandomGroups.holding(after, settle.apply(beforeChurn()));
     }
 
     /** The k-th heaviest partition weighs 1 / k, and they stand in random order. */

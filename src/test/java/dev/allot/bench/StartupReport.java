@@ -31,12 +31,11 @@ final class StartupReport {
         launches.put("the jar on Java 17", List.of(Server.java(), "-Xmx1g", "-jar", jar));
         launches.put("the jar on Java 25", List.of(java25, "-Xmx1g", "-jar", jar));
         launches.put("the image's steps", buildImage(java25, jar, app));
-        Path script = HttpReport.everydayScript();
 
-        Map<String, double[][]> figures = new LinkedHashMap<>();
+        Map<String, double[]> figures = new LinkedHashMap<>();
         for (int run = 0; run < RUNS; run++) {
             for (Map.Entry<String, List<String>> launch : launches.entrySet()) {
-                double[][] mine = figures.computeIfAbsent(launch.getKey(), label -> new double[2][RUNS]);
+                double[] mine = figures.computeIfAbsent(launch.getKey(), label -> new double[RUNS]);
                 int port = Server.freePort();
                 long start = System.nanoTime();
                 try (Server server = new Server(
@@ -47,13 +46,12 @@ final class StartupReport {
                     while (server.api().get("/actuator/health/readiness").status() != 200) {
                         Thread.sleep(10);
                     }
-                    mine[0][run] = (System.nanoTime() - start) / 1e9;
-                    mine[1][run] = 10 * HttpReport.wrk(server, script, 8, 10);
+                    mine[run] = (System.nanoTime() - start) / 1e9;
                 }
             }
         }
-        Table.head("started as", "ready, s", "requests in the next 10 seconds");
-        figures.forEach((label, runs) -> Table.row(label, Table.median(runs[0]), Table.median(runs[1])));
+        Table.head("started as", "ready, s");
+        figures.forEach((label, runs) -> Table.row(label, Table.median(runs)));
         FileSystemUtils.deleteRecursively(app);
     }
 

@@ -15,31 +15,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.openjdk.jmh.runner.RunnerException;
 
-/** The weighted strategy: its time on a large group, and what it does as weights drift. */
+/** The weighted strategy: what it does as weights drift, or are noisy. */
 final class WeightedReport {
     private static final int REBALANCES = 100;
-    private static final int DEPLOY_CALLS = 240;
 
     private WeightedReport() {}
 
-    static void run() throws RunnerException {
-        Table.head("2,000 members, 100,000 Zipf-weighted partitions", "weighted, ms", "sticky, ms");
-        for (boolean churn : List.of(false, true)) {
-            Table.row(
-                    churn ? "after churn" : "fresh",
-                    SolverReport.millis(Shape.ZIPF_100K, churn, "weighted"),
-                    SolverReport.millis(Shape.ZIPF_100K, churn, "sticky"));
-        }
-
-        Table.head("a member leaves or joins", "ms a call", "moves a call");
-        deploy("6 members, 24 partitions", WeightedGroups.logNormal(1, 6, 24, 0.5));
-        deploy("20 members, 240 partitions", WeightedGroups.logNormal(1, 20, 240, 1));
-        deploy("200 members, 600 partitions", WeightedGroups.logNormal(1, 200, 600, 0.5));
-        deploy("120 members, 2,400 partitions", WeightedGroups.logNormal(1, 120, 2400, 1));
-        deploy("the same, with nearly equal weights", WeightedGroups.logNormal(1, 120, 2400, 0.05));
-
+    static void run() {
         Table.head("partitions a member", "tolerance", "±2%", "±5%", "±10%", "±20%", "±40%");
         for (int each : List.of(3, 12, 50)) {
             for (double tolerance : List.of(0.05, 0.2)) {
@@ -57,25 +40,6 @@ final class WeightedReport {
         drift("weighted", WeightedSolver::solve);
         drift("weighted, tolerance 0.2", group -> WeightedSolver.solve(group.with(new Options(0.2, null))));
         drift("weighted, maxMoves 2", group -> WeightedSolver.solve(group.with(new Options(null, 2))));
-    }
-
-    /** Each member in turn leaves and comes back. Only the last of several rounds counts, when the code is warm. */
-    private static void deploy(String label, Group whole) {
-        Assignment held = WeightedSolver.solve(whole);
-        long nanos = 0;
-        int moves = 0;
-        for (int call = -4 * DEPLOY_CALLS; call < DEPLOY_CALLS; call++) {
-            Group group = RandomGroups.holding(
-                    call % 2 == 0 ? WeightedGroups.without(whole, Math.floorMod(call / 2, whole.memberCount())) : whole,
-                    held);
-            long start = System.nanoTime();
-            held = WeightedSolver.solve(group);
-            if (call >= 0) {
-                nanos += System.nanoTime() - start;
-                moves += Score.of(group, held).moved();
-            }
-        }
-        Table.row(label, nanos / 1e6 / DEPLOY_CALLS, (double) moves / DEPLOY_CALLS);
     }
 
     /** The share of calls that move something, when steady weights are read with uniform noise. 10 groups of 20 members. */
@@ -99,7 +63,7 @@ final class WeightedReport {
     /** 20 members and 240 partitions with log-normal weights. Each weight changes by about 10% between rebalances. */
     private static void drift(String label, Function<Group, Assignment> strategy) {
         Random random = new Random(7);
-        Group group = WeightedGroups.reweighted(Shape.EVERYDAY.fresh(1), weight -> Math.exp(random.nextGaussian()));
+        Group group = WeightedGroups.reweighted(Shape.EVERYDAY.fresh(), weight -> Math.exp(random.nextGaussian()));
         Assignment held = strategy.apply(group);
         DoubleSummaryStatistics peaks = new DoubleSummaryStatistics();
         int moves = 0;

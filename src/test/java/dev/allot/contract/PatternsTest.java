@@ -98,7 +98,7 @@ class PatternsTest {
             String pattern = (i % 5 == 0 ? "(?i)" : "") + pick(parts, 1 + random.nextInt(7), random);
             if (Patterns.fault(pattern, LARGEST).isEmpty()) {
                 Pattern compiled = Pattern.compile(pattern);
-                Predicate<String> sieve = Sieve.of(pattern);
+                Predicate<String> sieve = PatternPrefilter.of(pattern);
                 for (int j = 0; j < 60; j++) {
                     String name = pick(letters, 1 + random.nextInt(3), random);
                     if (compiled.matches(name)) {
@@ -125,7 +125,7 @@ class PatternsTest {
             strings = {".*\\.svc7\\..*", "prod\\.(?:svc7|svc8)\\.[a-z]+", "(?i)PROD\\.Svc7\\..+", "x.*|prod.svc7.orders"
             })
     void theSieveRulesOutOtherTopics(String pattern) {
-        assertThat(Sieve.of(pattern)).accepts("prod.svc7.orders").rejects("prod.svc9.orders");
+        assertThat(PatternPrefilter.of(pattern)).accepts("prod.svc7.orders").rejects("prod.svc9.orders");
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.allot.history;
 
+import static dev.allot.history.HistoryStore.AppendResult.FULL;
+import static dev.allot.history.HistoryStore.AppendResult.STALE;
+import static dev.allot.history.HistoryStore.AppendResult.WRITTEN;
 import static dev.allot.history.HistoryStore.LATEST;
 import static dev.allot.history.HistoryStore.NO_TOKEN;
-import static dev.allot.history.HistoryStore.Outcome.FULL;
-import static dev.allot.history.HistoryStore.Outcome.STALE;
-import static dev.allot.history.HistoryStore.Outcome.WRITTEN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -133,7 +133,7 @@ class StoreContractTest {
         }
 
         /** Appends a generation that costs so many bytes, 10 of them for departed members. */
-        HistoryStore.Outcome append(String id, int bytes) {
+        HistoryStore.AppendResult append(String id, int bytes) {
             Optional<Entry> last = find(id, LATEST);
             long generation = last.map(Entry::generation).orElse(0L) + 1;
             byte[] body = new byte[bytes - HistoryStore.OVERHEAD - id.getBytes(UTF_8).length - 11];

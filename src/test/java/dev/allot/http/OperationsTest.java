@@ -71,9 +71,9 @@ class OperationsTest {
     }
 
     @Test
-    void theImagesRehearsalGetsAnAnswerToEveryCall() throws IOException {
+    void theImagesTrainingRunGetsAnAnswerToEveryCall() throws IOException {
         try (TestService service = TestService.start()) {
-            Rehearsal.play(service.api().base(), Duration.ZERO);
+            AotTraining.play(service.api().base(), Duration.ZERO);
 
             assertThat(service.api().get("/actuator/prometheus").text())
                     .contains("uri=\"/simulations\"", "uri=\"/imports\"");

@@ -120,7 +120,7 @@ class SlipsTest {
         MockFilterChain chain = new MockFilterChain();
         new AddressFilter(
                         server,
-                        new AddressFilter.Settings(Stream.ofNullable(listed).toList()),
+                        new AddressFilter.HostSettings(Stream.ofNullable(listed).toList()),
                         (in, out, handler, refusal) -> null)
                 .doFilter(request, new MockHttpServletResponse(), chain);
 
@@ -132,7 +132,7 @@ class SlipsTest {
             strings = {"*.example.test", "*", "allot_api", "https://allot.test", "allot.test/allot", "a.test b.test"})
     void refusesToListANameThatNoRequestCanHave(String name) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new AddressFilter.Settings(List.of("Allot.test:80", " [2001:db8::1]:80", name)))
+                .isThrownBy(() -> new AddressFilter.HostSettings(List.of("Allot.test:80", " [2001:db8::1]:80", name)))
                 .withMessageContaining("'" + name + "'");
     }
 }

@@ -201,7 +201,7 @@ final class QueueModel {
 
     /** As a live import sees it. */
     GroupDescription sampled(Duration sample, Limits limits) {
-        GroupDraft draft = new GroupDraft(new Allowance(limits, Budget.UNLIMITED));
+        GroupDraft draft = new GroupDraft(new ImportLimits(limits, Budget.UNLIMITED));
         draft.setup.sawAssignor("cooperative-sticky");
         Reading first = look(draft);
         Series series = new Series(first, sample);
@@ -220,7 +220,7 @@ final class QueueModel {
     private Reading look(GroupDraft draft) {
         Reading look = new Reading(0, true, true);
         for (int member = 0; member < members; member++) {
-            int owner = draft.roster.add(new Consumer(id(member), null, "consumer-g-1", null, true, null));
+            int owner = draft.memberIndex.add(new ImportedMember(id(member), null, "consumer-g-1", null, true, null));
             look.members.add(owner);
             for (int partition = member * each; partition < (member + 1) * each; partition++) {
                 look.marks.put(

@@ -24,7 +24,7 @@ class ConsumerRulesTest {
 
     @Test
     void theThreadsOfOneHostDoNotTakeEverything() {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("t", 4)));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(Map.of("t", 4)));
         for (String id : List.of("a1", "a2", "a3", "a4")) {
             group.join(id, "t", Map.of());
         }
@@ -38,7 +38,7 @@ class ConsumerRulesTest {
     }
 
     private ClassicGroup joined(Map<String, Integer> sizes, String... subscriptions) {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(sizes));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(sizes));
         for (int member = 0; member < subscriptions.length; member++) {
             group.join("m" + member, subscriptions[member], JOINED);
             group.rebalance();
@@ -73,7 +73,7 @@ class ConsumerRulesTest {
             }
             assertThat(logged.lines()).anyMatch(line -> line.startsWith("WARN The topics [a, b, c] are not all kept"));
         }
-        ClassicGroup nobodyReadsAll = new ClassicGroup(type, Clusters.of(Map.of("a", 5, "b", 5, "c", 5)));
+        ClassicGroup nobodyReadsAll = new ClassicGroup(type, TestClusters.of(Map.of("a", 5, "b", 5, "c", 5)));
         nobodyReadsAll.join("m0", "a,b", JOINED);
         nobodyReadsAll.join("m1", "c", JOINED);
         nobodyReadsAll.rebalance();
@@ -82,7 +82,7 @@ class ConsumerRulesTest {
 
     @Test
     void aMoveCapGivesWayWhereNobodyCanAskForTheLaterSteps() {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 72)));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(Map.of("a", 72)));
         group.join("m0", "a", Map.of("allot.max.moves", "1"));
         group.rebalance();
         group.join("m1", "a", Map.of());
@@ -95,7 +95,7 @@ class ConsumerRulesTest {
 
     @Test
     void aMoveCapOfZeroHoldsUnlessSubscriptionsForceMoves() {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 8, "b", 1)));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(Map.of("a", 8, "b", 1)));
         group.join("m0", "a", Map.of("allot.max.moves", "0"));
         group.rebalance();
         group.join("m1", "a", Map.of());
@@ -108,7 +108,7 @@ class ConsumerRulesTest {
 
     @Test
     void anInterruptIsKeptForKafkaAndStopsNoAssignment() {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("a", 9, "b", 1)));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(Map.of("a", 9, "b", 1)));
         group.join("m0", "a,b", Map.of());
         group.join("m1", "b", Map.of());
         Thread.currentThread().interrupt();
@@ -122,7 +122,7 @@ class ConsumerRulesTest {
 
     @Test
     void logsARebalancesFiguresAndItsMoves() {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("t", 4)));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(Map.of("t", 4)));
         String name = group.join("m0", "t", Map.of("group.id", "billing")).name();
         group.rebalance();
         group.join("m1", "t", Map.of());
@@ -160,8 +160,8 @@ class ConsumerRulesTest {
             })
     void aBadValueIsRefusedByName(String setting) {
         String[] parts = ("allot." + setting).split("=", -1);
-        assertThatThrownBy(
-                        () -> new ClassicGroup(type, Clusters.of(Map.of())).join("m", "t", Map.of(parts[0], parts[1])))
+        assertThatThrownBy(() ->
+                        new ClassicGroup(type, TestClusters.of(Map.of())).join("m", "t", Map.of(parts[0], parts[1])))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(parts[0]);
     }

@@ -89,7 +89,7 @@ class ControlLoopTest extends Simulated {
         Arrays.fill(rates, 30);
         Arrays.fill(costs, 0.002);
         costs[giant] = 0.05;
-        group = new Simulation(seed, rates, costs);
+        group = new SimulatedGroupRun(seed, rates, costs);
         IntStream.range(0, 4).forEach(member -> group.join(1, WRAPPED));
         group.run(100);
         int generation = group.generation;

@@ -1,8 +1,8 @@
 package dev.allot.plugin;
 
+import static dev.allot.plugin.SimulatedGroupRun.WINDOW;
 import static dev.allot.plugin.SimulatedMember.Style.NOT_WRAPPED;
 import static dev.allot.plugin.SimulatedMember.Style.WRAPPED;
-import static dev.allot.plugin.Simulation.WINDOW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 

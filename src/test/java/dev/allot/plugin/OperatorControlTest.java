@@ -1,7 +1,7 @@
 package dev.allot.plugin;
 
+import static dev.allot.plugin.SimulatedGroupRun.WINDOW;
 import static dev.allot.plugin.SimulatedMember.Style.WRAPPED;
-import static dev.allot.plugin.Simulation.WINDOW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,7 +55,7 @@ class OperatorControlTest extends Simulated {
     void aMoveCapTakesOneStepAWindowUntilTheGroupIsEven(Class<?> assignor) {
         double[] costs = new double[12];
         Arrays.fill(costs, 0.001);
-        group = new Simulation(seed, Arrays.stream(costs).map(cost -> 20).toArray(), costs);
+        group = new SimulatedGroupRun(seed, Arrays.stream(costs).map(cost -> 20).toArray(), costs);
         group.settings.putAll(Map.of("partition.assignment.strategy", assignor.getName(), "allot.max.moves", 1));
         group.join(1, WRAPPED);
         group.run(2 * WINDOW);

@@ -171,7 +171,7 @@ class SelfBalancingTest {
         joinWith(WeightedConsumerAssignor.class);
         consumer.poll(Duration.ZERO);
         assignor.assign(
-                Clusters.of(Map.of("t", 1)),
+                TestClusters.of(Map.of("t", 1)),
                 new ConsumerPartitionAssignor.GroupSubscription(
                         Map.of("m", new ConsumerPartitionAssignor.Subscription(List.of("t")))));
         assertThat(Beans.of("mocked").getLastPeak()).isOne();

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Tests that run on a {@link Simulation}, each with several seeds. Their seconds are those of its fake clock. */
+/** Tests that run on a {@link SimulatedGroupRun}, each with several seeds. Their seconds are those of its fake clock. */
 @ParameterizedClass(name = "seed {0}")
 @MethodSource("seeds")
 abstract class Simulated {
@@ -17,7 +17,7 @@ abstract class Simulated {
     @Parameter
     int seed;
 
-    Simulation group;
+    SimulatedGroupRun group;
 
     /** {@code -Dseeds=100} tries more. */
     static IntStream seeds() {
@@ -30,7 +30,7 @@ abstract class Simulated {
 
     /** The styles go round. The members share the partitions evenly before the traffic begins. */
     void start(Scenario scenario, Map<String, ?> settings, Style... styles) {
-        group = new Simulation(seed, new double[Scenario.PARTITIONS], scenario.costs(seed));
+        group = new SimulatedGroupRun(seed, new double[Scenario.PARTITIONS], scenario.costs(seed));
         group.settings.putAll(settings);
         for (double speed : scenario.speeds(seed)) {
             group.join(speed, styles[group.members.size() % styles.length]);

@@ -1,6 +1,6 @@
 package dev.allot.plugin;
 
-import static dev.allot.plugin.Simulation.TOPIC;
+import static dev.allot.plugin.SimulatedGroupRun.TOPIC;
 
 import dev.allot.plugin.control.ConsumerProxy;
 import dev.allot.plugin.control.Environment;
@@ -31,7 +31,7 @@ import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 
-/** A consumer in a {@link Simulation}, and its application, whose work is off by up to 30% a batch. */
+/** A consumer in a {@link SimulatedGroupRun}, and its application, whose work is off by up to 30% a batch. */
 final class SimulatedMember extends MockConsumer<String, String> {
     /** What it does with its records. */
     enum Style {
@@ -60,7 +60,7 @@ final class SimulatedMember extends MockConsumer<String, String> {
     /** A partition whose next record fails. It then waits for a second, and seeks back, as Spring Kafka does. */
     TopicPartition poisoned;
 
-    private final Simulation group;
+    private final SimulatedGroupRun group;
     private final ConsumerPartitionAssignor assignor;
     private final int fullBatch;
     private final Map<TopicPartition, Long> positions = new HashMap<>();
@@ -71,7 +71,7 @@ final class SimulatedMember extends MockConsumer<String, String> {
     private double lastCommit;
     private boolean handedOver;
 
-    SimulatedMember(Simulation group, String id, double speed, Style style) {
+    SimulatedMember(SimulatedGroupRun group, String id, double speed, Style style) {
         super("earliest");
         this.group = group;
         this.id = id;

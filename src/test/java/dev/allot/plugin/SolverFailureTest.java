@@ -8,12 +8,12 @@ import org.junit.jupiter.api.Test;
 class SolverFailureTest {
     @Test
     void ownersKeepTheirPartitionsAndTheRestAreDealtOut() {
-        ClassicGroup group = new ClassicGroup(FailingAssignor.class, Clusters.of(Map.of("t", 4)));
+        ClassicGroup group = new ClassicGroup(FailingAssignor.class, TestClusters.of(Map.of("t", 4)));
         group.join("m0", "t", Map.of());
         group.rebalance();
         group.join("m1", "t", Map.of());
         group.join("m2", "t", Map.of());
-        group.cluster = Clusters.of(Map.of("t", 8));
+        group.cluster = TestClusters.of(Map.of("t", 8));
         try (Logged logged = new Logged("dev.allot.plugin")) {
             assertThat(group.rebalance()).isZero();
             assertThat(logged.lines())

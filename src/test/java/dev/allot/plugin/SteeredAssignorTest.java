@@ -3,8 +3,8 @@ package dev.allot.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.load.SteeringNote;
-import dev.allot.load.SteeringNote.Move;
-import dev.allot.load.SteeringNote.Partition;
+import dev.allot.load.SteeringNote.NotedMove;
+import dev.allot.load.SteeringNote.PartitionId;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -45,12 +45,12 @@ class SteeredAssignorTest {
         return SteeringNote.key(prefix + member, null);
     }
 
-    private Move move(int partition, String from, String to) {
-        return new Move(new Partition(T, partition), key(from), key(to));
+    private NotedMove move(int partition, String from, String to) {
+        return new NotedMove(new PartitionId(T, partition), key(from), key(to));
     }
 
     /** It says that a is slow. */
-    private String note(long madeAt, Move... moves) {
+    private String note(long madeAt, NotedMove... moves) {
         return new SteeringNote(
                         madeAt, key("a") + key("b") + key("c"), List.of(moves), Map.of(), Map.of(key("a"), 0.2f))
                 .asRack();
@@ -141,13 +141,13 @@ class SteeredAssignorTest {
     @Test
     void movesThatDoNotFitAreIgnoredTogether() {
         Map<String, Set<Integer>> before = Map.copyOf(held);
-        List<Move> unfit = List.of(
+        List<NotedMove> unfit = List.of(
                 move(3, "a", "b"),
                 move(1, "a", "c"),
                 move(1, "a", "gone"),
                 move(6, "a", "b"),
                 move(-1, "a", "b"),
-                new Move(new Partition(Uuid.randomUuid(), 1), key("a"), key("b")));
+                new NotedMove(new PartitionId(Uuid.randomUuid(), 1), key("a"), key("b")));
         for (int at = 0; at < unfit.size(); at++) {
             assertThat(rebalance(note(at, move(0, "a", "b"), unfit.get(at))))
                     .as("%s", unfit.get(at))
@@ -181,12 +181,12 @@ class SteeredAssignorTest {
                 Collections.nCopies(SteeringNote.MOST_MOVES, move(0, "a", "b")),
                 IntStream.range(0, 5000)
                         .boxed()
-                        .collect(Collectors.toMap(number -> new Partition(T, number), number -> 1 + number / 100f)),
+                        .collect(Collectors.toMap(number -> new PartitionId(T, number), number -> 1 + number / 100f)),
                 LongStream.range(0, 5000).boxed().collect(Collectors.toMap(key -> key, key -> 0.5f)));
 
         assertThat(large.asRack().length()).isLessThanOrEqualTo(Short.MAX_VALUE);
         assertThat(SteeringNote.read(large.asRack()).orElseThrow().costs())
-                .containsKey(new Partition(T, 4999))
-                .doesNotContainKey(new Partition(T, 1));
+                .containsKey(new PartitionId(T, 4999))
+                .doesNotContainKey(new PartitionId(T, 1));
     }
 }

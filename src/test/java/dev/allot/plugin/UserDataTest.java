@@ -35,7 +35,7 @@ class UserDataTest {
     private static final String SECOND_RELEASE =
             "00010000012c000000010001740000000300000001000000020000000387ad02fffffff94020000003291400008f38";
 
-    private static final Ask ASK = new Ask(Ask.Reason.NEXT_STEP, Duration.ofSeconds(200));
+    private static final Ask ASK = new Ask(Ask.AskReason.NEXT_STEP, Duration.ofSeconds(200));
     private static final List<TopicPartition> HELD = IntStream.of(1, 2, 3)
             .mapToObj(number -> new TopicPartition("t", number))
             .toList();
@@ -83,7 +83,7 @@ class UserDataTest {
 
     @Test
     void readsWhatTheSecondReleaseWrote() {
-        assertHasEveryField(decode(SECOND_RELEASE), Ask.because(Ask.Reason.FALLING_BEHIND));
+        assertHasEveryField(decode(SECOND_RELEASE), Ask.because(Ask.AskReason.FALLING_BEHIND));
         UserData least = decode("800500000009");
         assertThat(least).isEqualTo(new UserData(4, List.of(), 9, 1, null, least.costs()));
         assertThat(least.costs()).isEmpty();
@@ -121,7 +121,7 @@ class UserDataTest {
             assignor.learnFrom((topics, stretch) -> Map.of("t", new double[] {1, 2, 3, 4}));
 
             var given = assignor.assign(
-                    Clusters.of(Map.of("t", 4)),
+                    TestClusters.of(Map.of("t", 4)),
                     new ConsumerPartitionAssignor.GroupSubscription(
                             Map.of("a", damaged, "b", new ConsumerPartitionAssignor.Subscription(List.of("t")))));
             assertThat(given.groupAssignment().values())
@@ -139,7 +139,7 @@ class UserDataTest {
 
     /** As the broker stores it, with names as short as they come. */
     private static int recordSize(Class<? extends ConsumerPartitionAssignor> type, int each) {
-        ClassicGroup group = new ClassicGroup(type, Clusters.of(Map.of("t", 10 * each)));
+        ClassicGroup group = new ClassicGroup(type, TestClusters.of(Map.of("t", 10 * each)));
         IntStream.range(0, 10).forEach(member -> group.join("c-" + new UUID(0, member), "t", Map.of()));
         group.generation = 1000;
         group.rebalance();

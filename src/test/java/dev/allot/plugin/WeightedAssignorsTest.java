@@ -9,7 +9,7 @@ import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
-import dev.allot.plugin.traffic.Traffic;
+import dev.allot.plugin.traffic.TrafficSource;
 import dev.allot.testing.KafkaBrokerInput;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,14 +24,15 @@ import org.junit.jupiter.api.Test;
 class WeightedAssignorsTest {
     private static final double[] FIRST_HOT = {50, 10, 10, 10, 10, 10};
     private static final double[] LAST_HOT = {10, 10, 10, 10, 10, 50};
-    private static final Traffic UNKNOWN = (topics, stretch) -> {
+    private static final TrafficSource UNKNOWN = (topics, stretch) -> {
         throw new IllegalStateException();
     };
 
-    private final ClassicGroup group = new ClassicGroup(WeightedConsumerAssignor.class, Clusters.of(Map.of("t", 6)));
-    private Traffic traffic = flowing(FIRST_HOT);
+    private final ClassicGroup group =
+            new ClassicGroup(WeightedConsumerAssignor.class, TestClusters.of(Map.of("t", 6)));
+    private TrafficSource traffic = flowing(FIRST_HOT);
 
-    private static Traffic flowing(double[] rates) {
+    private static TrafficSource flowing(double[] rates) {
         return (topics, stretch) -> Map.of("t", rates);
     }
 
@@ -65,7 +66,7 @@ class WeightedAssignorsTest {
     @Test
     void aFailureOrALullLeavesWhatItKnew() {
         settleTwo();
-        for (Traffic nothing : List.of(UNKNOWN, flowing(new double[6]))) {
+        for (TrafficSource nothing : List.of(UNKNOWN, flowing(new double[6]))) {
             traffic = nothing;
             assertThat(group.rebalance()).isZero();
         }

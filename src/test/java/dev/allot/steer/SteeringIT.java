@@ -90,7 +90,7 @@ class SteeringIT {
             });
         }
 
-        List<MemberDescription> visitors() throws Exception {
+        List<MemberDescription> steeringMembers() throws Exception {
             return broker.describe(id).members().stream()
                     .filter(member -> member.clientId().equals("allot-steering"))
                     .toList();
@@ -148,14 +148,14 @@ class SteeringIT {
                                     .metric(
                                             "allot_watch_steering_steps{cluster=\"main\",group=\"steered-slow\",outcome=\"made\"}"))
                     .isPositive();
-            patiently().until(() -> slow.visitors().isEmpty());
+            patiently().until(() -> slow.steeringMembers().isEmpty());
 
             // Other cases' topics could come to lie on the second broker, so it runs until the end.
             int epoch = slow.epoch();
             moveTheCoordinator();
             patiently()
                     .ignoreExceptions()
-                    .until(() -> slow.epoch() > epoch && slow.visitors().isEmpty());
+                    .until(() -> slow.epoch() > epoch && slow.steeringMembers().isEmpty());
             service.api()
                     .put("/clusters/main/groups/steered-slow/steering", Api.json("{'paused': true}"))
                     .ok();
@@ -183,8 +183,9 @@ class SteeringIT {
     void aClassicGroupIsConvertedBearsARollAndGoesBackWhenPaused() throws Exception {
         try (Case classic = Case.start("steered-classic", EAGER, 1, 1, 1).heat()) {
             classic.awaitRelief();
-            patiently().ignoreExceptions().until(() -> classic.visitors().size() == 1);
-            assertThat(classic.visitors().get(0).assignment().topicPartitions()).isEmpty();
+            patiently().ignoreExceptions().until(() -> classic.steeringMembers().size() == 1);
+            assertThat(classic.steeringMembers().get(0).assignment().topicPartitions())
+                    .isEmpty();
             assertThat(service.api()
                             .get("/clusters/main/groups/steered-classic")
                             .ok()
@@ -221,7 +222,7 @@ class SteeringIT {
                     .ignoreExceptions()
                     .until(() -> broker.describe(classic.id).type() == GroupType.CLASSIC);
             assertThat(classic.steering().get("mode").asString()).isEqualTo("paused");
-            assertThat(broker.admin.listTopics().names().get()).doesNotContain(Visitor.TOPIC);
+            assertThat(broker.admin.listTopics().names().get()).doesNotContain(SteeringMember.TOPIC);
             assertThat(broker.admin
                             .listConsumerGroupOffsets(classic.id)
                             .partitionsToOffsetAndMetadata()
@@ -297,18 +298,20 @@ class SteeringIT {
         try (Server doomed = Server.jar(settings("killed-.*"));
                 Case classic = Case.start("killed-classic", EAGER, 1, 1, 1).heat();
                 Case modern = Case.start("killed-modern", KIP_848, 1, 1, 1)) {
-            patiently().ignoreExceptions().until(() -> !classic.visitors().isEmpty());
+            patiently()
+                    .ignoreExceptions()
+                    .until(() -> !classic.steeringMembers().isEmpty());
             modern.heat();
             patiently()
                     .pollInterval(Duration.ofMillis(20))
                     .ignoreExceptions()
-                    .until(() -> !modern.visitors().isEmpty());
+                    .until(() -> !modern.steeringMembers().isEmpty());
             doomed.kill();
 
             patiently()
                     .ignoreExceptions()
-                    .until(() ->
-                            modern.visitors().isEmpty() && classic.visitors().isEmpty());
+                    .until(() -> modern.steeringMembers().isEmpty()
+                            && classic.steeringMembers().isEmpty());
             patiently().until(() -> Double.isFinite(modern.group.peak()) && Double.isFinite(classic.group.peak()));
             assertThat(broker.describe(classic.id).type()).isEqualTo(GroupType.CLASSIC);
         }

@@ -2,7 +2,7 @@ package dev.allot.watch;
 
 import dev.allot.history.Leases;
 import dev.allot.history.MemoryLeases;
-import dev.allot.imports.Consumer;
+import dev.allot.imports.ImportedMember;
 import dev.allot.imports.Snapshot;
 import dev.allot.limits.Limits;
 import dev.allot.load.SteeringNote;
@@ -196,7 +196,7 @@ final class ModelGroup implements Coordinator {
 
     private void follow() {
         rebalancingUntil = now + HANDOVER_SECONDS;
-        for (SteeringNote.Move move : note.moves()) {
+        for (SteeringNote.NotedMove move : note.moves()) {
             Integer partition = move.partition().number();
             commit(partition);
             pausedUntil[partition] = rebalancingUntil;
@@ -305,7 +305,7 @@ final class ModelGroup implements Coordinator {
                 List.of(new Snapshot.LiveTopic("t", Uuid.ONE_UUID, partitions, null)),
                 partitions,
                 workers.stream()
-                        .map(worker -> new Consumer(worker.id, null, "consumer-g-1", null, true, null))
+                        .map(worker -> new ImportedMember(worker.id, null, "consumer-g-1", null, true, null))
                         .toList(),
                 List.of(owners),
                 !workers.isEmpty() && now < rebalancingUntil,

@@ -11,12 +11,10 @@ import dev.allot.core.group.Member;
 import dev.allot.core.strategy.Strategy;
 import dev.allot.core.strategy.WeightedStrategy;
 import dev.allot.testing.Api;
-import dev.allot.testing.Docs;
 import dev.allot.testing.RandomGroups;
 import dev.allot.testing.Requests;
 import dev.allot.testing.TestService;
 import dev.allot.testing.WeightedGroups;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -283,18 +281,6 @@ class SimulationTest {
     void pointsAtAnEventThatMakesNoSense(String pointer, String events) {
         assertThat(api.post("/simulations", fourMembers(true, events)).pointers())
                 .containsExactly(pointer);
-    }
-
-    @Test
-    void theManualsExampleRuns() throws IOException {
-        JsonNode answer = api.post(
-                        "/simulations",
-                        Docs.blocks("docs/simulations.md", "json").get(0))
-                .ok();
-
-        assertThat(answer.findValuesAsString("strategy")).contains("range", "cooperative-sticky");
-        assertThat(answer.findValues("totals"))
-                .allMatch(totals -> totals.get("rebalances").asInt() == 6);
     }
 
     @Test

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Says why each partition changes hands, from the states before and after. It needs nothing of the solver. */
 final class MoveReasons {
     /** By member or host. */
-    private record Change(double[] before, double[] after) {
+    private record BeforeAndAfter(double[] before, double[] after) {
         /** The two are summed in different orders, so equal loads may differ in their last digits. */
         boolean falls(int index) {
             return after[index] < before[index] * (1 - 1e-12);
@@ -36,9 +36,9 @@ final class MoveReasons {
     private final Assignment assignment;
     private final Assignment owned;
     private final int[] unitsOwned;
-    private final Change counts;
-    private final Change weights;
-    private final Change hosts;
+    private final BeforeAndAfter counts;
+    private final BeforeAndAfter weights;
+    private final BeforeAndAfter hosts;
 
     // Of the topic at hand.
     private final Tally ofTopicBefore;
@@ -52,12 +52,12 @@ final class MoveReasons {
         this.assignment = assignment;
         owned = owned(group);
         unitsOwned = owned(bundles.units).counts();
-        counts = new Change(
+        counts = new BeforeAndAfter(
                 Arrays.stream(owned.counts()).asDoubleStream().toArray(),
                 Arrays.stream(assignment.counts()).asDoubleStream().toArray());
-        weights = new Change(Load.weights(group, owned), Load.weights(group, assignment));
-        Change measure = aims.contains(Strategy.Aim.LOAD) ? weights : counts;
-        hosts = new Change(
+        weights = new BeforeAndAfter(Load.weights(group, owned), Load.weights(group, assignment));
+        BeforeAndAfter measure = aims.contains(Strategy.Aim.LOAD) ? weights : counts;
+        hosts = new BeforeAndAfter(
                 group.hosts().totals(member -> measure.before[member]),
                 group.hosts().totals(member -> measure.after[member]));
         ofTopicBefore = new Tally(group.memberCount());

@@ -4,7 +4,7 @@ import static dev.allot.core.flow.FlowNetwork.UNLIMITED;
 import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.core.IntList;
-import dev.allot.core.exact.Attempts.Role;
+import dev.allot.core.exact.WarmStarts.Role;
 import dev.allot.core.flow.Flow;
 import dev.allot.core.flow.FlowNetwork;
 import dev.allot.core.flow.Routes;
@@ -18,12 +18,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The min-cost flow in which lots meet members. It has the parts that sticky and spread share; they add the offers.
+ * The min-cost flow in which partition classes meet members. It has the parts that sticky and spread share; they add the offers.
  *
  * <pre>
- * lot → owner                 as many as it owns    cost 0
- * lot → former owner                                cost move − 1
- * lot → gate → hub → member                         cost move
+ * partition class → owner                 as many as it owns    cost 0
+ * partition class → former owner                                cost move − 1
+ * partition class → rack node → member class → member                         cost move
  * member → level              one spare partition
  * </pre>
  *
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * than all returns to former owners can earn, and a cross-rack arc more than all moves together, so the cheapest flow
  * settles the three in that order. Where members share hosts, the spares go by way of those: see {@link SpareArcs}.
  *
- * <p>A pool has a <i>gate</i> for each rack and one for anywhere, which leads to those. That takes lots + hubs
- * arcs, not lots × hubs.
+ * <p>A pool has a <i>rack node</i> for each rack and one for anywhere, which leads to those. That takes partition classes + member classes
+ * arcs, not partition classes × member classes.
  */
 final class AssignmentNetwork {
     static final int NONE = -1;
@@ -44,32 +44,32 @@ final class AssignmentNetwork {
     }
 
     private final Group group;
-    private final Lots lots;
-    private final Hubs hubs;
+    private final PartitionClasses partitionClasses;
+    private final MemberClasses memberClasses;
     private final FlowNetwork network;
-    private final @Nullable Attempts attempts;
+    private final @Nullable WarmStarts attempts;
     private final long moveCost;
     private final long crossRackCost;
 
     /** By node: the member that it delivers to, or {@link #NONE}. A member's own node is its index. */
     private final IntList memberAt = new IntList();
 
-    private final int firstHubNode;
-    private final int[] nodeOfLot;
+    private final int firstMemberClassNode;
+    private final int[] nodeOfPartitionClass;
 
-    /** By stake: the arc to its owner, or {@link #NONE}. */
+    /** By owned part: the arc to its owner, or {@link #NONE}. */
     private final int[] keepArc;
 
-    /** By member: the arc from its hub, unless it is alone there. */
-    private final int[] hubArc;
+    /** By member: the arc from its member class, unless it is alone there. */
+    private final int[] memberClassArc;
 
-    /** By rack plus one: its latest gate. Those before {@link #firstGate} belong to earlier pools. */
-    private final int[] gateOfRack;
+    /** By rack plus one: its latest rack node. Those before {@link #firstRackNode} belong to earlier pools. */
+    private final int[] rackNodeOfRack;
 
-    private final List<SharedCell> sharedCells = new ArrayList<>();
+    private final List<SharedFloorNode> sharedFloorNodes = new ArrayList<>();
 
-    private int anywhereGate = NONE;
-    private int firstGate;
+    private int anywhereRackNode = NONE;
+    private int firstRackNode;
     private int poolsOpened;
 
     /**
@@ -81,35 +81,36 @@ final class AssignmentNetwork {
     AssignmentNetwork(
             Group group,
             Quotas quotas,
-            Lots lots,
-            Hubs hubs,
+            PartitionClasses partitionClasses,
+            MemberClasses memberClasses,
             Priority priority,
             int[] given,
             int expectedOffers,
-            @Nullable Attempts attempts) {
+            @Nullable WarmStarts attempts) {
         this.attempts = attempts;
         Cohorts cohorts = group.cohorts();
         this.group = group;
-        this.lots = lots;
-        this.hubs = hubs;
+        this.partitionClasses = partitionClasses;
+        this.memberClasses = memberClasses;
         int members = group.memberCount();
         network = new FlowNetwork(
-                members + hubs.count() + 2 * lots.count() + quotas.spareOfLevel().length,
-                2 * members + lots.count() + expectedOffers,
+                members + memberClasses.count() + 2 * partitionClasses.count() + quotas.spareOfLevel().length,
+                2 * members + partitionClasses.count() + expectedOffers,
                 group.budget());
         int returnable = 0;
-        for (int lot = 0; lot < lots.count(); lot++) {
-            returnable += lots.formerOwner(lot) == NOBODY ? 0 : lots.size(lot);
+        for (int partitionClass = 0; partitionClass < partitionClasses.count(); partitionClass++) {
+            returnable +=
+                    partitionClasses.formerOwner(partitionClass) == NOBODY ? 0 : partitionClasses.size(partitionClass);
         }
         long lesser = returnable + Arrays.stream(quotas.reluctance()).sum() + 1L;
         long greater = lesser * (group.topics().partitionCount() + 1L);
         moveCost = priority == Priority.MOVES ? greater : lesser;
         crossRackCost = priority == Priority.MOVES ? lesser : greater;
-        nodeOfLot = new int[lots.count()];
-        keepArc = new int[lots.stakeCount()];
+        nodeOfPartitionClass = new int[partitionClasses.count()];
+        keepArc = new int[partitionClasses.ownedPartCount()];
         Arrays.fill(keepArc, NONE);
-        hubArc = new int[members];
-        gateOfRack = new int[group.racks().count() + 1];
+        memberClassArc = new int[members];
+        rackNodeOfRack = new int[group.racks().count() + 1];
 
         for (int member = 0; member < members; member++) {
             int cohort = cohorts.of(member);
@@ -123,25 +124,25 @@ final class AssignmentNetwork {
         for (int node = 0; node < network.nodeCount(); node++) {
             describe(node < members ? node : NONE, Role.FIXED, 0, node);
         }
-        firstHubNode = network.nodeCount();
-        addHubs();
+        firstMemberClassNode = network.nodeCount();
+        addMemberClasses();
     }
 
-    private void addHubs() {
-        for (int hub = 0; hub < hubs.count(); hub++) {
-            int first = hubs.members(hub)[0];
-            // A hub with several members is the only one of its cohort and rack.
-            int node = hubs.members(hub).length > 1
+    private void addMemberClasses() {
+        for (int memberClass = 0; memberClass < memberClasses.count(); memberClass++) {
+            int first = memberClasses.members(memberClass)[0];
+            // A member class with several members is the only one of its cohort and rack.
+            int node = memberClasses.members(memberClass).length > 1
                     ? addNode(
                             0,
                             NONE,
-                            Role.HUB,
+                            Role.MEMBER_CLASS,
                             group.cohorts().of(first) + 1,
                             group.racks().rackOf(first) + 1)
-                    : addNode(0, NONE, Role.HUB, 0, first);
-            if (hubs.members(hub).length > 1) {
-                for (int member : hubs.members(hub)) {
-                    hubArc[member] = network.addArc(node, member, UNLIMITED, 0);
+                    : addNode(0, NONE, Role.MEMBER_CLASS, 0, first);
+            if (memberClasses.members(memberClass).length > 1) {
+                for (int member : memberClasses.members(memberClass)) {
+                    memberClassArc[member] = network.addArc(node, member, UNLIMITED, 0);
                 }
             }
         }
@@ -159,99 +160,121 @@ final class AssignmentNetwork {
         }
     }
 
-    /** Begins a pool. Its receivers come next, then its lots. */
+    /** Begins a pool. Its receivers come next, then its partition classes. */
     void openPool() {
-        firstGate = network.nodeCount();
+        firstRackNode = network.nodeCount();
         poolsOpened++;
     }
 
-    /** Lets a hub take partitions of the pool at hand. */
-    void addReceiver(int hub, int capacity, int sip) {
-        int[] members = hubs.members(hub);
+    /** Lets a member class take partitions of the pool at hand. */
+    void addReceiver(int memberClass, int capacity, int quantum) {
+        int[] members = memberClasses.members(memberClass);
         addReceiver(
-                members.length == 1 ? members[0] : firstHubNode + hub,
+                members.length == 1 ? members[0] : firstMemberClassNode + memberClass,
                 group.racks().rackOf(members[0]),
                 capacity,
-                sip);
+                quantum);
     }
 
-    void addReceiver(int node, int rack, int capacity, int sip) {
-        if (gateOfRack[rack + 1] < firstGate) {
-            addGate(rack);
+    void addReceiver(int node, int rack, int capacity, int quantum) {
+        if (rackNodeOfRack[rack + 1] < firstRackNode) {
+            addRackNode(rack);
         }
-        network.addArc(gateOfRack[rack + 1], node, capacity, 0, sip);
+        network.addArc(rackNodeOfRack[rack + 1], node, capacity, 0, quantum);
     }
 
-    private void addGate(int rack) {
-        gateOfRack[rack + 1] = addNode(0, NONE, Role.GATE, poolsOpened, rack + 2);
+    private void addRackNode(int rack) {
+        rackNodeOfRack[rack + 1] = addNode(0, NONE, Role.RACK_NODE, poolsOpened, rack + 2);
         if (rack != Racks.NO_RACK) {
-            if (anywhereGate < firstGate) {
-                anywhereGate = addNode(0, NONE, Role.GATE, poolsOpened, 0);
+            if (anywhereRackNode < firstRackNode) {
+                anywhereRackNode = addNode(0, NONE, Role.RACK_NODE, poolsOpened, 0);
             }
-            network.addArc(anywhereGate, gateOfRack[rack + 1], UNLIMITED, 0);
+            network.addArc(anywhereRackNode, rackNodeOfRack[rack + 1], UNLIMITED, 0);
         }
     }
 
     /** Adds a node that must take {@code floor} partitions for a member, and may take one more. */
-    int addCell(int member, int floor) {
-        int cell = addNode(-floor, member, Role.CELL, poolsOpened, member);
-        network.addArc(cell, member, 1, 0);
-        return cell;
+    int addFloorNode(int member, int floor) {
+        int floorNode = addNode(-floor, member, Role.FLOOR_NODE, poolsOpened, member);
+        network.addArc(floorNode, member, 1, 0);
+        return floorNode;
     }
 
-    /** Adds a receiver that must take {@code floor} partitions for each of so many of a hub's members, and may take one more. */
-    SharedCell addSharedCell(int hub, int members, int floor) {
-        int first = hubs.members(hub)[0];
-        SharedCell cell = new SharedCell(addNode(-floor * members, NONE, Role.SHARED_CELL, poolsOpened, first));
-        network.addArc(cell.node, firstHubNode + hub, members, 0);
-        addReceiver(cell.node, group.racks().rackOf(first), (floor + 1) * members, UNLIMITED);
-        sharedCells.add(cell);
-        return cell;
+    /** Adds a receiver that must take {@code floor} partitions for each of so many of a member class's members, and may take one more. */
+    SharedFloorNode addSharedFloorNode(int memberClass, int members, int floor) {
+        int first = memberClasses.members(memberClass)[0];
+        SharedFloorNode floorNode =
+                new SharedFloorNode(addNode(-floor * members, NONE, Role.SHARED_FLOOR_NODE, poolsOpened, first));
+        network.addArc(floorNode.node, firstMemberClassNode + memberClass, members, 0);
+        addReceiver(floorNode.node, group.racks().rackOf(first), (floor + 1) * members, UNLIMITED);
+        sharedFloorNodes.add(floorNode);
+        return floorNode;
     }
 
-    /** Offers some of a lot's partitions to the pool's receivers. */
-    void addLot(int lot, int supply) {
-        nodeOfLot[lot] = addNode(supply, NONE, Role.LOT, 0, lot);
+    /** Offers some of a partition class's partitions to the pool's receivers. */
+    void addPartitionClass(int partitionClass, int supply) {
+        nodeOfPartitionClass[partitionClass] = addNode(supply, NONE, Role.PARTITION_CLASS, 0, partitionClass);
 
-        offerThrough(lot, gateOfRack[Racks.NO_RACK + 1], moveCost);
-        for (int rack : group.racks().placement(lots.placement(lot)).racks()) {
-            offerThrough(lot, gateOfRack[rack + 1], moveCost);
+        offerThrough(partitionClass, rackNodeOfRack[Racks.NO_RACK + 1], moveCost);
+        for (int rack : group.racks()
+                .placement(partitionClasses.placement(partitionClass))
+                .racks()) {
+            offerThrough(partitionClass, rackNodeOfRack[rack + 1], moveCost);
         }
-        offerThrough(lot, anywhereGate, lots.placement(lot) == Racks.UNPLACED ? moveCost : moveCost + crossRackCost);
+        offerThrough(
+                partitionClass,
+                anywhereRackNode,
+                partitionClasses.placement(partitionClass) == Racks.UNPLACED ? moveCost : moveCost + crossRackCost);
     }
 
-    private void offerThrough(int lot, int gate, long cost) {
-        if (gate >= firstGate) {
-            network.addArc(nodeOfLot[lot], gate, UNLIMITED, cost);
-        }
-    }
-
-    /** Lets a stake's owner keep it, through a node that delivers to that owner. */
-    void offerToOwner(int stake, int node, int capacity, int sip) {
-        int lot = lots.lotOf(stake);
-        keepArc[stake] = network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.owner(stake), true), sip);
-    }
-
-    /** Has the search begin with an offered stake kept whole, unless that costs something. */
-    void presumeKept(int stake) {
-        if (rackCost(lots.lotOf(stake), lots.owner(stake), true) == 0) {
-            network.startFull(keepArc[stake]);
+    private void offerThrough(int partitionClass, int rackNode, long cost) {
+        if (rackNode >= firstRackNode) {
+            network.addArc(nodeOfPartitionClass[partitionClass], rackNode, UNLIMITED, cost);
         }
     }
 
-    void offerToOwner(int stake, SharedCell cell) {
-        int lot = lots.lotOf(stake);
-        keepArc[stake] = cell.offer(
-                stake, lot, () -> network.addArc(nodeOfLot[lot], cell.node, 0, rackCost(lot, lots.owner(stake), true)));
-        network.widen(keepArc[stake], lots.stakeSize(stake));
+    /** Lets an owned part's owner keep it, through a node that delivers to that owner. */
+    void offerToOwner(int ownedPart, int node, int capacity, int quantum) {
+        int partitionClass = partitionClasses.partitionClassOf(ownedPart);
+        keepArc[ownedPart] = network.addArc(
+                nodeOfPartitionClass[partitionClass],
+                node,
+                capacity,
+                rackCost(partitionClass, partitionClasses.owner(ownedPart), true),
+                quantum);
     }
 
-    void offerToFormerOwner(int lot, int node, int capacity, int sip) {
-        network.addArc(nodeOfLot[lot], node, capacity, rackCost(lot, lots.formerOwner(lot), false) + moveCost - 1, sip);
+    /** Has the search begin with an offered owned part kept whole, unless that costs something. */
+    void presumeKept(int ownedPart) {
+        if (rackCost(partitionClasses.partitionClassOf(ownedPart), partitionClasses.owner(ownedPart), true) == 0) {
+            network.startFull(keepArc[ownedPart]);
+        }
     }
 
-    private long rackCost(int lot, int member, boolean owner) {
-        return group.racks().looksRemote(lots.placement(lot), member, owner) ? crossRackCost : 0;
+    void offerToOwner(int ownedPart, SharedFloorNode floorNode) {
+        int partitionClass = partitionClasses.partitionClassOf(ownedPart);
+        keepArc[ownedPart] = floorNode.offer(
+                ownedPart,
+                partitionClass,
+                () -> network.addArc(
+                        nodeOfPartitionClass[partitionClass],
+                        floorNode.node,
+                        0,
+                        rackCost(partitionClass, partitionClasses.owner(ownedPart), true)));
+        network.widen(keepArc[ownedPart], partitionClasses.ownedPartSize(ownedPart));
+    }
+
+    void offerToFormerOwner(int partitionClass, int node, int capacity, int quantum) {
+        network.addArc(
+                nodeOfPartitionClass[partitionClass],
+                node,
+                capacity,
+                rackCost(partitionClass, partitionClasses.formerOwner(partitionClass), false) + moveCost - 1,
+                quantum);
+    }
+
+    private long rackCost(int partitionClass, int member, boolean owner) {
+        return group.racks().looksRemote(partitionClasses.placement(partitionClass), member, owner) ? crossRackCost : 0;
     }
 
     Solution solve() {
@@ -265,49 +288,52 @@ final class AssignmentNetwork {
 
     /** The cheapest flow, in the terms that dealing needs. */
     final class Solution {
-        /** By stake: how many of its partitions stay with their owner. */
+        /** By owned part: how many of its partitions stay with their owner. */
         final int[] kept = new int[keepArc.length];
 
-        /** By hub with several members. */
-        private final Takers[] takers = new Takers[hubs.count()];
+        /** By member class with several members. */
+        private final Takers[] takers = new Takers[memberClasses.count()];
 
-        private final @Nullable SharedCell[] sharedCellAt = new SharedCell[network.nodeCount()];
+        private final @Nullable SharedFloorNode[] sharedFloorNodeAt = new SharedFloorNode[network.nodeCount()];
 
         private final Routes routes;
 
         private Solution(Flow flow) {
-            for (int stake = 0; stake < kept.length; stake++) {
-                kept[stake] = keepArc[stake] == NONE ? 0 : flow.take(keepArc[stake], lots.stakeSize(stake));
+            for (int ownedPart = 0; ownedPart < kept.length; ownedPart++) {
+                kept[ownedPart] = keepArc[ownedPart] == NONE
+                        ? 0
+                        : flow.take(keepArc[ownedPart], partitionClasses.ownedPartSize(ownedPart));
             }
-            for (int hub = 0; hub < takers.length; hub++) {
-                if (hubs.members(hub).length > 1) {
-                    takers[hub] = new Takers(hubs.members(hub), member -> flow.take(hubArc[member], UNLIMITED));
+            for (int memberClass = 0; memberClass < takers.length; memberClass++) {
+                if (memberClasses.members(memberClass).length > 1) {
+                    takers[memberClass] = new Takers(
+                            memberClasses.members(memberClass), member -> flow.take(memberClassArc[member], UNLIMITED));
                 }
             }
-            for (SharedCell cell : sharedCells) {
-                cell.oweWhatIsNotKept(lots, kept);
-                sharedCellAt[cell.node] = cell;
+            for (SharedFloorNode floorNode : sharedFloorNodes) {
+                floorNode.oweWhatIsNotKept(partitionClasses, kept);
+                sharedFloorNodeAt[floorNode.node] = floorNode;
             }
             routes = flow.routes();
         }
 
-        /** Follows one free partition of a lot to a node that is a hub or delivers to a member. */
-        int route(int lot) {
-            int node = routes.next(nodeOfLot[lot]);
-            while (node >= firstHubNode + takers.length && memberAt(node) == NONE) {
-                SharedCell cell = sharedCellAt[node];
-                node = cell != null && cell.owes() ? cell.nextMember() : routes.next(node);
+        /** Follows one free partition of a partition class to a node that is a member class or delivers to a member. */
+        int route(int partitionClass) {
+            int node = routes.next(nodeOfPartitionClass[partitionClass]);
+            while (node >= firstMemberClassNode + takers.length && memberAt(node) == NONE) {
+                SharedFloorNode floorNode = sharedFloorNodeAt[node];
+                node = floorNode != null && floorNode.owes() ? floorNode.nextMember() : routes.next(node);
             }
             return node;
         }
 
-        /** {@link #NONE} for a hub. */
+        /** {@link #NONE} for a member class. */
         int memberAt(int node) {
             return memberAt.get(node);
         }
 
-        Takers takersAt(int hubNode) {
-            return takers[hubNode - firstHubNode];
+        Takers takersAt(int memberClassNode) {
+            return takers[memberClassNode - firstMemberClassNode];
         }
     }
 }

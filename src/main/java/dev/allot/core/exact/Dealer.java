@@ -59,13 +59,13 @@ final class Dealer {
         }
     }
 
-    /** Hubs choose last, when they can see what their members got directly. */
-    void dealRest(Lots lots, AssignmentNetwork.Solution solution) {
+    /** Member classes choose last, when they can see what their members got directly. */
+    void dealRest(PartitionClasses partitionClasses, AssignmentNetwork.Solution solution) {
         waiting.clear();
         waitingAt.clear();
         for (int i = dealt; i < free.size(); i++) {
             int partition = free.get(i);
-            int node = solution.route(lots.lotOf(lots.stakeOf(partition)));
+            int node = solution.route(partitionClasses.partitionClassOf(partitionClasses.ownedPartOf(partition)));
             if (solution.memberAt(node) == AssignmentNetwork.NONE) {
                 waiting.add(partition);
                 waitingAt.add(node);

@@ -25,17 +25,18 @@ final class EqualSubscriptions {
                 && !group.ownership().hasFormerOwners();
     }
 
-    static Assignment solve(Group group, Pools pools, Lots lots, Quotas quotas) {
-        int[] due = counts(group, lots, quotas);
-        int[] kept = new int[lots.stakeCount()];
-        for (int stake = 0; stake < kept.length; stake++) {
-            if (lots.owner(stake) != NOBODY) {
-                kept[stake] = Math.min(due[lots.owner(stake)], lots.stakeSize(stake));
-                due[lots.owner(stake)] -= kept[stake];
+    static Assignment solve(Group group, Pools pools, PartitionClasses partitionClasses, Quotas quotas) {
+        int[] due = counts(group, partitionClasses, quotas);
+        int[] kept = new int[partitionClasses.ownedPartCount()];
+        for (int ownedPart = 0; ownedPart < kept.length; ownedPart++) {
+            if (partitionClasses.owner(ownedPart) != NOBODY) {
+                kept[ownedPart] =
+                        Math.min(due[partitionClasses.owner(ownedPart)], partitionClasses.ownedPartSize(ownedPart));
+                due[partitionClasses.owner(ownedPart)] -= kept[ownedPart];
             }
         }
 
-        Assignment assignment = Keeper.keep(group, lots, kept);
+        Assignment assignment = Keeper.keep(group, partitionClasses, kept);
         Takers takers = new Takers(IntStream.range(0, due.length).toArray(), member -> due[member]);
         Dealer dealer = new Dealer(group, assignment);
         for (int topic : pools.topics(0)) {
@@ -46,9 +47,9 @@ final class EqualSubscriptions {
     }
 
     /** By member: its quota, with the spare that it gets. */
-    private static int[] counts(Group group, Lots lots, Quotas quotas) {
+    private static int[] counts(Group group, PartitionClasses partitionClasses, Quotas quotas) {
         int[] counts = quotas.quotaOfMember().clone();
-        int[] candidates = saversFirst(lots, quotas);
+        int[] candidates = saversFirst(partitionClasses, quotas);
         if (group.hosts().matter()) {
             candidates = lightestHostsFirst(group.hosts(), counts, candidates);
         }
@@ -59,12 +60,14 @@ final class EqualSubscriptions {
     }
 
     /** The members that may take a spare, beginning with those that hold more than their quota. */
-    private static int[] saversFirst(Lots lots, Quotas quotas) {
+    private static int[] saversFirst(PartitionClasses partitionClasses, Quotas quotas) {
         IntList order = new IntList();
         boolean[] saves = new boolean[quotas.quotaOfMember().length];
-        for (int stake = 0; stake < lots.stakeCount(); stake++) {
-            int owner = lots.owner(stake);
-            if (owner != NOBODY && lots.stakeSize(stake) > quotas.quotaOfMember()[owner] && quotas.extra(owner) > 0) {
+        for (int ownedPart = 0; ownedPart < partitionClasses.ownedPartCount(); ownedPart++) {
+            int owner = partitionClasses.owner(ownedPart);
+            if (owner != NOBODY
+                    && partitionClasses.ownedPartSize(ownedPart) > quotas.quotaOfMember()[owner]
+                    && quotas.extra(owner) > 0) {
                 saves[owner] = true;
                 order.add(owner);
             }

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.PriorityQueue;
 
 /**
- * The flow says how many partitions of each stake stay. This picks which, so that each topic ends up evenly shared.
+ * The flow says how many partitions of each owned part stay. This picks which, so that each topic ends up evenly shared.
  *
  * <p>A partition's <i>height</i> is its place among those that its owner has of the topic, less the topic's even
  * share: 0 and above are beyond the share. Owners give up their highest partitions first. Among equally high ones the
@@ -26,13 +26,13 @@ final class Keeper {
 
     private final Topics topics;
     private final Cohorts cohorts;
-    private final Lots lots;
+    private final PartitionClasses partitionClasses;
     private final Assignment assignment;
 
-    /** By stake: how many its owner has yet to give up. */
+    /** By owned part: how many its owner has yet to give up. */
     private final int[] surplus;
 
-    /** By partition; {@link #NO_HEIGHT} unless its owner keeps some of its stake and gives up some. */
+    /** By partition; {@link #NO_HEIGHT} unless its owner keeps some of its owned part and gives up some. */
     private final byte[] heights;
 
     /** By topic: how many are held beyond the share, less those that must be. */
@@ -44,57 +44,61 @@ final class Keeper {
     private int surplusLeft;
 
     /** Returns an assignment of just the partitions that stay. */
-    static Assignment keep(Group group, Lots lots, int[] keptOfStake) {
-        Keeper keeper = new Keeper(group, lots, keptOfStake);
-        if (Arrays.stream(keptOfStake).anyMatch(kept -> kept > 0)) {
-            keeper.keepAll(group, keptOfStake);
+    static Assignment keep(Group group, PartitionClasses partitionClasses, int[] keptOfOwnedPart) {
+        Keeper keeper = new Keeper(group, partitionClasses, keptOfOwnedPart);
+        if (Arrays.stream(keptOfOwnedPart).anyMatch(kept -> kept > 0)) {
+            keeper.keepAll(group, keptOfOwnedPart);
             keeper.giveUpSurplus();
         }
         return keeper.assignment;
     }
 
-    private Keeper(Group group, Lots lots, int[] keptOfStake) {
+    private Keeper(Group group, PartitionClasses partitionClasses, int[] keptOfOwnedPart) {
         cohorts = group.cohorts();
-        this.lots = lots;
+        this.partitionClasses = partitionClasses;
         topics = group.topics();
         assignment = new Assignment(group);
         heights = new byte[topics.partitionCount()];
         overshoot = new int[topics.count()];
         peak = new int[topics.count()];
-        surplus = new int[keptOfStake.length];
-        for (int stake = 0; stake < surplus.length; stake++) {
-            surplus[stake] = keptOfStake[stake] == 0 ? 0 : lots.stakeSize(stake) - keptOfStake[stake];
-            surplusLeft += surplus[stake];
+        surplus = new int[keptOfOwnedPart.length];
+        for (int ownedPart = 0; ownedPart < surplus.length; ownedPart++) {
+            surplus[ownedPart] = keptOfOwnedPart[ownedPart] == 0
+                    ? 0
+                    : partitionClasses.ownedPartSize(ownedPart) - keptOfOwnedPart[ownedPart];
+            surplusLeft += surplus[ownedPart];
         }
     }
 
-    private void keepAll(Group group, int[] keptOfStake) {
-        int[] keeperOfStake = new int[keptOfStake.length];
-        Arrays.setAll(keeperOfStake, stake -> keptOfStake[stake] > 0 ? lots.owner(stake) : NOBODY);
+    private void keepAll(Group group, int[] keptOfOwnedPart) {
+        int[] keeperOfOwnedPart = new int[keptOfOwnedPart.length];
+        Arrays.setAll(
+                keeperOfOwnedPart,
+                ownedPart -> keptOfOwnedPart[ownedPart] > 0 ? partitionClasses.owner(ownedPart) : NOBODY);
         Tally counts = new Tally(group.memberCount());
         Arrays.fill(heights, NO_HEIGHT);
         Arrays.fill(peak, NO_HEIGHT);
         for (int topic = 0; topic < topics.count(); topic++) {
             if (cohorts.subscriberCount(topic) > 0) {
-                keepTopic(topic, keeperOfStake, counts);
+                keepTopic(topic, keeperOfOwnedPart, counts);
             }
         }
     }
 
-    private void keepTopic(int topic, int[] keeperOfStake, Tally counts) {
+    private void keepTopic(int topic, int[] keeperOfOwnedPart, Tally counts) {
         int subscribers = cohorts.subscriberCount(topic);
         int share = topics.size(topic) / subscribers;
         int beyondShare = 0;
         int highest = NO_HEIGHT;
         counts.reset();
         for (int partition = topics.first(topic), end = topics.end(topic); partition < end; partition++) {
-            int stake = lots.stakeOf(partition);
-            int owner = keeperOfStake[stake];
+            int ownedPart = partitionClasses.ownedPartOf(partition);
+            int owner = keeperOfOwnedPart[ownedPart];
             if (owner != NOBODY) {
                 assignment.assign(partition, owner);
                 int height = counts.raise(owner) - 1 - share;
                 beyondShare += height >= 0 ? 1 : 0;
-                if (surplus[stake] > 0) {
+                if (surplus[ownedPart] > 0) {
                     heights[partition] = coarse(height);
                     highest = Math.max(highest, heights[partition]);
                 }
@@ -141,7 +145,8 @@ final class Keeper {
     private int nextToGo(int topic, int before, int height) {
         int first = topics.first(topic);
         int partition = before - 1;
-        while (partition >= first && (heights[partition] != height || surplus[lots.stakeOf(partition)] == 0)) {
+        while (partition >= first
+                && (heights[partition] != height || surplus[partitionClasses.ownedPartOf(partition)] == 0)) {
             partition--;
         }
         return partition;
@@ -149,7 +154,7 @@ final class Keeper {
 
     private void giveUp(int topic, int partition) {
         assignment.assign(partition, NOBODY);
-        surplus[lots.stakeOf(partition)]--;
+        surplus[partitionClasses.ownedPartOf(partition)]--;
         surplusLeft--;
         overshoot[topic]--;
     }

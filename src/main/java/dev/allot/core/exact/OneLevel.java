@@ -18,8 +18,10 @@ final class OneLevel {
 
     private OneLevel() {}
 
-    static Optional<Quotas> ifLikely(Group group, Pools pools, Lots lots) {
-        if (group.cohorts().count() <= FEW_COHORTS || group.cohorts().haveLimits() || !holdersAreLevel(group, lots)) {
+    static Optional<Quotas> ifLikely(Group group, Pools pools, PartitionClasses partitionClasses) {
+        if (group.cohorts().count() <= FEW_COHORTS
+                || group.cohorts().haveLimits()
+                || !holdersAreLevel(group, partitionClasses)) {
             return Optional.empty();
         }
         int partitions = group.cohorts().partitionsRead(group.topics());
@@ -31,11 +33,11 @@ final class OneLevel {
     }
 
     /** Members that hold nothing have mostly just joined. */
-    private static boolean holdersAreLevel(Group group, Lots lots) {
+    private static boolean holdersAreLevel(Group group, PartitionClasses partitionClasses) {
         int[] held = new int[group.memberCount()];
-        for (int stake = 0; stake < lots.stakeCount(); stake++) {
-            if (lots.owner(stake) != NOBODY) {
-                held[lots.owner(stake)] += lots.stakeSize(stake);
+        for (int ownedPart = 0; ownedPart < partitionClasses.ownedPartCount(); ownedPart++) {
+            if (partitionClasses.owner(ownedPart) != NOBODY) {
+                held[partitionClasses.owner(ownedPart)] += partitionClasses.ownedPartSize(ownedPart);
             }
         }
         IntSummaryStatistics counts =

@@ -15,7 +15,7 @@ import dev.allot.core.group.Topics;
  */
 final class Smoother {
     private static final int MOST_PARTITIONS = 2000;
-    private static final int MOST_CELLS = 10_000;
+    private static final int MOST_FLOOR_NODES = 10_000;
     private static final int MOST_LOOSE = 200;
 
     private final Group group;
@@ -43,7 +43,7 @@ final class Smoother {
 
     static Assignment smooth(Group group, Assignment assignment) {
         if (group.topics().partitionCount() <= MOST_PARTITIONS
-                && (long) group.topics().count() * group.memberCount() <= MOST_CELLS) {
+                && (long) group.topics().count() * group.memberCount() <= MOST_FLOOR_NODES) {
             new Smoother(group, assignment).sweepUntilStill();
         }
         return assignment;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * share of each topic. Draining members are outside that rule.
  *
  * <p>Stating that rule takes an arc for every topic and subscriber, often far more than there are partitions. So the
- * network at first leaves the ceiling out wherever a hub can stand in for its members. If the deal keeps to the rule
+ * network at first leaves the ceiling out wherever a member class can stand in for its members. If the deal keeps to the rule
  * anyway, the answer is optimal, because it is optimal among more answers than the rule allows. If not, the topics and
  * members that broke it get arcs of their own and the flow goes on from where it was. A topic can fail only once.
  *
@@ -35,7 +35,7 @@ public final class SpreadSolver {
     private final Pools pools;
 
     private final Quotas quotas;
-    private final Lots lots;
+    private final PartitionClasses partitionClasses;
 
     /** By pool. */
     private final int[] floors;
@@ -43,9 +43,9 @@ public final class SpreadSolver {
     private final Supply supply;
 
     /** Hosts' prior costs take two flows an attempt, which cannot be carried over. */
-    private final @Nullable Attempts attempts;
+    private final @Nullable WarmStarts attempts;
 
-    private final Strictness strictness;
+    private final LazyConstraints lazyConstraints;
 
     public static Assignment solve(Group group) {
         SpreadSolver solver = new SpreadSolver(group);
@@ -63,9 +63,9 @@ public final class SpreadSolver {
         floors = Floors.of(group, pools);
         supply = Supply.withinOne(pools, cohorts, floors);
         quotas = Levels.mostEven(group, supply);
-        lots = new Lots(group, pools);
-        attempts = group.hosts().matter() ? null : new Attempts();
-        strictness = new Strictness(group, pools, lots, floors);
+        partitionClasses = new PartitionClasses(group, pools);
+        attempts = group.hosts().matter() ? null : new WarmStarts();
+        lazyConstraints = new LazyConstraints(group, pools, partitionClasses, floors);
     }
 
     private boolean isDraining(int member) {
@@ -75,32 +75,34 @@ public final class SpreadSolver {
     /** Returns nothing if some member went past a ceiling. */
     private Optional<Assignment> deal(AssignmentNetwork.Solution solution) {
         for (int pool = 0; pool < pools.count(); pool++) {
-            if (lots.isPlain(pool)) {
-                keepFloors(lots.first(pool), floors[pool], solution.kept);
+            if (partitionClasses.isPlain(pool)) {
+                keepFloors(partitionClasses.first(pool), floors[pool], solution.kept);
             }
         }
-        Assignment assignment = Keeper.keep(group, lots, solution.kept);
+        Assignment assignment = Keeper.keep(group, partitionClasses, solution.kept);
         Dealer dealer = new Dealer(group, assignment);
         boolean withinOne = true;
         for (int pool = 0; pool < pools.count(); pool++) {
             dealer.open(pools.topics(pool)[0]);
-            if (lots.isPlain(pool) && floors[pool] > 0) {
+            if (partitionClasses.isPlain(pool) && floors[pool] > 0) {
                 fillFloors(pool, dealer);
             }
-            dealer.dealRest(lots, solution);
-            withinOne &= !strictness.addBreaches(pool, dealer.counts());
+            dealer.dealRest(partitionClasses, solution);
+            withinOne &= !lazyConstraints.addBreaches(pool, dealer.counts());
         }
         if (withinOne) {
             return Optional.of(assignment);
         }
-        strictness.coverAllIfCheap();
+        lazyConstraints.coverAllIfCheap();
         return Optional.empty();
     }
 
-    private void keepFloors(int lot, int floor, int[] keptOfStake) {
-        for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
-            if (lots.owner(stake) != NOBODY && !isDraining(lots.owner(stake))) {
-                keptOfStake[stake] += Math.min(floor, lots.stakeSize(stake));
+    private void keepFloors(int partitionClass, int floor, int[] keptOfOwnedPart) {
+        for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
+                ownedPart < partitionClasses.endOwnedPart(partitionClass);
+                ownedPart++) {
+            if (partitionClasses.owner(ownedPart) != NOBODY && !isDraining(partitionClasses.owner(ownedPart))) {
+                keptOfOwnedPart[ownedPart] += Math.min(floor, partitionClasses.ownedPartSize(ownedPart));
             }
         }
     }
@@ -116,22 +118,22 @@ public final class SpreadSolver {
 
     /** One attempt's network. */
     private final class Offers {
-        private final Hubs hubs = strictness.hubs();
+        private final MemberClasses memberClasses = lazyConstraints.memberClasses();
         private final AssignmentNetwork network = new AssignmentNetwork(
                 group,
                 quotas,
-                lots,
-                hubs,
+                partitionClasses,
+                memberClasses,
                 AssignmentNetwork.Priority.RACKS,
                 supply.settled(),
-                lots.stakeCount(),
+                partitionClasses.ownedPartCount(),
                 attempts);
 
-        /** By member: the pool at hand plus one, if the member has an arc or a cell of its own there. */
+        /** By member: the pool at hand plus one, if the member has an arc or a floor node of its own there. */
         private final int[] servedIn = new int[group.memberCount()];
 
-        private final int[] cellOfMember = new int[group.memberCount()];
-        private final @Nullable SharedCell[] sharedCellOfMember = new SharedCell[group.memberCount()];
+        private final int[] floorNodeOfMember = new int[group.memberCount()];
+        private final @Nullable SharedFloorNode[] sharedFloorNodeOfMember = new SharedFloorNode[group.memberCount()];
 
         /** By member: how many it holds or held of the topic at hand. A former owner counts as past any floor. */
         private final Tally held = new Tally(group.memberCount());
@@ -140,7 +142,7 @@ public final class SpreadSolver {
             for (int pool = 0; pool < pools.count(); pool++) {
                 Cancellation.check();
                 network.openPool();
-                if (lots.isPlain(pool)) {
+                if (partitionClasses.isPlain(pool)) {
                     addRemainder(pool);
                 } else {
                     addWholeTopic(pool);
@@ -149,60 +151,79 @@ public final class SpreadSolver {
         }
 
         private void addRemainder(int pool) {
-            int lot = lots.first(pool);
+            int partitionClass = partitionClasses.first(pool);
             int floor = floors[pool];
             int remainder = supply.free()[pool];
             if (remainder == 0) {
                 return;
             }
             IntList keepable = new IntList();
-            for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
-                if (lots.owner(stake) != NOBODY && (lots.stakeSize(stake) > floor || isDraining(lots.owner(stake)))) {
-                    keepable.add(stake);
-                    servedIn[lots.owner(stake)] = pool + 1;
+            for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
+                    ownedPart < partitionClasses.endOwnedPart(partitionClass);
+                    ownedPart++) {
+                if (partitionClasses.owner(ownedPart) != NOBODY
+                        && (partitionClasses.ownedPartSize(ownedPart) > floor
+                                || isDraining(partitionClasses.owner(ownedPart)))) {
+                    keepable.add(ownedPart);
+                    servedIn[partitionClasses.owner(ownedPart)] = pool + 1;
                 }
             }
-            addReceivers(pool, this::addHub, member -> {
+            addReceivers(pool, this::addMemberClass, member -> {
                 if (servedIn[member] != pool + 1) {
                     network.addReceiver(member, Racks.NO_RACK, 1, 1);
                 }
             });
-            network.addLot(lot, remainder);
+            network.addPartitionClass(partitionClass, remainder);
             for (int i = 0; i < keepable.size(); i++) {
-                int stake = keepable.get(i);
-                int owner = lots.owner(stake);
-                network.offerToOwner(stake, owner, isDraining(owner) ? lots.stakeSize(stake) : 1, 1);
+                int ownedPart = keepable.get(i);
+                int owner = partitionClasses.owner(ownedPart);
+                network.offerToOwner(
+                        ownedPart, owner, isDraining(owner) ? partitionClasses.ownedPartSize(ownedPart) : 1, 1);
             }
         }
 
         private void addWholeTopic(int pool) {
             int floor = floors[pool];
             countHeld(pool);
-            addReceivers(pool, floor == 0 ? this::addHub : hub -> addCells(pool, hub), member -> addCell(pool, member));
-            for (int lot = lots.first(pool); lot < lots.end(pool); lot++) {
-                network.addLot(lot, lots.size(lot));
-                for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
-                    if (lots.owner(stake) != NOBODY) {
-                        offerToOwner(pool, stake, lots.owner(stake));
+            addReceivers(
+                    pool,
+                    floor == 0 ? this::addMemberClass : memberClass -> addFloorNodes(pool, memberClass),
+                    member -> addFloorNode(pool, member));
+            for (int partitionClass = partitionClasses.first(pool);
+                    partitionClass < partitionClasses.end(pool);
+                    partitionClass++) {
+                network.addPartitionClass(partitionClass, partitionClasses.size(partitionClass));
+                for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
+                        ownedPart < partitionClasses.endOwnedPart(partitionClass);
+                        ownedPart++) {
+                    if (partitionClasses.owner(ownedPart) != NOBODY) {
+                        offerToOwner(pool, ownedPart, partitionClasses.owner(ownedPart));
                     }
                 }
-                if (lots.formerOwner(lot) != NOBODY) {
+                if (partitionClasses.formerOwner(partitionClass) != NOBODY) {
                     network.offerToFormerOwner(
-                            lot, nodeOf(lots.formerOwner(lot), pool), ceiling(pool, lots.formerOwner(lot)), UNLIMITED);
+                            partitionClass,
+                            nodeOf(partitionClasses.formerOwner(partitionClass), pool),
+                            ceiling(pool, partitionClasses.formerOwner(partitionClass)),
+                            UNLIMITED);
                 }
             }
         }
 
         private void countHeld(int pool) {
             held.reset();
-            for (int lot = lots.first(pool); lot < lots.end(pool); lot++) {
-                int former = lots.formerOwner(lot);
+            for (int partitionClass = partitionClasses.first(pool);
+                    partitionClass < partitionClasses.end(pool);
+                    partitionClass++) {
+                int former = partitionClasses.formerOwner(partitionClass);
                 if (former != NOBODY && held.get(former) <= floors[pool]) {
                     held.raise(former, floors[pool] + 1);
                 }
-                for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
-                    if (lots.owner(stake) != NOBODY) {
-                        held.raise(lots.owner(stake), lots.stakeSize(stake));
+                for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
+                        ownedPart < partitionClasses.endOwnedPart(partitionClass);
+                        ownedPart++) {
+                    if (partitionClasses.owner(ownedPart) != NOBODY) {
+                        held.raise(partitionClasses.owner(ownedPart), partitionClasses.ownedPartSize(ownedPart));
                     }
                 }
             }
@@ -210,63 +231,66 @@ public final class SpreadSolver {
 
         private void addReceivers(int pool, IntConsumer addTogether, IntConsumer addAlone) {
             for (int cohort : pools.cohorts(pool)) {
-                for (int hub : hubs.ofCohort(cohort)) {
-                    int[] members = hubs.members(hub);
+                for (int memberClass : memberClasses.ofCohort(cohort)) {
+                    int[] members = memberClasses.members(memberClass);
                     if (cohorts.isDraining(cohort)) {
-                        network.addReceiver(hub, UNLIMITED, 1);
-                    } else if (strictness.covers(pool) || members.length == 1) {
+                        network.addReceiver(memberClass, UNLIMITED, 1);
+                    } else if (lazyConstraints.covers(pool) || members.length == 1) {
                         for (int member : members) {
                             addAlone.accept(member);
                         }
                     } else {
-                        addTogether.accept(hub);
+                        addTogether.accept(memberClass);
                     }
                 }
             }
         }
 
-        private void addHub(int hub) {
-            network.addReceiver(hub, hubs.members(hub).length, 1);
+        private void addMemberClass(int memberClass) {
+            network.addReceiver(memberClass, memberClasses.members(memberClass).length, 1);
         }
 
-        private void addCell(int pool, int member) {
+        private void addFloorNode(int pool, int member) {
             if (floors[pool] == 0 && held.get(member) == 0) {
-                // With nothing to keep and no floor to fill, one arc does a cell's work.
+                // With nothing to keep and no floor to fill, one arc does a floor node's work.
                 network.addReceiver(member, group.racks().rackOf(member), 1, UNLIMITED);
                 return;
             }
             servedIn[member] = pool + 1;
-            sharedCellOfMember[member] = null;
-            cellOfMember[member] = network.addCell(member, floors[pool]);
-            network.addReceiver(cellOfMember[member], group.racks().rackOf(member), floors[pool] + 1, UNLIMITED);
+            sharedFloorNodeOfMember[member] = null;
+            floorNodeOfMember[member] = network.addFloorNode(member, floors[pool]);
+            network.addReceiver(floorNodeOfMember[member], group.racks().rackOf(member), floors[pool] + 1, UNLIMITED);
         }
 
-        /** Whatever a member at or below its floor gives up it must get back, so for those one cell will do. */
-        private void addCells(int pool, int hub) {
+        /** Whatever a member at or below its floor gives up it must get back, so for those one floor node will do. */
+        private void addFloorNodes(int pool, int memberClass) {
             int floor = floors[pool];
             IntList sharers = new IntList();
-            for (int member : hubs.members(hub)) {
+            for (int member : memberClasses.members(memberClass)) {
                 if (held.get(member) > floor) {
-                    addCell(pool, member);
+                    addFloorNode(pool, member);
                 } else {
                     sharers.add(member);
                 }
             }
-            SharedCell cell = network.addSharedCell(hub, sharers.size(), floor);
+            SharedFloorNode floorNode = network.addSharedFloorNode(memberClass, sharers.size(), floor);
             for (int member : sharers.toArray()) {
                 servedIn[member] = pool + 1;
-                sharedCellOfMember[member] = cell;
-                cell.owe(member, floor - held.get(member));
+                sharedFloorNodeOfMember[member] = floorNode;
+                floorNode.owe(member, floor - held.get(member));
             }
         }
 
-        private void offerToOwner(int pool, int stake, int owner) {
-            SharedCell shared = servedIn[owner] == pool + 1 ? sharedCellOfMember[owner] : null;
+        private void offerToOwner(int pool, int ownedPart, int owner) {
+            SharedFloorNode shared = servedIn[owner] == pool + 1 ? sharedFloorNodeOfMember[owner] : null;
             if (shared != null) {
-                network.offerToOwner(stake, shared);
+                network.offerToOwner(ownedPart, shared);
             } else {
                 network.offerToOwner(
-                        stake, nodeOf(owner, pool), Math.min(ceiling(pool, owner), lots.stakeSize(stake)), UNLIMITED);
+                        ownedPart,
+                        nodeOf(owner, pool),
+                        Math.min(ceiling(pool, owner), partitionClasses.ownedPartSize(ownedPart)),
+                        UNLIMITED);
             }
         }
 
@@ -275,7 +299,7 @@ public final class SpreadSolver {
         }
 
         private int nodeOf(int member, int pool) {
-            return servedIn[member] == pool + 1 ? cellOfMember[member] : member;
+            return servedIn[member] == pool + 1 ? floorNodeOfMember[member] : member;
         }
     }
 }

@@ -20,32 +20,32 @@ import java.util.function.Function;
  * <p>The flows work on counts, not on partitions, so their size follows the number of distinct subscriptions.
  */
 public final class StickySolver {
-    /** A member's even share of a pool goes out in about this many sips. */
-    private static final int SIPS_PER_SHARE = 4;
+    /** A member's even share of a pool goes out in about this many quanta. */
+    private static final int QUANTA_PER_SHARE = 4;
 
-    /** Up to this many stakes, sips cost little time, and they share the topics best. */
-    private static final int FEW_STAKES = 2000;
+    /** Up to this many owned parts, quanta cost little time, and they share the topics best. */
+    private static final int FEW_OWNED_PARTS = 2000;
 
     private final Group group;
     private final Cohorts cohorts;
     private final Pools pools;
     private final Quotas quotas;
     private final AssignmentNetwork.Priority priority;
-    private final Lots lots;
-    private final Hubs hubs;
+    private final PartitionClasses partitionClasses;
+    private final MemberClasses memberClasses;
 
     public static Assignment solve(Group group) {
         Pools pools = Pools.of(group.topics(), group.cohorts());
-        return Smoother.smooth(group, optimal(group, pools, new Lots(group, pools)));
+        return Smoother.smooth(group, optimal(group, pools, new PartitionClasses(group, pools)));
     }
 
-    private static Assignment optimal(Group group, Pools pools, Lots lots) {
+    private static Assignment optimal(Group group, Pools pools, PartitionClasses partitionClasses) {
         if (EqualSubscriptions.holdIn(group, pools)) {
-            return EqualSubscriptions.solve(group, pools, lots, mostEven(group, pools));
+            return EqualSubscriptions.solve(group, pools, partitionClasses, mostEven(group, pools));
         }
         Function<Quotas, StickySolver> solver =
-                quotas -> new StickySolver(group, pools, lots, quotas, AssignmentNetwork.Priority.RACKS);
-        return OneLevel.ifLikely(group, pools, lots)
+                quotas -> new StickySolver(group, pools, partitionClasses, quotas, AssignmentNetwork.Priority.RACKS);
+        return OneLevel.ifLikely(group, pools, partitionClasses)
                 .map(solver)
                 .flatMap(StickySolver::solveIfPossible)
                 .orElseGet(() -> solver.apply(mostEven(group, pools)).solve());
@@ -57,7 +57,9 @@ public final class StickySolver {
 
     /** Meets other quotas than the most even ones, and puts few moves before local racks. */
     public static Assignment solve(Group group, Pools pools, Quotas quotas) {
-        return new StickySolver(group, pools, new Lots(group, pools), quotas, AssignmentNetwork.Priority.MOVES).solve();
+        return new StickySolver(
+                        group, pools, new PartitionClasses(group, pools), quotas, AssignmentNetwork.Priority.MOVES)
+                .solve();
     }
 
     /** Moves as little as it can, whatever the balance, so that no member has more than its limit. There must be room. */
@@ -80,14 +82,19 @@ public final class StickySolver {
                         limitOfMember));
     }
 
-    private StickySolver(Group group, Pools pools, Lots lots, Quotas quotas, AssignmentNetwork.Priority priority) {
+    private StickySolver(
+            Group group,
+            Pools pools,
+            PartitionClasses partitionClasses,
+            Quotas quotas,
+            AssignmentNetwork.Priority priority) {
         this.group = group;
         cohorts = group.cohorts();
         this.pools = pools;
         this.quotas = quotas;
         this.priority = priority;
-        this.lots = lots;
-        hubs = new Hubs(group, new BitSet());
+        this.partitionClasses = partitionClasses;
+        memberClasses = new MemberClasses(group, new BitSet());
     }
 
     private Assignment solve() {
@@ -99,7 +106,7 @@ public final class StickySolver {
     }
 
     private Assignment deal(AssignmentNetwork.Solution counts) {
-        Assignment assignment = Keeper.keep(group, lots, counts.kept);
+        Assignment assignment = Keeper.keep(group, partitionClasses, counts.kept);
         dealTheRest(counts, assignment);
         return assignment;
     }
@@ -109,56 +116,67 @@ public final class StickySolver {
         for (int pool = 0; pool < pools.count(); pool++) {
             for (int topic : pools.topics(pool)) {
                 dealer.open(topic);
-                dealer.dealRest(lots, counts);
+                dealer.dealRest(partitionClasses, counts);
             }
         }
     }
 
     private AssignmentNetwork network() {
-        int offers = lots.stakeCount();
+        int offers = partitionClasses.ownedPartCount();
         for (int pool = 0; pool < pools.count(); pool++) {
             offers += pools.cohorts(pool).length;
         }
-        AssignmentNetwork network =
-                new AssignmentNetwork(group, quotas, lots, hubs, priority, new int[cohorts.count()], offers, null);
+        AssignmentNetwork network = new AssignmentNetwork(
+                group, quotas, partitionClasses, memberClasses, priority, new int[cohorts.count()], offers, null);
         for (int pool = 0; pool < pools.count(); pool++) {
             Cancellation.check();
             network.openPool();
             addReceivers(network, pool);
-            for (int lot = lots.first(pool); lot < lots.end(pool); lot++) {
-                addLot(network, pool, lot);
+            for (int partitionClass = partitionClasses.first(pool);
+                    partitionClass < partitionClasses.end(pool);
+                    partitionClass++) {
+                addPartitionClass(network, pool, partitionClass);
             }
         }
         return network;
     }
 
     private void addReceivers(AssignmentNetwork network, int pool) {
-        int sip = sip(pool, pools.size(pool));
+        int quantum = quantum(pool, pools.size(pool));
         for (int cohort : pools.cohorts(pool)) {
             if (quotas.levelOfCohort()[cohort] == quotas.levelOfPool()[pool]) {
-                for (int hub : hubs.ofCohort(cohort)) {
-                    network.addReceiver(hub, UNLIMITED, sip * hubs.members(hub).length);
+                for (int memberClass : memberClasses.ofCohort(cohort)) {
+                    network.addReceiver(memberClass, UNLIMITED, quantum * memberClasses.members(memberClass).length);
                 }
             }
         }
     }
 
-    private void addLot(AssignmentNetwork network, int pool, int lot) {
-        int sip = sip(pool, lots.size(lot));
-        // Most partitions stay, and routing each to its owner in a sip of its own would take half of the flow's time.
-        boolean presumeKept =
-                sip == 1 && lots.stakeCount() > FEW_STAKES && priority == AssignmentNetwork.Priority.RACKS;
-        network.addLot(lot, lots.size(lot));
-        for (int stake = lots.firstStake(lot); stake < lots.endStake(lot); stake++) {
-            if (mayHave(lots.owner(stake), pool)) {
-                network.offerToOwner(stake, lots.owner(stake), lots.stakeSize(stake), sip);
+    private void addPartitionClass(AssignmentNetwork network, int pool, int partitionClass) {
+        int quantum = quantum(pool, partitionClasses.size(partitionClass));
+        // Most partitions stay, and routing each to its owner in a quantum of its own would take half of the flow's
+        // time.
+        boolean presumeKept = quantum == 1
+                && partitionClasses.ownedPartCount() > FEW_OWNED_PARTS
+                && priority == AssignmentNetwork.Priority.RACKS;
+        network.addPartitionClass(partitionClass, partitionClasses.size(partitionClass));
+        for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
+                ownedPart < partitionClasses.endOwnedPart(partitionClass);
+                ownedPart++) {
+            if (mayHave(partitionClasses.owner(ownedPart), pool)) {
+                network.offerToOwner(
+                        ownedPart,
+                        partitionClasses.owner(ownedPart),
+                        partitionClasses.ownedPartSize(ownedPart),
+                        quantum);
                 if (presumeKept) {
-                    network.presumeKept(stake);
+                    network.presumeKept(ownedPart);
                 }
             }
         }
-        if (mayHave(lots.formerOwner(lot), pool)) {
-            network.offerToFormerOwner(lot, lots.formerOwner(lot), UNLIMITED, sip);
+        if (mayHave(partitionClasses.formerOwner(partitionClass), pool)) {
+            network.offerToFormerOwner(
+                    partitionClass, partitionClasses.formerOwner(partitionClass), UNLIMITED, quantum);
         }
     }
 
@@ -166,7 +184,7 @@ public final class StickySolver {
         return member != NOBODY && quotas.levelOfCohort()[cohorts.of(member)] == quotas.levelOfPool()[pool];
     }
 
-    private int sip(int pool, int partitions) {
-        return Math.max(1, partitions / pools.subscriberCount(pool) / SIPS_PER_SHARE);
+    private int quantum(int pool, int partitions) {
+        return Math.max(1, partitions / pools.subscriberCount(pool) / QUANTA_PER_SHARE);
     }
 }

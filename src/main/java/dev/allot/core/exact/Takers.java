@@ -5,7 +5,7 @@ import dev.allot.core.Tally;
 import java.util.function.IntUnaryOperator;
 
 /**
- * The members of a hub, each with the number of partitions that it is still due. A partition goes to one that has
+ * The members of a member class, each with the number of partitions that it is still due. A partition goes to one that has
  * fewest of its topic and, among those, is due most: one that is due much must not be left with the last topics alone.
  *
  * <p>The members stand in order of what they are due. A <i>sweep</i> serves, in that order, those whose count of the
@@ -28,11 +28,11 @@ final class Takers {
     private int bar;
     private int place;
 
-    Takers(int[] hub, IntUnaryOperator dueOfMember) {
-        int[] amounts = new int[hub.length];
+    Takers(int[] memberClass, IntUnaryOperator dueOfMember) {
+        int[] amounts = new int[memberClass.length];
         int most = 0;
-        for (int i = 0; i < hub.length; i++) {
-            amounts[i] = dueOfMember.applyAsInt(hub[i]);
+        for (int i = 0; i < memberClass.length; i++) {
+            amounts[i] = dueOfMember.applyAsInt(memberClass[i]);
             most = Math.max(most, amounts[i]);
         }
         runEnd = new int[most + 2];
@@ -42,12 +42,12 @@ final class Takers {
         for (int amount = most - 1; amount >= 0; amount--) {
             runEnd[amount] += runEnd[amount + 1];
         }
-        members = new int[hub.length];
-        due = new int[hub.length];
+        members = new int[memberClass.length];
+        due = new int[memberClass.length];
         int[] next = runEnd.clone();
-        for (int i = 0; i < hub.length; i++) {
+        for (int i = 0; i < memberClass.length; i++) {
             int at = next[amounts[i] + 1]++;
-            members[at] = hub[i];
+            members[at] = memberClass[i];
             due[at] = amounts[i];
         }
     }

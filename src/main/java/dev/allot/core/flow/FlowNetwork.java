@@ -21,7 +21,7 @@ public final class FlowNetwork {
     int[] tails;
     int[] heads;
     int[] capacities;
-    int[] sips;
+    int[] quanta;
     long[] costs;
     /** By arc, or empty for none. */
     long[] priorCosts = new long[0];
@@ -37,7 +37,7 @@ public final class FlowNetwork {
         tails = new int[expectedArcs + 1];
         heads = new int[tails.length];
         capacities = new int[tails.length];
-        sips = new int[tails.length];
+        quanta = new int[tails.length];
         costs = new long[tails.length];
     }
 
@@ -60,10 +60,10 @@ public final class FlowNetwork {
      * Adds an arc and returns its index.
      *
      * @param cost of a unit of flow, 0 or more
-     * @param sip the most that the arc takes before its siblings get a turn. It decides only between equally cheap
-     *     flows: small sips share the flow out, where large ones would heap it on the first arc.
+     * @param quantum the most that the arc takes before its siblings get a turn. It decides only between equally cheap
+     *     flows: small quanta share the flow out, where large ones would heap it on the first arc.
      */
-    public int addArc(int tail, int head, int capacity, long cost, int sip) {
+    public int addArc(int tail, int head, int capacity, long cost, int quantum) {
         if (arcCount == tails.length) {
             grow(arcCount + arcCount / 2 + 16);
         }
@@ -71,7 +71,7 @@ public final class FlowNetwork {
         heads[arcCount] = head;
         capacities[arcCount] = capacity;
         costs[arcCount] = cost;
-        sips[arcCount] = sip;
+        quanta[arcCount] = quantum;
         return arcCount++;
     }
 
@@ -101,7 +101,7 @@ public final class FlowNetwork {
         tails = Arrays.copyOf(tails, length);
         heads = Arrays.copyOf(heads, length);
         capacities = Arrays.copyOf(capacities, length);
-        sips = Arrays.copyOf(sips, length);
+        quanta = Arrays.copyOf(quanta, length);
         costs = Arrays.copyOf(costs, length);
     }
 

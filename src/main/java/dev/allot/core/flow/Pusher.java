@@ -6,7 +6,7 @@ import dev.allot.core.Cancellation;
  * Routes excess along slots of zero reduced cost, by shortest augmenting paths with distance labels (Ahuja and Orlin).
  *
  * <p>A path goes from each node to one with fewer hops to a demand. A node whose ways are all full looks for the next
- * shortest by itself, which spares most searches of the whole network. Every node serves its slots in turn, a sip at a
+ * shortest by itself, which spares most searches of the whole network. Every node serves its slots in turn, a quantum at a
  * time, so that the flow is shared out. Paths can be as long as the network, so the search keeps its own stack.
  */
 final class Pusher {
@@ -67,7 +67,7 @@ final class Pusher {
         }
     }
 
-    /** Gives each of the source's open slots a sip. Returns whether it has more to route, and perhaps a way. */
+    /** Gives each of the source's open slots a quantum. Returns whether it has more to route, and perhaps a way. */
     private boolean serve(int source) {
         do {
             if (!pushOnce(source) || graph.excess[source] == 0) {
@@ -104,7 +104,7 @@ final class Pusher {
         int amount = Math.min(graph.excess[source], -graph.excess[node]);
         for (int i = 0; i < length; i++) {
             int slot = open[turn[path[i]]];
-            amount = Math.min(amount, Math.min(graph.roomAt(slot), graph.sipAt(slot)));
+            amount = Math.min(amount, Math.min(graph.roomAt(slot), graph.quantumAt(slot)));
         }
         for (int i = 0; i < length; i++) {
             int slot = open[turn[path[i]]];

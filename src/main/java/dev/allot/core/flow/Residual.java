@@ -37,7 +37,7 @@ final class Residual {
     /** By arc. */
     private long[] costs;
 
-    private final int[] sips;
+    private final int[] quanta;
 
     Residual(FlowNetwork network) {
         nodeCount = network.nodeCount;
@@ -45,7 +45,7 @@ final class Residual {
         potential = new long[nodeCount];
         startedFull = !network.full.isEmpty();
         costs = network.costs;
-        sips = network.sips;
+        quanta = network.quanta;
         int arcCount = network.arcCount;
 
         firstSlot = new int[nodeCount + 1];
@@ -143,8 +143,8 @@ final class Residual {
         return room[edge[slot] ^ 1];
     }
 
-    int sipAt(int slot) {
-        return sips[edge[slot] >> 1];
+    int quantumAt(int slot) {
+        return quanta[edge[slot] >> 1];
     }
 
     long reducedCost(int node, int slot) {

@@ -104,12 +104,12 @@ public final class Holdings {
         return indexes;
     }
 
-    public interface Visitor {
+    public interface EntryConsumer {
         void visit(int member, int partition);
     }
 
     /** Visits the entries whose partition exists, in a group's indexes. */
-    public void forEachKnown(Topics known, ToIntFunction<String> memberOf, Visitor visitor) {
+    public void forEachKnown(Topics known, ToIntFunction<String> memberOf, EntryConsumer visitor) {
         int[] topicIndex = topicsIn(known);
         for (int holder = 0; holder < holders.size(); holder++) {
             int member = memberOf.applyAsInt(holders.get(holder));

@@ -86,7 +86,7 @@ final class BranchAndBound {
      * Looks for a layout within the limits that has fewer moves, or as many and fewer cross-rack items. A member that
      * is under its floor may stay as low as it is.
      */
-    static void cheapest(Layout layout, int[] members, Limits limits, Effort effort) {
+    static void cheapest(Layout layout, int[] members, Tolerances limits, Effort effort) {
         BranchAndBound search = new BranchAndBound(layout, members, effort);
         for (Bin bin : search.bins) {
             Map<Double, Long> weights = new HashMap<>();

@@ -12,11 +12,11 @@ final class Descent {
 
     private final Layout layout;
     private final Items items;
-    private final Limits limits;
+    private final Tolerances limits;
     private final Effort effort;
     private final LocalSearch search;
 
-    private Descent(Layout layout, Limits limits, IntPredicate isMovable) {
+    private Descent(Layout layout, Tolerances limits, IntPredicate isMovable) {
         this.layout = layout;
         this.limits = limits;
         items = layout.items;
@@ -25,19 +25,19 @@ final class Descent {
     }
 
     /** Aims at few moves: a member sheds what just gets it under its ceiling, to one that has the room. */
-    static void toCeilings(Layout layout, Limits limits) {
+    static void toCeilings(Layout layout, Tolerances limits) {
         Descent descent = new Descent(layout, limits, item -> true);
         descent.run(descent::relieve);
     }
 
     /** The same with only the items that change hands anyway. */
-    static void withoutMoves(Layout layout, Limits limits) {
+    static void withoutMoves(Layout layout, Tolerances limits) {
         Descent descent = new Descent(layout, limits, layout::isLoose);
         descent.run(member -> layout.holdsLoose(member) && descent.relieve(member));
     }
 
     /** Aims at the most relief from each move. */
-    static void within(Layout layout, Limits limits, long mostMoves) {
+    static void within(Layout layout, Tolerances limits, long mostMoves) {
         Descent descent = new Descent(layout, limits, item -> true);
         descent.run(member -> descent.search.lighten(member, mostMoves - layout.moved()));
     }

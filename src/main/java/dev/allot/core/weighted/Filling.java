@@ -25,15 +25,15 @@ final class Filling {
 
     private final Layout layout;
     private final Items items;
-    private final Limits limits;
+    private final Tolerances limits;
     private final IntPredicate isGiver;
     private final IntPredicate isMovable;
     private final Effort effort;
 
-    /** By team, heaviest first. */
+    /** By component, heaviest first. */
     private final Map<Integer, NavigableSet<Integer>> givers = new HashMap<>();
 
-    private Filling(Layout layout, Limits limits, IntPredicate isGiver, IntPredicate isMovable) {
+    private Filling(Layout layout, Tolerances limits, IntPredicate isGiver, IntPredicate isMovable) {
         this.layout = layout;
         this.limits = limits;
         this.isGiver = isGiver;
@@ -43,7 +43,7 @@ final class Filling {
     }
 
     /** Items that change hands anyway go first, since they cost no move. Returns whether anything was given. */
-    static boolean toFloors(Layout layout, Limits limits, long mostMoves) {
+    static boolean toFloors(Layout layout, Tolerances limits, long mostMoves) {
         boolean gave = false;
         // A member that was filled may have become able to give.
         for (boolean again = true; again; gave |= again) {
@@ -90,8 +90,9 @@ final class Filling {
 
     private NavigableSet<Integer> giversFor(int member) {
         return givers.computeIfAbsent(
-                items.team[member],
-                team -> new TreeSet<>(Collections.reverseOrder(layout.members().comparator())));
+                items.component[member],
+                component ->
+                        new TreeSet<>(Collections.reverseOrder(layout.members().comparator())));
     }
 
     private boolean isUnder(int member) {
@@ -141,7 +142,7 @@ final class Filling {
         return best;
     }
 
-    /** Whether the item is the giant without which the rest of its holder's load would be too much. */
+    /** Whether the item is the heavy item without which the rest of its holder's load would be too much. */
     private boolean losesExcuse(int giver, int item) {
         if (item != layout.heaviest(giver) || limits.isOver(layout, giver)) {
             return false;

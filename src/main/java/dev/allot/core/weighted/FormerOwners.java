@@ -21,26 +21,26 @@ final class FormerOwners {
     /** How many items on either side of a weight are tried. */
     private static final int NEIGHBOURS = 8;
 
-    private record Transfer(int from, int to) {}
+    private record Route(int from, int to) {}
 
     private final Layout layout;
     private final Items items;
-    private final Limits limits;
+    private final Tolerances limits;
 
     /** By member: the items that it is about to get and never had, lightest first. */
     private final Map<Integer, NavigableSet<Integer>> incoming = new HashMap<>();
 
     /** The same items, by their owner too. */
-    private final Map<Transfer, NavigableSet<Integer>> incomingFrom = new HashMap<>();
+    private final Map<Route, NavigableSet<Integer>> incomingFrom = new HashMap<>();
 
-    private FormerOwners(Layout layout, Limits limits) {
+    private FormerOwners(Layout layout, Tolerances limits) {
         this.layout = layout;
         this.limits = limits;
         items = layout.items;
         IntStream.range(0, items.count).forEach(item -> list(item, true));
     }
 
-    static void prefer(Layout layout, Limits limits) {
+    static void prefer(Layout layout, Tolerances limits) {
         FormerOwners search = new FormerOwners(layout, limits);
         Effort effort = new Effort(layout.items, 200_000 + layout.items.count);
         // One exchange may make room for another.
@@ -62,7 +62,7 @@ final class FormerOwners {
             return true;
         }
         for (NavigableSet<Integer> others :
-                List.of(among(incomingFrom, new Transfer(holder, former)), among(incoming, former))) {
+                List.of(among(incomingFrom, new Route(holder, former)), among(incoming, former))) {
             for (int other : near(item, others)) {
                 effort.spend(1);
                 // An item that was going to stay costs a move, which the other must save by staying.
@@ -131,7 +131,7 @@ final class FormerOwners {
         if (layout.isLoose(item) && formerOwner(item) != holder) {
             for (NavigableSet<Integer> set : List.of(
                     incoming.computeIfAbsent(holder, key -> new TreeSet<>()),
-                    incomingFrom.computeIfAbsent(new Transfer(items.owner[item], holder), key -> new TreeSet<>()))) {
+                    incomingFrom.computeIfAbsent(new Route(items.owner[item], holder), key -> new TreeSet<>()))) {
                 if (present) {
                     set.add(item);
                 } else {

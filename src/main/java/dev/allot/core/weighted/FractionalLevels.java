@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 final class FractionalLevels {
     private static final double UNITS = 1 << 30;
 
-    private record Block(int[] pools, int[] cohorts) {}
+    private record Subproblem(int[] pools, int[] cohorts) {}
 
     final int[] levelOfPool;
     final int[] levelOfCohort;
@@ -76,8 +76,8 @@ final class FractionalLevels {
             capacityOfCohort[cohorts.of(member)] += group.members().get(member).capacity();
         }
 
-        Deque<Block> blocks = new ArrayDeque<>();
-        blocks.push(new Block(
+        Deque<Subproblem> blocks = new ArrayDeque<>();
+        blocks.push(new Subproblem(
                 IntStream.range(0, pools.count()).toArray(),
                 IntStream.range(0, cohorts.count()).toArray()));
         while (!blocks.isEmpty()) {
@@ -85,7 +85,7 @@ final class FractionalLevels {
         }
     }
 
-    private void levelOrSplit(Block block, Deque<Block> blocks) {
+    private void levelOrSplit(Subproblem block, Deque<Subproblem> blocks) {
         double weight = Arrays.stream(block.pools)
                 .mapToDouble(pool -> weightOfPool[pool])
                 .sum();
@@ -96,7 +96,7 @@ final class FractionalLevels {
         double load = weight == 0 ? 0 : fill(block, weight, capacity, demands);
         if (weight > 0 && block.cohorts.length > 1) {
             Flow flow = Flow.largest(network(block, weight, demands));
-            Block crowded = side(block, flow, true);
+            Subproblem crowded = side(block, flow, true);
             if (crowded.cohorts.length > 0 && crowded.cohorts.length < block.cohorts.length) {
                 blocks.push(crowded);
                 blocks.push(side(block, flow, false));
@@ -109,7 +109,7 @@ final class FractionalLevels {
     }
 
     /** Returns the load at which a block holds its weight, and sets the part of it that each cohort then has. */
-    private double fill(Block block, double weight, double capacity, double[] parts) {
+    private double fill(Subproblem block, double weight, double capacity, double[] parts) {
         double[] open = Arrays.stream(block.cohorts)
                 .mapToDouble(cohort -> capacityOfCohort[cohort])
                 .toArray();
@@ -135,7 +135,7 @@ final class FractionalLevels {
     }
 
     /** The block's cohorts are the first nodes, and its pools follow. */
-    private FlowNetwork network(Block block, double weight, double[] demands) {
+    private FlowNetwork network(Subproblem block, double weight, double[] demands) {
         FlowNetwork network =
                 new FlowNetwork(block.cohorts.length + block.pools.length, block.pools.length, group.budget());
         for (double demand : demands) {
@@ -154,12 +154,12 @@ final class FractionalLevels {
     }
 
     /** A pool goes with the crowded side if all its cohorts in the block do, so it always has one beside it. */
-    private Block side(Block block, Flow flow, boolean crowded) {
+    private Subproblem side(Subproblem block, Flow flow, boolean crowded) {
         IntPredicate isCrowdedOrGone = cohort -> {
             int node = Arrays.binarySearch(block.cohorts, cohort);
             return node < 0 || flow.isOversupplied(node);
         };
-        return new Block(
+        return new Subproblem(
                 Arrays.stream(block.pools)
                         .filter(pool -> Arrays.stream(pools.cohorts(pool)).allMatch(isCrowdedOrGone) == crowded)
                         .toArray(),

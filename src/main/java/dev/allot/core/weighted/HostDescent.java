@@ -3,12 +3,11 @@ package dev.allot.core.weighted;
 import static dev.allot.core.weighted.Items.NONE;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lightens the busiest host, by a move, a swap, or two like members trading all they have. No member passes its cap or
+ * Lightens the busiest host, by moving an item or swapping two. No member passes its cap or
  * its ceiling, and the shortfall below the floors never grows, so no other step has a reason to undo one of these.
  */
 final class HostDescent {
@@ -21,11 +20,11 @@ final class HostDescent {
     /** What a step that adds no move counts as. */
     private static final double FREE = 0.1;
 
-    private record Step(int giver, int taker, List<Integer> given, List<Integer> returned, double worth, double peak) {}
+    private record Exchange(int giver, int taker, int given, int returned, double worth, double peak) {}
 
     private final Layout layout;
     private final Items items;
-    private final Bounds bounds;
+    private final LoadBounds bounds;
     private final HostLoads loads;
     private final Effort effort;
 
@@ -34,10 +33,10 @@ final class HostDescent {
 
     private double goal;
     private long mostMoves = Long.MAX_VALUE;
-    private @Nullable Step best;
+    private @Nullable Exchange best;
     private boolean offered;
 
-    private HostDescent(Layout layout, Bounds bounds, boolean blind) {
+    private HostDescent(Layout layout, LoadBounds bounds, boolean blind) {
         this.layout = layout;
         this.bounds = bounds;
         this.blind = blind;
@@ -50,7 +49,7 @@ final class HostDescent {
      * The peak that the tolerance counts from: as low as this layout's can be made, whatever the moves. Where that comes
      * within half the tolerance of the lower bound, the search stops and the bound serves.
      */
-    static double bestPeak(Layout layout, Bounds bounds) {
+    static double bestPeak(Layout layout, LoadBounds bounds) {
         HostDescent descent = new HostDescent(layout, bounds, true);
         double bound = descent.loads.lowerBound();
         descent.goal = (1 + layout.items.group.options().toleranceOrDefault() / 2) * bound;
@@ -59,7 +58,7 @@ final class HostDescent {
     }
 
     /** Aims at few moves. It ends where the busiest host is light enough, or can be made no lighter. */
-    static void toCeiling(Layout layout, Bounds bounds, double ceiling, long mostMoves) {
+    static void toCeiling(Layout layout, LoadBounds bounds, double ceiling, long mostMoves) {
         HostDescent descent = new HostDescent(layout, bounds, false);
         descent.goal = ceiling;
         descent.mostMoves = mostMoves;
@@ -68,17 +67,19 @@ final class HostDescent {
 
     private void run() {
         while (loads.peak() > goal) {
-            Step step = bestStep(loads.hosts().last());
+            Exchange step = bestStep(loads.hosts().last());
             if (step == null) {
                 return;
             }
-            step.given.forEach(item -> layout.move(item, step.taker));
-            step.returned.forEach(item -> layout.move(item, step.giver));
+            layout.move(step.given, step.taker);
+            if (step.returned != NONE) {
+                layout.move(step.returned, step.giver);
+            }
             loads.shift(step.giver, step.taker, weight(step.given) - weight(step.returned));
         }
     }
 
-    private @Nullable Step bestStep(int busiest) {
+    private @Nullable Exchange bestStep(int busiest) {
         best = null;
         int offers = 0;
         List<Integer> givers = lightestFirst(busiest);
@@ -103,14 +104,10 @@ final class HostDescent {
 
     private boolean offersStep(int giver, int taker) {
         effort.spend(1);
-        if (items.team[giver] != items.team[taker] || layout.weight(giver) == 0) {
+        if (items.component[giver] != items.component[taker] || layout.weight(giver) == 0) {
             return false;
         }
         offered = false;
-        if (items.kind[giver] == items.kind[taker]
-                && relieves(giver, taker, layout.weight(giver) - layout.weight(taker))) {
-            consider(giver, taker, new ArrayList<>(layout.held(giver)), new ArrayList<>(layout.held(taker)));
-        }
         if (layout.hasRoom(taker)) {
             tryFor(giver, taker, NONE);
         }
@@ -135,7 +132,7 @@ final class HostDescent {
             if (item != NONE
                     && relieves(giver, taker, weight(item) - weight(back))
                     && keepsBounds(giver, taker, item, back)) {
-                consider(giver, taker, List.of(item), back == NONE ? List.of() : List.of(back));
+                consider(giver, taker, item, back);
             }
         }
     }
@@ -168,8 +165,8 @@ final class HostDescent {
     }
 
     /** A step is worth the relief that it brings for each move. A local receiver wins a near tie. */
-    private void consider(int giver, int taker, List<Integer> given, List<Integer> returned) {
-        effort.spend(given.size() + returned.size());
+    private void consider(int giver, int taker, int given, int returned) {
+        effort.spend(2);
         double peak = loads.peakAfter(giver, taker, weight(given) - weight(returned));
         double worth = loads.peak() - Math.max(goal, peak);
         if (!blind) {
@@ -177,22 +174,16 @@ final class HostDescent {
             if (moves > 0 && layout.moved() + moves > mostMoves) {
                 return;
             }
-            worth *= (items.isRemote(given.get(0), taker) ? 0.99 : 1) / Math.max(FREE, moves);
+            worth *= (items.isRemote(given, taker) ? 0.99 : 1) / Math.max(FREE, moves);
         }
         offered = true;
         if (best == null || worth > best.worth || (worth == best.worth && peak < best.peak)) {
-            best = new Step(giver, taker, given, returned, worth, peak);
+            best = new Exchange(giver, taker, given, returned, worth, peak);
         }
     }
 
-    private int addedMoves(List<Integer> moving, int from, int to) {
-        return moving.stream()
-                .mapToInt(item -> (items.isMoved(item, to) ? 1 : 0) - (items.isMoved(item, from) ? 1 : 0))
-                .sum();
-    }
-
-    private long weight(List<Integer> some) {
-        return some.stream().mapToLong(this::weight).sum();
+    private int addedMoves(int item, int from, int to) {
+        return item == NONE ? 0 : Boolean.compare(items.isMoved(item, to), items.isMoved(item, from));
     }
 
     private long weight(int item) {

@@ -48,8 +48,8 @@ final class Items {
 
     final boolean haveCaps;
 
-    /** By member. No item can ever pass from one team to another. */
-    final int[] team;
+    /** By member. No item can ever pass from one component to another. */
+    final int[] component;
 
     /** By member. Those of one kind can stand in for each other: {@link #mayTake} must treat them alike. */
     final int[] kind;
@@ -64,7 +64,7 @@ final class Items {
         cap = group.members().stream().mapToInt(Member::cap).toArray();
         haveCaps = cohorts.haveLimits();
 
-        team = teams();
+        component = components();
         Map<Object, Integer> kinds = new HashMap<>();
         kind = new int[memberCount()];
         Arrays.setAll(
@@ -98,19 +98,19 @@ final class Items {
         });
     }
 
-    /** A team goes by the index of its first cohort. */
-    private int[] teams() {
-        int[] teamOfCohort = new int[cohorts.count()];
-        Arrays.fill(teamOfCohort, -1);
+    /** A component goes by the index of its first cohort. */
+    private int[] components() {
+        int[] componentOfCohort = new int[cohorts.count()];
+        Arrays.fill(componentOfCohort, -1);
         BitSet seenTopics = new BitSet();
         IntList found = new IntList();
-        for (int first = 0; first < teamOfCohort.length; first++) {
+        for (int first = 0; first < componentOfCohort.length; first++) {
             for (found.add(first); !found.isEmpty(); ) {
                 int cohort = found.removeLast();
-                if (teamOfCohort[cohort] >= 0) {
+                if (componentOfCohort[cohort] >= 0) {
                     continue;
                 }
-                teamOfCohort[cohort] = first;
+                componentOfCohort[cohort] = first;
                 for (int topic : cohorts.topics(cohort)) {
                     if (!seenTopics.get(topic)) {
                         seenTopics.set(topic);
@@ -120,7 +120,7 @@ final class Items {
             }
         }
         return IntStream.range(0, group.memberCount())
-                .map(member -> teamOfCohort[cohorts.of(member)])
+                .map(member -> componentOfCohort[cohorts.of(member)])
                 .toArray();
     }
 

@@ -18,7 +18,7 @@ final class Layout {
     private final List<NavigableSet<Integer>> held = new ArrayList<>();
     private final NavigableSet<Integer> byLoad =
             new TreeSet<>((a, b) -> load(a) != load(b) ? Double.compare(load(a), load(b)) : a - b);
-    private final List<NavigableSet<Integer>> teamsByLoad = new ArrayList<>();
+    private final List<NavigableSet<Integer>> componentsByLoad = new ArrayList<>();
     private final int[] looseCounts;
     private int moved;
 
@@ -27,8 +27,8 @@ final class Layout {
         memberOf = memberOfItem.clone();
         weightOf = new long[items.memberCount()];
         looseCounts = new int[weightOf.length];
-        while (teamsByLoad.size() < items.cohorts.count()) {
-            teamsByLoad.add(new TreeSet<>(byLoad.comparator()));
+        while (componentsByLoad.size() < items.cohorts.count()) {
+            componentsByLoad.add(new TreeSet<>(byLoad.comparator()));
         }
         for (int[] ofMember : Buckets.byKey(weightOf.length, memberOf)) {
             Cancellation.check();
@@ -65,12 +65,12 @@ final class Layout {
 
     private void enlist(int member) {
         byLoad.add(member);
-        teamsByLoad.get(items.team[member]).add(member);
+        componentsByLoad.get(items.component[member]).add(member);
     }
 
     private void delist(int member) {
         byLoad.remove(member);
-        teamsByLoad.get(items.team[member]).remove(member);
+        componentsByLoad.get(items.component[member]).remove(member);
     }
 
     void moveAll(int[] memberOfItem) {
@@ -147,13 +147,13 @@ final class Layout {
     }
 
     /** It and its teammates, lightest first. Do not change it. */
-    NavigableSet<Integer> team(int member) {
-        return teamsByLoad.get(items.team[member]);
+    NavigableSet<Integer> component(int member) {
+        return componentsByLoad.get(items.component[member]);
     }
 
     /** Its lighter teammates, lightest first. */
     Iterable<Integer> lighterThan(int member) {
-        return team(member).headSet(member, false);
+        return component(member).headSet(member, false);
     }
 
     /** How many items are away from an owner that could have kept them. */

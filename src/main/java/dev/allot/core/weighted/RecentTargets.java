@@ -15,11 +15,11 @@ public final class RecentTargets {
     private static final int KEPT = 2;
 
     /** All that {@link TargetLoads} looks at. */
-    private record Shape(List<Topic> topics, List<Likeness> members, double tolerance) {}
+    private record SearchInput(List<Topic> topics, List<Likeness> members, double tolerance) {}
 
     private record Likeness(Subscription subscription, double capacity) {}
 
-    private record Found(Shape shape, TargetLoads targets) {}
+    private record Found(SearchInput shape, TargetLoads targets) {}
 
     /** The latest first. */
     private final Deque<Found> recent = new ArrayDeque<>();
@@ -34,7 +34,7 @@ public final class RecentTargets {
             // With these the targets can depend on the owners.
             return new TargetLoads(items);
         }
-        Shape shape = new Shape(
+        SearchInput shape = new SearchInput(
                 group.topics().all().stream().toList(),
                 group.members().stream()
                         .map(member -> new Likeness(member.subscription(), member.capacity()))

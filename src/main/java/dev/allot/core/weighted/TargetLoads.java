@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It never looks at owners or racks. So the same weights always set the same bar, and an answer that is fed back meets it.
  *
- * <p>The members are settled tier by tier. The peak of those that are left is lowered as far as it will go. Its
- * <i>tier</i> is the members that could take work from it, and those that could take work from them. They may all carry
- * that load, and the rest is then held to a lower one. A <i>giant</i>, an item that alone is above the mean even on the
- * fastest member, widens no tier: it lets only its own holder carry more.
+ * <p>The members are settled bottleneck by bottleneck. The peak of those that are left is lowered as far as it will go. Its
+ * <i>bottleneck</i> is the members that could take work from it, and those that could take work from them. They may all carry
+ * that load, and the rest is then held to a lower one. A <i>heavy item</i>, an item that alone is above the mean even on the
+ * fastest member, widens no bottleneck: it lets only its own holder carry more.
  */
 final class TargetLoads {
     private final Items items;
@@ -35,7 +35,7 @@ final class TargetLoads {
     private final double[] needOfItem;
     private final long[] shareOfMember;
 
-    // By team, of the members that are not settled.
+    // By component, of the members that are not settled.
     private final long[] weightLeft;
     private final double[] capacityLeft;
 
@@ -50,8 +50,8 @@ final class TargetLoads {
         weightLeft = new long[items.cohorts.count()];
         capacityLeft = new double[items.cohorts.count()];
         for (int member = 0; member < items.memberCount(); member++) {
-            weightLeft[items.team[member]] += layout.weight(member);
-            capacityLeft[items.team[member]] += items.capacity[member];
+            weightLeft[items.component[member]] += layout.weight(member);
+            capacityLeft[items.component[member]] += items.capacity[member];
         }
         settleAll();
         passNeedsToHeavierItems();
@@ -66,7 +66,7 @@ final class TargetLoads {
                 return;
             }
             if (!lower(member)) {
-                settleTier(member);
+                settleBottleneck(member);
                 above = member;
             }
         }
@@ -102,7 +102,7 @@ final class TargetLoads {
     }
 
     private double meanLeft(int member) {
-        return weightLeft[items.team[member]] / capacityLeft[items.team[member]];
+        return weightLeft[items.component[member]] / capacityLeft[items.component[member]];
     }
 
     private int heaviestLeft(@Nullable Integer above) {
@@ -120,7 +120,7 @@ final class TargetLoads {
         if (!efforts.localSearch.remains() || (layout.held(member).size() == 1 && items.capacity[member] == fastest)) {
             return false;
         }
-        // Caps can leave a giant's holder with light items that nobody else has room for.
+        // Caps can leave a heavy item's holder with light items that nobody else has room for.
         double alone = items.haveCaps ? items.weight[layout.heaviest(member)] / fastest : 0;
         if (load <= nearEnough() * Math.max(alone, meanLeft(member))) {
             return false;
@@ -128,69 +128,69 @@ final class TargetLoads {
         if (localSearch.lighten(member, Long.MAX_VALUE)) {
             return true;
         }
-        int[] tier = reach(member, item -> true, cohort -> {});
-        if (tier.length > 1) {
-            search(tier);
+        int[] bottleneck = reach(member, item -> true, cohort -> {});
+        if (bottleneck.length > 1) {
+            search(bottleneck);
         }
-        return Arrays.stream(tier).allMatch(other -> layout.load(other) < load);
+        return Arrays.stream(bottleneck).allMatch(other -> layout.load(other) < load);
     }
 
-    private void search(int[] tier) {
+    private void search(int[] bottleneck) {
         IntSummaryStatistics held = new IntSummaryStatistics();
-        Arrays.stream(tier).forEach(member -> layout.held(member).forEach(held::accept));
+        Arrays.stream(bottleneck).forEach(member -> layout.held(member).forEach(held::accept));
         efforts.localSearch.spend(held.getCount());
         boolean chainsWereExact = items.weight[held.getMin()] == items.weight[held.getMax()];
         if (chainsWereExact) {
             return;
         }
-        double mean = Arrays.stream(tier).mapToLong(layout::weight).sum()
-                / Arrays.stream(tier)
+        double mean = Arrays.stream(bottleneck).mapToLong(layout::weight).sum()
+                / Arrays.stream(bottleneck)
                         .mapToDouble(member -> items.capacity[member])
                         .sum();
         double alone = items.weight[held.getMax()]
-                / Arrays.stream(tier)
+                / Arrays.stream(bottleneck)
                         .filter(member -> items.mayTake(member, held.getMax()))
                         .mapToDouble(member -> items.capacity[member])
                         .max()
                         .orElseThrow();
         double goodEnough = nearEnough() * Math.max(mean, alone);
-        RandomRepacking.lowerPeak(layout, tier, goodEnough, efforts.repacking);
+        RandomRepacking.lowerPeak(layout, bottleneck, goodEnough, efforts.repacking);
         if (held.getCount() <= BranchAndBound.MOST_ITEMS
-                && Arrays.stream(tier).anyMatch(member -> layout.load(member) > goodEnough)) {
-            BranchAndBound.lowestPeak(layout, tier, Long.MAX_VALUE, efforts.branchAndBound);
+                && Arrays.stream(bottleneck).anyMatch(member -> layout.load(member) > goodEnough)) {
+            BranchAndBound.lowestPeak(layout, bottleneck, Long.MAX_VALUE, efforts.branchAndBound);
         }
     }
 
-    private void settleTier(int peak) {
+    private void settleBottleneck(int peak) {
         double load = layout.load(peak);
-        IntPredicate widens = item -> items.weight[item] > 0 && !isGiant(item) && !isLeftWithGiant(item);
-        int[] tier = reach(peak, widens, cohort -> needOfCohort[cohort] = Math.max(needOfCohort[cohort], load));
-        Arrays.stream(tier)
+        IntPredicate widens = item -> items.weight[item] > 0 && !isHeavyItem(item) && !isLeftWithHeavyItem(item);
+        int[] bottleneck = reach(peak, widens, cohort -> needOfCohort[cohort] = Math.max(needOfCohort[cohort], load));
+        Arrays.stream(bottleneck)
                 .map(layout::heaviest)
-                .filter(item -> item != Items.NONE && isGiant(item))
-                .forEach(giant -> needOfItem[giant] = load);
-        for (int member : tier) {
+                .filter(item -> item != Items.NONE && isHeavyItem(item))
+                .forEach(heavyItem -> needOfItem[heavyItem] = load);
+        for (int member : bottleneck) {
             settled.set(member);
             settledCount++;
-            weightLeft[items.team[member]] -= layout.weight(member);
-            capacityLeft[items.team[member]] -= items.capacity[member];
+            weightLeft[items.component[member]] -= layout.weight(member);
+            capacityLeft[items.component[member]] -= items.capacity[member];
         }
     }
 
-    private boolean isLeftWithGiant(int item) {
+    private boolean isLeftWithHeavyItem(int item) {
         int holder = layout.memberOf(item);
         return items.haveCaps
                 && items.weight[layout.heaviest(holder)] > layout.weight(holder) / 2
-                && isGiant(layout.heaviest(holder));
+                && isHeavyItem(layout.heaviest(holder));
     }
 
-    private boolean isGiant(int item) {
+    private boolean isHeavyItem(int item) {
         int holder = layout.memberOf(item);
         double enough = items.weight[item] / meanLeft(holder);
         return item == layout.heaviest(holder)
                 && items.capacity[holder] < enough
                 && (fastest < enough
-                        || layout.team(holder).stream()
+                        || layout.component(holder).stream()
                                 .noneMatch(member -> items.capacity[member] >= enough
                                         && !settled.get(member)
                                         && items.mayTake(member, item)));
@@ -235,17 +235,17 @@ final class TargetLoads {
         return layout.peak();
     }
 
-    /** The load that a member may need to carry while it has no giant. */
+    /** The load that a member may need to carry while it has no heavy item. */
     double needOf(int member) {
         return needOfCohort[items.cohorts.of(member)];
     }
 
-    /** The load that an item's holder may need to carry because of it: 0 unless it weighs as much as a giant. */
+    /** The load that an item's holder may need to carry because of it: 0 unless it weighs as much as a heavy item. */
     double needFor(int item) {
         return item == Items.NONE ? 0 : needOfItem[item];
     }
 
-    /** The weight that a member would carry if items could be cut, or its need where a giant makes that too much. */
+    /** The weight that a member would carry if items could be cut, or its need where a heavy item makes that too much. */
     long shareOf(int member) {
         return shareOfMember[member];
     }

@@ -58,7 +58,7 @@ final class Tidying {
     }
 
     /** Gives moved items back, outright or for a loose item of like weight. Saves 2 to 4% of moves, half by swaps. */
-    static void undoNeedlessMoves(Layout layout, Limits limits) {
+    static void undoNeedlessMoves(Layout layout, Tolerances limits) {
         for (int before = Integer.MAX_VALUE, pass = 0; layout.moved() < before && pass < 8; pass++) {
             before = layout.moved();
             for (int item = layout.items.count - 1; item >= 0; item--) {
@@ -75,7 +75,7 @@ final class Tidying {
      * Brings items that change hands anyway to a member beside one of their replicas. On 60 groups in three racks,
      * cross-rack reads fall by about 40%. Most of that comes from the swaps, and 3 points from the plain moves.
      */
-    static void preferLocalRacks(Layout layout, Limits limits) {
+    static void preferLocalRacks(Layout layout, Tolerances limits) {
         Items items = layout.items;
         Racks racks = items.group.racks();
         int[][] membersOfRack = Buckets.byKey(
@@ -117,7 +117,7 @@ final class Tidying {
         }
     }
 
-    private static boolean exchange(Layout layout, Limits limits, int item, int to, IntPredicate mayGoBack) {
+    private static boolean exchange(Layout layout, Tolerances limits, int item, int to, IntPredicate mayGoBack) {
         Cancellation.check();
         for (boolean upwards : new boolean[] {false, true}) {
             Integer back = item;

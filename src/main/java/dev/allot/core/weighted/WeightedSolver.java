@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /**
  * Minimises the makespan, the peak of weight ÷ capacity, with few moves. That is NP-hard, so the search is bounded by
  * counted work, and is exact only for small groups. {@link TargetLoads} says how well the group can be balanced at all,
- * the tolerance turns that into {@link Limits}, and local search brings the present state within them.
+ * the tolerance turns that into {@link Tolerances}, and local search brings the present state within them.
  * {@link Draining} is restated beforehand, every step keeps the caps, and {@link HostDescent} comes last.
  */
 public final class WeightedSolver {
@@ -22,10 +22,10 @@ public final class WeightedSolver {
     private final TargetLoads targets;
     private final boolean fresh;
     private final Layout layout;
-    private final Limits limits;
+    private final Tolerances limits;
 
     /** For moves that only save cross-rack reads. They may not use up the room that keeps noise from causing churn. */
-    private final Limits strict;
+    private final Tolerances strict;
 
     private WeightedSolver(Items items, TargetLoads targets) {
         double tolerance = items.group.options().toleranceOrDefault();
@@ -33,8 +33,8 @@ public final class WeightedSolver {
         this.targets = targets;
         fresh = Arrays.stream(items.owner).allMatch(owner -> owner == NOBODY);
         layout = new Layout(items, fresh ? targets.layout() : Lpt.aroundOwners(items));
-        limits = new Limits(targets, tolerance, fresh ? Double.POSITIVE_INFINITY : layout.peak());
-        strict = new Limits(targets, tolerance / 4, limits.highest());
+        limits = new Tolerances(targets, tolerance, fresh ? Double.POSITIVE_INFINITY : layout.peak());
+        strict = new Tolerances(targets, tolerance / 4, limits.highest());
     }
 
     /**
@@ -109,7 +109,7 @@ public final class WeightedSolver {
 
     /** The bar comes from the targets, so it too is the same whoever owns what. A fresh group leaves room for noise. */
     private void lightenHosts(long mostMoves) {
-        double best = HostDescent.bestPeak(new Layout(items, targets.layout()), new Limits(targets, 0, 0));
+        double best = HostDescent.bestPeak(new Layout(items, targets.layout()), new Tolerances(targets, 0, 0));
         double ceiling = (1 + limits.tolerance() / (fresh ? 2 : 1)) * best;
         do {
             HostDescent.toCeiling(layout, limits, ceiling, mostMoves);
@@ -139,15 +139,15 @@ public final class WeightedSolver {
         }
     }
 
-    /** For the teams in which local search was not enough. */
+    /** For the components in which local search was not enough. */
     private void fallBackOnTargets() {
         BitSet stuck = new BitSet();
         layout.members().stream()
                 .filter(member -> limits.isOver(layout, member))
-                .forEach(member -> stuck.set(items.team[member]));
+                .forEach(member -> stuck.set(items.component[member]));
         int[] target = stuck.isEmpty() ? new int[0] : Tidying.matchedToOwners(items, targets.layout());
         for (int item = 0; item < target.length; item++) {
-            if (stuck.get(items.team[target[item]])) {
+            if (stuck.get(items.component[target[item]])) {
                 layout.move(item, target[item]);
             }
         }

@@ -86,19 +86,19 @@ final class Weightless {
 
     /** The fullest members give first. Any of the moves brings the state nearer to the target, so capped calls converge. */
     private int[] partWay(int[] present, int[] target, long movesLeft) {
-        record Move(int partition, double giversLoad) {}
-        List<Move> moves = new ArrayList<>();
+        record PendingMove(int partition, double giversLoad) {}
+        List<PendingMove> moves = new ArrayList<>();
         int[] left = counts(keeper);
         for (int partition = 0; partition < present.length; partition++) {
             int giver = present[partition];
             if (giver != target[partition]) {
-                moves.add(new Move(
+                moves.add(new PendingMove(
                         partition, left[giver]-- / group.members().get(giver).capacity()));
             }
         }
-        moves.sort(Comparator.comparingDouble(Move::giversLoad).reversed());
+        moves.sort(Comparator.comparingDouble(PendingMove::giversLoad).reversed());
         int[] counts = counts(present);
-        for (Move move : moves) {
+        for (PendingMove move : moves) {
             int to = target[move.partition];
             int cost = moves(move.partition, to) - moves(move.partition, present[move.partition]);
             if (cost <= movesLeft && counts[to] < group.members().get(to).cap()) {
@@ -159,7 +159,7 @@ final class Weightless {
     /** Among themselves the partitions all weigh the same. */
     private void lightenHosts(int[] target, int[] fewest, int[] most) {
         Items items = new Items(group);
-        Bounds bounds = new Bounds() {
+        LoadBounds bounds = new LoadBounds() {
             @Override
             public double ceiling(int member, int heaviestItem) {
                 return most[member] * items.weight[0] / items.capacity[member];

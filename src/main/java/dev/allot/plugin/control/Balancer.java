@@ -29,19 +29,19 @@ public final class Balancer {
      *
      * @param costs seconds a record, or NaN, by partition held; or empty
      */
-    public record Report(@Nullable Ask ask, double[] costs) {
-        public static final Report NONE = new Report(null, new double[0]);
+    public record MemberReport(@Nullable Ask ask, double[] costs) {
+        public static final MemberReport NONE = new MemberReport(null, new double[0]);
     }
 
     private final Consumer<?, ?> consumer;
     private final ConsumerSettings kafka;
     private final long window;
-    private final Status status;
+    private final ConsumerStatus status;
     private final LongSupplier clock;
     private final BatchLimits limits;
     private final Meter meter;
     private final PollTimer timer;
-    private final Asker asker;
+    private final RebalanceRequester asker;
     private final JoinGuard guard;
     private final HandoverCommit commit;
 
@@ -71,7 +71,7 @@ public final class Balancer {
             Consumer<?, ?> consumer,
             Settings settings,
             ConsumerSettings kafka,
-            Status status,
+            ConsumerStatus status,
             Environment environment,
             boolean guarded) {
         this.consumer = consumer;
@@ -83,7 +83,7 @@ public final class Balancer {
         limits = new BatchLimits(kafka.session());
         meter = new Meter(settings.window(), kafka.maxPollRecords(), clock.getAsLong());
         timer = new PollTimer(consumer);
-        asker = new Asker(settings, kafka, status, environment);
+        asker = new RebalanceRequester(settings, kafka, status, environment);
         guard = new JoinGuard(consumer);
         commit = new HandoverCommit(consumer);
         status.configure(settings.mode());
@@ -97,7 +97,7 @@ public final class Balancer {
         Ask due = asker.due(now);
         if (status.mayAsk() && status.takeRequest()) {
             LOGGER.info("{} asks for a rebalance, as an operator told it to.", kafka.clientId());
-            ask(Ask.because(Ask.Reason.OPERATOR), now);
+            ask(Ask.because(Ask.AskReason.OPERATOR), now);
         } else if (status.mayAsk() && due != null) {
             ask(due, now);
         }
@@ -173,7 +173,7 @@ public final class Balancer {
         meter.setPaused(clock.getAsLong(), paused > 0 && paused >= held.size());
     }
 
-    Report joining(Set<String> subscribed, List<TopicPartition> lastAssignment, boolean measured) {
+    MemberReport joining(Set<String> subscribed, List<TopicPartition> lastAssignment, boolean measured) {
         long now = clock.getAsLong();
         topics = Set.copyOf(subscribed);
         joining = true;
@@ -187,7 +187,7 @@ public final class Balancer {
             guard.raise(now, kafka.maxPollInterval());
         }
         guard.pause(now);
-        return new Report(ask, measured ? workload.costs(lastAssignment) : Report.NONE.costs);
+        return new MemberReport(ask, measured ? workload.costs(lastAssignment) : MemberReport.NONE.costs);
     }
 
     /** @param more whether {@code allot.max.moves} has left moves for later */
@@ -198,7 +198,7 @@ public final class Balancer {
     }
 
     void assigned(ConsumerGroupMetadata metadata, List<TopicPartition> partitions, boolean cooperative, boolean load) {
-        if (ask != null && ask.reason() == Ask.Reason.FALLING_BEHIND && !gaveUp) {
+        if (ask != null && ask.reason() == Ask.AskReason.FALLING_BEHIND && !gaveUp) {
             asker.askTookNothing();
         }
         if (!leading) {

@@ -3,7 +3,7 @@ package dev.allot.plugin.control;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.config.Log;
 import dev.allot.plugin.config.Settings;
-import dev.allot.plugin.control.Balancer.Report;
+import dev.allot.plugin.control.Balancer.MemberReport;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public final class Wrapper {
 
     private final Consumer<?, ?> consumer;
     private final Environment environment;
-    private final Status status = new Status();
+    private final ConsumerStatus status = new ConsumerStatus();
     private final Set<String> warned = new HashSet<>();
     private @Nullable Balancer balancer;
     private boolean listening;
@@ -94,7 +94,7 @@ public final class Wrapper {
     }
 
     /** The member is joining. Its costs are reported only if the assignor has a use for what is measured. */
-    public Report joining(
+    public MemberReport joining(
             Settings settings,
             ConsumerSettings kafka,
             Set<String> topics,
@@ -107,7 +107,7 @@ public final class Wrapper {
             return balancer.joining(topics, held, measured);
         } catch (RuntimeException | LinkageError e) {
             failed(e);
-            return Report.NONE;
+            return MemberReport.NONE;
         }
     }
 

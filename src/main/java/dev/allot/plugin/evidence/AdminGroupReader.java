@@ -53,7 +53,7 @@ public final class AdminGroupReader implements GroupReader {
 
     @Override
     @SuppressWarnings({"deprecation", "removal"}) // Its successor needs kafka-clients 4.0.
-    public Survey survey() throws ExecutionException, InterruptedException {
+    public GroupSnapshot survey() throws ExecutionException, InterruptedException {
         String groupId = consumer.groupId();
         Map<String, Set<TopicPartition>> holdings = new HashMap<>();
         for (ConsumerGroupDescription group :
@@ -73,7 +73,7 @@ public final class AdminGroupReader implements GroupReader {
                         committed.put(partition, commit.offset());
                     }
                 });
-        return new Survey(
+        return new GroupSnapshot(
                 holdings,
                 committed,
                 ends(holdings.values().stream().flatMap(Set::stream).toList()));

@@ -7,15 +7,15 @@ import java.time.Duration;
  *
  * @param steadyFor how long the traffic is known to have been as it is now, or zero
  */
-public record Ask(Reason reason, Duration steadyFor) {
-    public enum Reason {
+public record Ask(AskReason reason, Duration steadyFor) {
+    public enum AskReason {
         FALLING_BEHIND("it is falling behind"),
         NEXT_STEP("the next step under allot.max.moves is due"),
         OPERATOR("an operator told it to");
 
         private final String words;
 
-        Reason(String words) {
+        AskReason(String words) {
             this.words = words;
         }
 
@@ -24,7 +24,7 @@ public record Ask(Reason reason, Duration steadyFor) {
         }
     }
 
-    public static Ask because(Reason reason) {
+    public static Ask because(AskReason reason) {
         return new Ask(reason, Duration.ZERO);
     }
 }

@@ -3,8 +3,8 @@ package dev.allot.plugin.evidence;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.config.Log;
 import dev.allot.plugin.config.Settings;
+import dev.allot.plugin.evidence.Assessment.Obstacle;
 import dev.allot.plugin.evidence.Backlog.Overload;
-import dev.allot.plugin.evidence.Verdict.Obstacle;
 import dev.allot.plugin.meter.Workload;
 import java.time.Duration;
 import java.util.Arrays;
@@ -43,7 +43,7 @@ public final class Assessor {
     }
 
     /** The evidence is unbroken if the member has had neither a rebalance nor time to spare since the last call. */
-    public Verdict assess(MemberState member, boolean unbroken) {
+    public Assessment assess(MemberState member, boolean unbroken) {
         boolean saturated = member.byLoad() && member.workload().isSaturated();
         if (!saturated || !unbroken) {
             backlog = new Backlog();
@@ -54,12 +54,12 @@ public final class Assessor {
         try {
             return assess(member, saturated, peers);
         } catch (Exception e) {
-            return Verdict.NOTHING.heldBack(
+            return Assessment.NOTHING.heldBack(
                     Obstacle.UNREADABLE, "It could not read its group's offsets: %s.".formatted(Log.kinds(e)));
         }
     }
 
-    private Verdict assess(MemberState member, boolean saturated, Peers others) throws Exception {
+    private Assessment assess(MemberState member, boolean saturated, Peers others) throws Exception {
         double[] costs = costs(member);
         if (saturated) {
             Map<TopicPartition, Long> ends = reader.ends(member.held());
@@ -80,14 +80,14 @@ public final class Assessor {
             others.add(member.nanos(), reader.survey());
         }
         if (member.stepDue()) {
-            return ifSafe(new Verdict(Ask.because(Ask.Reason.NEXT_STEP), 0, null, ""), member, others);
+            return ifSafe(new Assessment(Ask.because(Ask.AskReason.NEXT_STEP), 0, null, ""), member, others);
         }
         if (overloads.isEmpty()) {
-            return Verdict.NOTHING;
+            return Assessment.NOTHING;
         }
         Overload latest = overloads.get(0);
-        Verdict wanted = new Verdict(
-                new Ask(Ask.Reason.FALLING_BEHIND, Duration.ofNanos(latest.to() - latest.from())),
+        Assessment wanted = new Assessment(
+                new Ask(Ask.AskReason.FALLING_BEHIND, Duration.ofNanos(latest.to() - latest.from())),
                 latest.need(),
                 null,
                 "");
@@ -102,7 +102,7 @@ public final class Assessor {
         return ifSafe(wanted, member, others);
     }
 
-    private Verdict ifSafe(Verdict wanted, MemberState member, Peers others) {
+    private Assessment ifSafe(Assessment wanted, MemberState member, Peers others) {
         BatchLimits limits = new BatchLimits(consumer.session());
         if (!others.areKnownAt(member.nanos())) {
             return wanted.heldBack(Obstacle.UNDECIDED, "");

@@ -20,7 +20,7 @@ final class Backlog {
     private static final double BEYOND_CHANCE = 3;
 
     /** Both by partition. An end that could not be read is NaN. */
-    private record Reading(long nanos, double[] ends, double[] read) {}
+    private record BacklogReading(long nanos, double[] ends, double[] read) {}
 
     /**
      * A stretch over which the member fell behind.
@@ -35,19 +35,19 @@ final class Backlog {
         }
     }
 
-    private final List<Reading> readings = new ArrayList<>();
+    private final List<BacklogReading> readings = new ArrayList<>();
 
     void add(long nanos, double[] ends, double[] read) {
         if (readings.size() == MOST_READINGS) {
             readings.remove(0);
         }
-        readings.add(new Reading(nanos, ends, read));
+        readings.add(new BacklogReading(nanos, ends, read));
     }
 
     /** Whether it may be falling behind, going by the last few readings. */
     boolean mayBeGrowing(double[] costs) {
-        Reading last = readings.get(readings.size() - 1);
-        Reading first = readings.get(Math.max(0, readings.size() - 5));
+        BacklogReading last = readings.get(readings.size() - 1);
+        BacklogReading first = readings.get(Math.max(0, readings.size() - 5));
         return readings.size() > 1 && work(arrivals(first, last), costs) >= work(reads(first, last), costs);
     }
 
@@ -70,8 +70,8 @@ final class Backlog {
         double[][] arrived = new double[3][];
         double[] seconds = new double[3];
         for (int third = 0; third < 3; third++) {
-            Reading from = readings.get(first + Math.round(third * (last - first) / 3f));
-            Reading to = readings.get(first + Math.round((third + 1) * (last - first) / 3f));
+            BacklogReading from = readings.get(first + Math.round(third * (last - first) / 3f));
+            BacklogReading to = readings.get(first + Math.round((third + 1) * (last - first) / 3f));
             arrived[third] = arrivals(from, to);
             seconds[third] = (to.nanos - from.nanos) / 1e9;
             double done = work(reads(from, to), costs);
@@ -109,11 +109,11 @@ final class Backlog {
         return total;
     }
 
-    private static double[] arrivals(Reading from, Reading to) {
+    private static double[] arrivals(BacklogReading from, BacklogReading to) {
         return differences(from.ends, to.ends);
     }
 
-    private static double[] reads(Reading from, Reading to) {
+    private static double[] reads(BacklogReading from, BacklogReading to) {
         return differences(from.read, to.read);
     }
 

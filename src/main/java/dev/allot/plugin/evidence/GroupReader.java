@@ -13,14 +13,14 @@ public interface GroupReader {
      * @param holdings by member id; empty while the group is rebalancing
      * @param ends the ends of the logs that the members hold
      */
-    record Survey(
+    record GroupSnapshot(
             Map<String, Set<TopicPartition>> holdings,
             Map<TopicPartition, Long> committed,
             Map<TopicPartition, Long> ends) {}
 
     Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) throws Exception;
 
-    Survey survey() throws Exception;
+    GroupSnapshot survey() throws Exception;
 
     /** Gives up its connections until it is next asked. */
     default void rest() {}

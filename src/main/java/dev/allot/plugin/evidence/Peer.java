@@ -13,26 +13,26 @@ final class Peer {
     private static final int FEW_RECORDS = 5;
 
     /** Records, summed over its partitions. Those that arrived count from the first sighting. */
-    private record Sighting(long nanos, double arrived, double waiting) {
+    private record PeerReading(long nanos, double arrived, double waiting) {
         double done() {
             return arrived - waiting;
         }
     }
 
-    private final Deque<Sighting> sightings = new ArrayDeque<>();
+    private final Deque<PeerReading> sightings = new ArrayDeque<>();
     private long lastProgress;
     private double parked;
 
     /** It forgets the sightings before the horizon, but for the latest of those. */
     void see(long nanos, double arrived, double waiting, long horizon) {
-        Sighting sighting = new Sighting(nanos, arrived, waiting);
+        PeerReading sighting = new PeerReading(nanos, arrived, waiting);
         if (sightings.isEmpty()
                 || waiting == 0
                 || sighting.done() > sightings.getLast().done()) {
             lastProgress = nanos;
         }
         sightings.addLast(sighting);
-        Sighting oldest = sightings.removeFirst();
+        PeerReading oldest = sightings.removeFirst();
         while (!sightings.isEmpty() && sightings.getFirst().nanos - horizon < 0) {
             oldest = sightings.removeFirst();
         }

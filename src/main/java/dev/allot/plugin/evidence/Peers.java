@@ -1,9 +1,9 @@
 package dev.allot.plugin.evidence;
 
 import dev.allot.plugin.config.ConsumerSettings;
+import dev.allot.plugin.evidence.Assessment.Obstacle;
 import dev.allot.plugin.evidence.Backlog.Overload;
-import dev.allot.plugin.evidence.GroupReader.Survey;
-import dev.allot.plugin.evidence.Verdict.Obstacle;
+import dev.allot.plugin.evidence.GroupReader.GroupSnapshot;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,7 +49,7 @@ final class Peers {
         return now - nextSurvey >= 0;
     }
 
-    void add(long now, Survey survey) {
+    void add(long now, GroupSnapshot survey) {
         lastSurvey = now;
         nextSurvey =
                 now + (long) (1e9 * survey.holdings().size() * survey.ends().size() / MOST_OFFSETS_A_SECOND);
@@ -99,7 +99,7 @@ final class Peers {
     }
 
     /** The last offset of a transactional log is a marker, which no commit need cover. */
-    private double waiting(Set<TopicPartition> held, Survey survey) {
+    private double waiting(Set<TopicPartition> held, GroupSnapshot survey) {
         return (double) held.stream()
                 .filter(ends::containsKey)
                 .mapToLong(partition -> ends.getOrDefault(partition, 0L)
@@ -126,7 +126,7 @@ final class Peers {
     }
 
     /** Holds the ask back if it could get one of them expelled. They need not be wrapped, so they may have no guard. */
-    Verdict ifSafe(Verdict wanted, BatchLimits limits) {
+    Assessment ifSafe(Assessment wanted, BatchLimits limits) {
         int fullBatch = consumer.maxPollRecords();
         for (Map.Entry<String, Peer> entry : peers.entrySet()) {
             Peer peer = entry.getValue();

@@ -26,7 +26,7 @@ public final class Meter {
     private static final int FEWEST_SLICES = 4;
 
     /** How far the consumer has got in one partition. */
-    private static final class Progress {
+    private static final class BatchProgress {
         /** -1 before the first record. */
         long next = -1;
 
@@ -39,7 +39,7 @@ public final class Meter {
     private final SplittableRandom random = new SplittableRandom(1);
     private final Deque<Slice> slices = new ArrayDeque<>();
     private final Deque<Slice> earlier = new ArrayDeque<>();
-    private final Map<TopicPartition, Progress> progress = new HashMap<>();
+    private final Map<TopicPartition, BatchProgress> progress = new HashMap<>();
 
     // The slice at hand.
     private final List<Batch> sample = new ArrayList<>();
@@ -82,7 +82,7 @@ public final class Meter {
 
     /** It counts offsets, as the log's end does, so that transaction markers are no backlog. */
     private void advance(TopicPartition partition, long first, long next) {
-        Progress known = progress.computeIfAbsent(partition, key -> new Progress());
+        BatchProgress known = progress.computeIfAbsent(partition, key -> new BatchProgress());
         known.offsetsRead += next - (known.next < 0 ? first : known.next);
         known.next = next;
     }

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** How fast one topic's logs grew in the last window. One thread adds readings, and any may ask. */
 final class Growth {
-    private record Reading(long nanos, double[] ends) {}
+    private record LogEnds(long nanos, double[] ends) {}
 
     private final long windowNanos;
-    private final Deque<Reading> readings = new ArrayDeque<>();
+    private final Deque<LogEnds> readings = new ArrayDeque<>();
     private volatile double @Nullable [] rates;
 
     Growth(Duration window) {
@@ -21,8 +21,8 @@ final class Growth {
 
     /** The logs' ends by partition number, with NaN for those that could not be read. */
     void add(long nanos, double[] ends) {
-        Reading base = readings.peekFirst();
-        readings.addLast(new Reading(nanos, ends));
+        LogEnds base = readings.peekFirst();
+        readings.addLast(new LogEnds(nanos, ends));
         if (base == null) {
             return;
         }

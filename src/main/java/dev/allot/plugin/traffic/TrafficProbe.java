@@ -25,7 +25,7 @@ import org.apache.kafka.common.TopicPartition;
  * <p>The records' timestamps tell at once how many came lately. But producers set them, and may set any. Where they are
  * in doubt, it also watches the logs grow for a moment.
  */
-public final class TrafficProbe implements Traffic {
+public final class TrafficProbe implements TrafficSource {
     private static final Duration LONGEST = Duration.ofSeconds(5);
 
     private final Map<String, Object> client;

@@ -24,7 +24,7 @@ class FlowTest {
         Loader.loadNativeLibraries();
     }
 
-    private record Arc(int tail, int head, int capacity, long cost, int sip) {}
+    private record Arc(int tail, int head, int capacity, long cost, int quantum) {}
 
     private record Sample(int[] supplies, List<Arc> arcs) {
         static Sample of(int seed, long dearest) {
@@ -50,7 +50,7 @@ class FlowTest {
         FlowNetwork network() {
             FlowNetwork network = new FlowNetwork(0, 0, Budget.UNLIMITED);
             Arrays.stream(supplies).forEach(network::addNode);
-            arcs.forEach(arc -> network.addArc(arc.tail, arc.head, arc.capacity, arc.cost, arc.sip));
+            arcs.forEach(arc -> network.addArc(arc.tail, arc.head, arc.capacity, arc.cost, arc.quantum));
             return network;
         }
 

@@ -108,8 +108,8 @@ class WeightedApiTest {
     @Test
     void theManualsExampleGivesItsFigures() throws IOException {
         ObjectNode request = (ObjectNode)
-                Api.JSON.readTree(Docs.blocks("docs/weighted.md", "json").get(0));
-        List<String> rows = Files.readAllLines(Path.of("docs/weighted.md")).stream()
+                Api.JSON.readTree(Docs.blocks("docs/strategies.md", "json").get(0));
+        List<String> rows = Files.readAllLines(Path.of("docs/strategies.md")).stream()
                 .filter(line -> line.startsWith("| `{"))
                 .toList();
 

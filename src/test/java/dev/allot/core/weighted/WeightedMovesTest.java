@@ -113,7 +113,7 @@ class WeightedMovesTest {
             Items items = new Items(group);
             if (items.count > 0) {
                 Layout layout = new Layout(items, items.owner);
-                Limits limits = new Limits(new TargetLoads(items), 0.05, layout.peak());
+                Tolerances limits = new Tolerances(new TargetLoads(items), 0.05, layout.peak());
                 assertThat(moved(group, solve(group)))
                         .as("seed %d", seed)
                         .isLessThanOrEqualTo(fewestMoves(layout, limits, 0));
@@ -121,7 +121,7 @@ class WeightedMovesTest {
         }
     }
 
-    private static int fewestMoves(Layout layout, Limits limits, int item) {
+    private static int fewestMoves(Layout layout, Tolerances limits, int item) {
         int members = layout.items.memberCount();
         if (item == layout.items.count) {
             return IntStream.range(0, members)

@@ -215,7 +215,7 @@ class WeightedTest {
     }
 
     @Test
-    void aCrowdedTeamExcusesNoImbalanceInAnother() {
+    void aCrowdedComponentExcusesNoImbalanceInAnother() {
         Topics topics = new Topics(List.of(
                 new Topic("busy", 30, null, weights(30, i -> 100)), new Topic("quiet", 30, null, weights(30, i -> 1))));
         List<Member> members = IntStream.range(0, 5)

@@ -1,0 +1,217 @@
+package dev.allot.core.exact;
+
+import static dev.allot.core.group.Group.NOBODY;
+
+import dev.allot.core.Buckets;
+import dev.allot.core.Cancellation;
+import dev.allot.core.IntList;
+import dev.allot.core.group.Cohorts;
+import dev.allot.core.group.Group;
+import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Pools;
+import dev.allot.core.group.Racks;
+import java.util.Arrays;
+
+/**
+ * Partitions grouped until nothing that the solver cares for tells them apart. A <i>partition class</i> is those of a pool that
+ * have the same replica racks and the same former owner. An <i>owned part</i> is those of a partition class that have the same owner.
+ * Owners and former owners that no longer subscribe count as nobody.
+ */
+final class PartitionClasses {
+    private final Group group;
+    private final Cohorts cohorts;
+    private final Ownership ownership;
+
+    /** By cohort: the pool at hand plus one, if the cohort reads it. */
+    private final int[] reads;
+
+    /** By owner plus one, so that nobody is 0: its latest owned part. */
+    private final int[] latestOwnedPart;
+
+    // By owned part of the partition class at hand. Plain arrays keep the loop over the partitions free of calls.
+    private final int[] openOwners;
+    private final int[] openSizes;
+    private int opened;
+
+    /** By pool, with one more entry for the total. */
+    private final int[] firstPartitionClass;
+
+    // By partition class.
+    private final IntList sizes = new IntList();
+    private final IntList placements = new IntList();
+    private final IntList formerOwners = new IntList();
+    private final IntList firstOwnedParts = new IntList();
+
+    // By owned part.
+    private final IntList partitionClassOfOwnedPart = new IntList();
+    private final IntList ownerOfOwnedPart = new IntList();
+    private final IntList sizeOfOwnedPart = new IntList();
+
+    private final int[] ownedPartOfPartition;
+
+    PartitionClasses(Group group, Pools pools) {
+        this.group = group;
+        cohorts = group.cohorts();
+        ownership = group.ownership();
+        reads = new int[cohorts.count()];
+        latestOwnedPart = new int[group.memberCount() + 1];
+        Arrays.fill(latestOwnedPart, -1);
+        openOwners = new int[latestOwnedPart.length];
+        openSizes = new int[latestOwnedPart.length];
+        ownedPartOfPartition = new int[group.topics().partitionCount()];
+        firstPartitionClass = new int[pools.count() + 1];
+        for (int pool = 0; pool < pools.count(); pool++) {
+            Cancellation.check();
+            for (int cohort : pools.cohorts(pool)) {
+                reads[cohort] = pool + 1;
+            }
+            if (group.racks().matter() || ownership.hasFormerOwners()) {
+                addSplit(pool, pools);
+            } else {
+                addWhole(pool, pools);
+            }
+            firstPartitionClass[pool + 1] = count();
+        }
+        firstOwnedParts.add(ownedPartCount());
+    }
+
+    private void addWhole(int pool, Pools pools) {
+        for (int topic : pools.topics(pool)) {
+            addToPartitionClass(group.topics().first(topic), group.topics().end(topic));
+        }
+        closePartitionClass(pool, pools.size(pool), Racks.UNPLACED, NOBODY);
+    }
+
+    private void addSplit(int pool, Pools pools) {
+        IntList special = new IntList();
+        for (int topic : pools.topics(pool)) {
+            int from = group.topics().first(topic);
+            int end = group.topics().end(topic);
+            for (int partition = from; partition < end; partition++) {
+                if (group.racks().matter() || formerOwnerOf(pool, partition) != NOBODY) {
+                    addToPartitionClass(from, partition);
+                    special.add(partition);
+                    from = partition + 1;
+                }
+            }
+            addToPartitionClass(from, end);
+        }
+        // Those without racks or a former owner are usually nearly all, and need no sorting.
+        if (special.size() < pools.size(pool)) {
+            closePartitionClass(pool, pools.size(pool) - special.size(), Racks.UNPLACED, NOBODY);
+        }
+        int[] partitions = special.toArray();
+        int[] kinds = new int[partitions.length];
+        Numbering numbering = new Numbering();
+        Arrays.setAll(
+                kinds,
+                index -> numbering.of((long) group.racks().placementOf(partitions[index]) << 32
+                        | (formerOwnerOf(pool, partitions[index]) + 1)));
+        for (int[] alike : Buckets.byKey(numbering.count(), kinds)) {
+            for (int index : alike) {
+                addToPartitionClass(partitions[index], partitions[index] + 1);
+            }
+            int sample = partitions[alike[0]];
+            closePartitionClass(pool, alike.length, group.racks().placementOf(sample), formerOwnerOf(pool, sample));
+        }
+    }
+
+    private int formerOwnerOf(int pool, int partition) {
+        return ifSubscriber(pool, ownership.formerOwner(partition));
+    }
+
+    private int ifSubscriber(int pool, int member) {
+        return member >= 0 && reads[cohorts.of(member)] == pool + 1 ? member : NOBODY;
+    }
+
+    private void addToPartitionClass(int from, int end) {
+        int firstOwnedPart = ownedPartCount();
+        int open = opened;
+        for (int partition = from; partition < end; partition++) {
+            int owner = Math.max(NOBODY, ownership.owner(partition));
+            int ownedPart = latestOwnedPart[owner + 1];
+            if (ownedPart < firstOwnedPart) {
+                ownedPart = firstOwnedPart + open;
+                latestOwnedPart[owner + 1] = ownedPart;
+                openOwners[open++] = owner;
+            }
+            openSizes[ownedPart - firstOwnedPart]++;
+            ownedPartOfPartition[partition] = ownedPart;
+        }
+        opened = open;
+    }
+
+    private void closePartitionClass(int pool, int size, int placement, int formerOwner) {
+        firstOwnedParts.add(ownedPartCount());
+        for (int ownedPart = 0; ownedPart < opened; ownedPart++) {
+            partitionClassOfOwnedPart.add(count());
+            ownerOfOwnedPart.add(ifSubscriber(pool, openOwners[ownedPart]));
+            sizeOfOwnedPart.add(openSizes[ownedPart]);
+            openSizes[ownedPart] = 0;
+        }
+        opened = 0;
+        sizes.add(size);
+        placements.add(placement);
+        formerOwners.add(formerOwner);
+    }
+
+    int count() {
+        return sizes.size();
+    }
+
+    int first(int pool) {
+        return firstPartitionClass[pool];
+    }
+
+    int end(int pool) {
+        return firstPartitionClass[pool + 1];
+    }
+
+    /** Whether a pool's partitions differ by their owners alone. */
+    boolean isPlain(int pool) {
+        int partitionClass = first(pool);
+        return end(pool) == partitionClass + 1
+                && formerOwner(partitionClass) == NOBODY
+                && placement(partitionClass) == Racks.UNPLACED;
+    }
+
+    int size(int partitionClass) {
+        return sizes.get(partitionClass);
+    }
+
+    int placement(int partitionClass) {
+        return placements.get(partitionClass);
+    }
+
+    int formerOwner(int partitionClass) {
+        return formerOwners.get(partitionClass);
+    }
+
+    int ownedPartCount() {
+        return partitionClassOfOwnedPart.size();
+    }
+
+    int firstOwnedPart(int partitionClass) {
+        return firstOwnedParts.get(partitionClass);
+    }
+
+    int endOwnedPart(int partitionClass) {
+        return firstOwnedParts.get(partitionClass + 1);
+    }
+
+    int ownedPartOf(int partition) {
+        return ownedPartOfPartition[partition];
+    }
+
+    int partitionClassOf(int ownedPart) {
+        return partitionClassOfOwnedPart.get(ownedPart);
+    }
+
+    int owner(int ownedPart) {
+        return ownerOfOwnedPart.get(ownedPart);
+    }
+
+    int ownedPartSize(int ownedPart) {
+        return sizeOfOwnedPart.get(ownedPart);
+    }
+}

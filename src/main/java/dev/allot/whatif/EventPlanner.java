@@ -1,0 +1,173 @@
+package dev.allot.whatif;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.contract.GroupMember;
+import dev.allot.contract.GroupTopic;
+import dev.allot.core.Cancellation;
+import dev.allot.limits.Limit;
+import dev.allot.limits.Limits;
+import dev.allot.rebalance.Resolver;
+import dev.allot.refusal.Faults;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Judges whether each event makes sense for the group at its time, and turns it into phases. */
+final class EventPlanner {
+    record PlannedEvent(Event event, List<Phase> phases) {}
+
+    /** Thrown before an event changes anything, so the later ones can still be checked. */
+    private static final class Senseless extends RuntimeException {
+        final String field;
+
+        Senseless(String field, String detail) {
+            super(detail);
+            this.field = field;
+        }
+    }
+
+    private final SimulatedGroup simulated;
+    private final Resolver resolver;
+    private final Limits limits;
+    private final long sessionMs;
+    private final Faults faults = new Faults();
+    private long eventCount;
+
+    // Those that an event of the present moment has concerned.
+    private final Set<String> busyIds = new HashSet<>();
+    private final Set<@Nullable String> busyInstanceIds = new HashSet<>();
+
+    EventPlanner(SimulatedGroup simulated, Resolver resolver, Limits limits, long sessionMs) {
+        this.simulated = simulated;
+        this.resolver = resolver;
+        this.limits = limits;
+        this.sessionMs = sessionMs;
+    }
+
+    List<PlannedEvent> play(List<Event> events) {
+        List<PlannedEvent> plannedEvents = new ArrayList<>();
+        for (Event event : events) {
+            plannedEvents.add(new PlannedEvent(event, phasesOf(event, "/events/" + plannedEvents.size())));
+        }
+        faults.refuseIfAny();
+        return plannedEvents;
+    }
+
+    private List<Phase> phasesOf(Event event, String pointer) {
+        count(1);
+        if (event.kind() == EventType.DEPLOY) {
+            count(simulated.byName().size());
+            return new RollingDeploy(simulated, event).play(sessionMs);
+        }
+        SimultaneousChanges moment = new SimultaneousChanges(simulated, sessionMs);
+        busyIds.clear();
+        busyInstanceIds.clear();
+        List<Event> parts = event.events();
+        if (parts == null) {
+            happen(event, pointer, moment);
+        } else {
+            count(parts.size());
+            for (int index = 0; index < parts.size(); index++) {
+                happen(parts.get(index), pointer + "/events/" + index, moment);
+            }
+        }
+        simulated
+                .unequalSet()
+                .ifPresent(set -> faults.add(
+                        pointer,
+                        "This leaves the joined topics %s with unequal sizes. Resize them in one together event."
+                                .formatted(set)));
+        return moment.settle();
+    }
+
+    private void count(int events) {
+        eventCount += events;
+        Limit.EVENTS.check(limits, eventCount);
+    }
+
+    private void happen(Event event, String pointer, SimultaneousChanges moment) {
+        Cancellation.check();
+        String name = requireNonNullElse(event.id(), "");
+        try {
+            switch (event.kind()) {
+                case JOIN -> join(requireNonNull(event.member()), moment);
+                case LEAVE -> moment.leave(name, subject(name));
+                case CRASH -> moment.crash(name, subject(name));
+                case RESTART -> moment.restart(name, subject(name), event.down());
+                case SUBSCRIBE, UNSUBSCRIBE -> subscribe(name, event, moment);
+                case RESIZE -> resize(requireNonNull(event.topic()), requireNonNull(event.partitions()), moment);
+                case TOGETHER, DEPLOY ->
+                    throw new Senseless(
+                            "/type",
+                            "A %s event cannot be part of another. List it on its own.".formatted(event.type()));
+            }
+        } catch (Senseless fault) {
+            faults.add(pointer + fault.field, requireNonNull(fault.getMessage()));
+        }
+    }
+
+    private GroupMember subject(String name) {
+        if (busyIds.contains(name)) {
+            throw new Senseless(
+                    "/id",
+                    "Something else happens to '%s' at this moment. Put the two events one after the other."
+                            .formatted(name));
+        }
+        GroupMember member = simulated.byName().get(name);
+        if (member == null) {
+            throw new Senseless(
+                    "/id",
+                    "The group has no member '%s' at this point. Name one that it has, by the id that it first had."
+                            .formatted(name));
+        }
+        busyIds.addAll(List.of(name, member.id()));
+        busyInstanceIds.add(member.instanceId());
+        return member;
+    }
+
+    private void join(GroupMember joiner, SimultaneousChanges moment) {
+        if (simulated.hasId(joiner.id()) || busyIds.contains(joiner.id()) || moment.awaits(joiner.id())) {
+            throw new Senseless(
+                    "/member/id",
+                    "The group has a member '%s' at this point. Give the new one its own id.".formatted(joiner.id()));
+        }
+        String instanceId = joiner.instanceId();
+        if (instanceId != null && (simulated.hasInstanceId(instanceId) || busyInstanceIds.contains(instanceId))) {
+            throw new Senseless(
+                    "/member/instanceId",
+                    "Another member has this instance id at this point. Give the new one its own, or use a restart event.");
+        }
+        busyIds.add(joiner.id());
+        simulated.add(joiner.id(), joiner);
+        moment.rebalance();
+    }
+
+    private void subscribe(String name, Event event, SimultaneousChanges moment) {
+        GroupMember before = subject(name);
+        GroupMember after = before.reading(event.topics(), event.pattern());
+        simulated.add(name, after);
+        if (!resolver.subscription(after).equals(resolver.subscription(before))) {
+            moment.rebalance();
+        }
+    }
+
+    private void resize(String name, int partitions, SimultaneousChanges moment) {
+        GroupTopic topic = simulated.topic(name);
+        if (topic == null) {
+            throw new Senseless("/topic", "There is no topic '%s'. Name one of those under 'topics'.".formatted(name));
+        }
+        if (partitions < topic.partitions()) {
+            throw new Senseless("/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
+        }
+        if (partitions > topic.partitions()) {
+            simulated.grow(topic, partitions);
+            if (simulated.byName().values().stream().anyMatch(member -> resolver.reads(member, name))) {
+                moment.rebalance();
+            }
+        }
+    }
+}

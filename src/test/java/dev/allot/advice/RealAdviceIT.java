@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.Feed;
-import dev.allot.testing.PlanFollowers;
+import dev.allot.testing.RealConsumers;
 import dev.allot.testing.TestService;
 import java.time.Duration;
 import java.util.Arrays;
@@ -80,7 +80,7 @@ class RealAdviceIT {
     }
 
     private static void diagnosed(String id, String topic, List<Double> speeds, String action, String... codes) {
-        try (PlanFollowers group = new PlanFollowers(broker, id, List.of(topic))) {
+        try (RealConsumers group = new RealConsumers(broker, id, List.of(topic))) {
             speeds.forEach(speed -> group.start(speed, classic("RangeAssignor")));
             awaitStable(group, "range");
             // Until its first commit, nothing shows how much of a partition is read.
@@ -133,7 +133,7 @@ class RealAdviceIT {
     }
 
     private static void byCounts() {
-        try (PlanFollowers group = new PlanFollowers(broker, "on-range", List.of("x", "y", "z"))) {
+        try (RealConsumers group = new RealConsumers(broker, "on-range", List.of("x", "y", "z"))) {
             Stream.of(1, 2, 3).forEach(each -> group.start(FAST, classic("RangeAssignor")));
             awaitStable(group, "range");
             JsonNode answer = compared(imported(group, ""));
@@ -149,7 +149,7 @@ class RealAdviceIT {
     }
 
     private static void byLoad(String id, IntFunction<Map<String, String>> settings, String running) {
-        try (PlanFollowers group = new PlanFollowers(broker, id, List.of("one-hot"))) {
+        try (RealConsumers group = new RealConsumers(broker, id, List.of("one-hot"))) {
             Stream.of(1, 2).forEach(each -> group.start(FAST, settings.apply(each)));
             awaitStable(group, running);
             JsonNode request = imported(group, "?sampleMs=8000");
@@ -170,7 +170,7 @@ class RealAdviceIT {
 
     /** All members are on loopback here, so the request and the consumers are told of two hosts. */
     private static void byHosts() {
-        try (PlanFollowers group = new PlanFollowers(broker, "on-hosts", List.of("x"))) {
+        try (RealConsumers group = new RealConsumers(broker, "on-hosts", List.of("x"))) {
             // The first four keep a partition each, and the others idle.
             for (int count = 0; count < 6; count++) {
                 Map<String, String> settings = classic("CooperativeStickyAssignor");
@@ -198,11 +198,11 @@ class RealAdviceIT {
     }
 
     /** Rolls the group once for each step that has consumer settings, and holds the stated cost against what happens. */
-    private static void follow(JsonNode answer, PlanFollowers group, String from, String to) {
+    private static void follow(JsonNode answer, RealConsumers group, String from, String to) {
         JsonNode recommendation = answer.get("recommendation");
         assertThat(recommendation.get("action").asString()).as("%s", answer).isEqualTo("switch");
         int rolls = 0;
-        List<PlanFollowers.Reader> old = List.copyOf(group.all);
+        List<RealConsumers.Reader> old = List.copyOf(group.all);
         int pausesBefore = old.get(old.size() - 1).fullPauses.get();
         for (JsonNode step : recommendation.get("steps")) {
             Map<String, String> settings = new HashMap<>();
@@ -235,7 +235,7 @@ class RealAdviceIT {
                 .isEqualTo(reasons.contains("every stop and every start pauses all"));
     }
 
-    private static void awaitStable(PlanFollowers group, String assignors) {
+    private static void awaitStable(RealConsumers group, String assignors) {
         await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(200))
                 .failFast(() -> assertThat(group.deaths).isEmpty())
@@ -277,7 +277,7 @@ class RealAdviceIT {
         };
     }
 
-    private static JsonNode imported(PlanFollowers group, String query) {
+    private static JsonNode imported(RealConsumers group, String query) {
         return service.api()
                 .get("/clusters/main/groups/" + group.id + query)
                 .ok()

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.Feed;
-import dev.allot.testing.PlanFollowers;
+import dev.allot.testing.RealConsumers;
 import dev.allot.testing.TestService;
 import dev.allot.watch.LiveCase;
 import java.time.Duration;
@@ -84,8 +84,8 @@ class RealVerdictsIT {
     }
 
     /** The group has its topic's name. */
-    private static PlanFollowers group(String name, Map<String, String> settings, double... speeds) {
-        PlanFollowers group = new PlanFollowers(broker, name, List.of(name));
+    private static RealConsumers group(String name, Map<String, String> settings, double... speeds) {
+        RealConsumers group = new RealConsumers(broker, name, List.of(name));
         DoubleStream.of(speeds).forEach(speed -> group.start(speed, settings));
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> group.all.stream().noneMatch(reader -> reader.held.isEmpty()));
@@ -109,7 +109,7 @@ class RealVerdictsIT {
     @Test
     void twoConsumersThatReadTwentyOfThirtyRecordsASecondAreNotHealthy() throws Exception {
         commitZero("behind", 6);
-        try (PlanFollowers group = group("behind", Map.of(), 10, 10)) {
+        try (RealConsumers group = group("behind", Map.of(), 10, 10)) {
             sendAtOnce(group.id, 700);
             sendSteadily(group.id, 5);
             JsonNode answer = diagnose(group.id);
@@ -121,7 +121,7 @@ class RealVerdictsIT {
 
     @Test
     void aMemberAtHalfSpeedIsNamed() throws Exception {
-        try (PlanFollowers group = group("half-speed", Map.of(), FAST, 100, FAST)) {
+        try (RealConsumers group = group("half-speed", Map.of(), FAST, 100, FAST)) {
             sendSteadily(group.id, 100);
             Thread.sleep(10_000);
             JsonNode answer = diagnose(group.id);
@@ -135,7 +135,7 @@ class RealVerdictsIT {
     @Test
     void aHealthyGroupWithABurstEvery45SecondsIsNeverToldToScale() throws Exception {
         ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
-        try (PlanFollowers group = group("bursts", Map.of(), 300, 300)) {
+        try (RealConsumers group = group("bursts", Map.of(), 300, 300)) {
             sendSteadily(group.id, 10);
             Future<?> bursts = clock.scheduleAtFixedRate(() -> sendAtOnce(group.id, 2000), 10, 45, TimeUnit.SECONDS);
             for (int sample = 0; sample < 4; sample++) {
@@ -150,7 +150,7 @@ class RealVerdictsIT {
 
     @Test
     void anOpenTransactionIsNotBlamedOnTheConsumer() throws Exception {
-        try (PlanFollowers group = group("transaction", Map.of("isolation.level", "read_committed"), FAST, FAST)) {
+        try (RealConsumers group = group("transaction", Map.of("isolation.level", "read_committed"), FAST, FAST)) {
             sendSteadily(group.id, 50);
             transactional.beginTransaction();
             transactional
@@ -172,7 +172,7 @@ class RealVerdictsIT {
 
     @Test
     void anOfflinePartitionIsFound() {
-        try (PlanFollowers group = group("offline", Map.of(), FAST, FAST)) {
+        try (RealConsumers group = group("offline", Map.of(), FAST, FAST)) {
             sendSteadily(group.id, 20);
             assertThat(codes(diagnose(group.id))).containsExactly("offline-partition");
         }
@@ -180,7 +180,7 @@ class RealVerdictsIT {
 
     @Test
     void recordsOfPartitionsWithoutACommitCountAsWaiting() {
-        try (PlanFollowers group = group("uncommitted", Map.of("enable.auto.commit", "false"), FAST, FAST)) {
+        try (RealConsumers group = group("uncommitted", Map.of("enable.auto.commit", "false"), FAST, FAST)) {
             sendAtOnce(group.id, 12_000);
             sendSteadily(group.id, 1);
             JsonNode request = service.api()

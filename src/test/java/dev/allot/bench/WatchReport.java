@@ -4,7 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.testing.Api;
-import dev.allot.testing.PlanFollowers;
+import dev.allot.testing.RealConsumers;
 import dev.allot.testing.Server;
 import dev.allot.watch.LiveCase;
 import java.io.IOException;
@@ -92,7 +92,7 @@ final class WatchReport {
             for (int group = 0; group < 20; group++) {
                 broker.commit("group-%d-%d".formatted(set, group), topics.get(group / 10), PARTITIONS, 0);
             }
-            PlanFollowers readers = new PlanFollowers(broker, "group-%d-0".formatted(set), List.of(topics.get(0)));
+            RealConsumers readers = new RealConsumers(broker, "group-%d-0".formatted(set), List.of(topics.get(0)));
             for (int member = 0; member < 2; member++) {
                 readers.start(1e6, Map.of("fetch.max.wait.ms", "2000", "fetch.min.bytes", "100000"));
             }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
-import dev.allot.testing.PlanFollowers;
+import dev.allot.testing.RealConsumers;
 import dev.allot.testing.Server;
 import dev.allot.testing.TestService;
 import java.time.Duration;
@@ -26,7 +26,7 @@ class HungBrokerIT {
         Map<String, String> quick = Map.of("auto.commit.interval.ms", "500");
         try (Broker broker = new Broker();
                 LiveCase well = new LiveCase(broker, "well", quick);
-                PlanFollowers cutOff = new PlanFollowers(broker, "cut-off", List.of("far"));
+                RealConsumers cutOff = new RealConsumers(broker, "cut-off", List.of("far"));
                 TestService service = TestService.start(
                         "allot.clusters.main.bootstrap.servers=" + broker.address(),
                         "allot.limits.cluster-timeout=3s",

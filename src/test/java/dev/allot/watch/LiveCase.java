@@ -4,7 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.Feed;
-import dev.allot.testing.PlanFollowers;
+import dev.allot.testing.RealConsumers;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ public final class LiveCase implements AutoCloseable {
 
     public final String id;
     public final Feed feed;
-    public final PlanFollowers readers;
+    public final RealConsumers readers;
 
     private final Broker broker;
     private final Map<String, String> settings;
@@ -70,7 +70,7 @@ public final class LiveCase implements AutoCloseable {
         settings = new HashMap<>(more);
         settings.put("isolation.level", "read_committed");
         feed = new Feed(broker, id, even(RATE));
-        readers = new PlanFollowers(broker, id, List.of(id));
+        readers = new RealConsumers(broker, id, List.of(id));
         resize(3);
     }
 
@@ -95,7 +95,7 @@ public final class LiveCase implements AutoCloseable {
     public void begin(Trouble trouble, Duration step) throws Exception {
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> readers.all.stream().allMatch(reader -> reader.held.size() == 2));
-        PlanFollowers.Reader victim = readers.all.get(0);
+        RealConsumers.Reader victim = readers.all.get(0);
         double[] rates = even(RATE);
         switch (trouble) {
             case STUCK -> victim.stuckOn = victim.held.get(0).partition();
@@ -146,7 +146,7 @@ public final class LiveCase implements AutoCloseable {
         }
         multiplyTraffic(1);
         resize(3);
-        for (PlanFollowers.Reader reader : readers.all) {
+        for (RealConsumers.Reader reader : readers.all) {
             reader.stuckOn = -1;
             reader.recordsPerSecond = 2 * SPEED;
         }

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.Broker;
 import dev.allot.testing.Api;
-import dev.allot.testing.PlanFollowers;
+import dev.allot.testing.RealConsumers;
 import dev.allot.testing.Server;
 import dev.allot.testing.TestService;
 import dev.allot.watch.LiveCase.Trouble;
@@ -200,7 +200,7 @@ class WatchIT {
         create("expiring", Map.of("retention.ms", "3600000"));
         sendAged("expiring", DoubleStream.generate(() -> 3000).limit(200));
         commit("expiring", "expiring", 0);
-        try (PlanFollowers group = new PlanFollowers(broker, "expiring", List.of("expiring"))) {
+        try (RealConsumers group = new RealConsumers(broker, "expiring", List.of("expiring"))) {
             group.start(0, QUICK);
             patiently().until(() -> codes("expiring").contains("near-retention"));
 
@@ -219,7 +219,7 @@ class WatchIT {
         create("left", Map.of());
         create("kept", Map.of());
         commit("moved", "left", 0);
-        try (PlanFollowers group = new PlanFollowers(broker, "moved", List.of("kept"))) {
+        try (RealConsumers group = new RealConsumers(broker, "moved", List.of("kept"))) {
             group.start(1e6, QUICK);
             awaitStatus("moved", "healthy");
             sendAged("left", DoubleStream.generate(() -> 0).limit(100));

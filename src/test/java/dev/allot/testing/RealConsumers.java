@@ -19,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A group of real consumers. Each reads at most at its own speed, and sleeps for the time that its work would take. */
-public final class PlanFollowers implements AutoCloseable {
+public final class RealConsumers implements AutoCloseable {
     public final String id;
     public final List<Reader> all = new ArrayList<>();
     public final List<RuntimeException> deaths = new CopyOnWriteArrayList<>();
@@ -27,7 +27,7 @@ public final class PlanFollowers implements AutoCloseable {
     private final Broker broker;
     private final List<String> topics;
 
-    public PlanFollowers(Broker broker, String id, List<String> topics) {
+    public RealConsumers(Broker broker, String id, List<String> topics) {
         this.broker = broker;
         this.id = id;
         this.topics = topics;

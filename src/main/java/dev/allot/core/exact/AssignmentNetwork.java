@@ -18,26 +18,31 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The min-cost flow in which partition classes meet members. It has the parts that sticky and spread share; they add the offers.
+ * The min-cost flow that decides how many partitions of each class go to each member. One unit of flow is one
+ * partition. This class builds what sticky and spread have in common, and each of them adds the arcs that it allows.
  *
  * <pre>
- * partition class → owner                 as many as it owns    cost 0
- * partition class → former owner                                cost move − 1
- * partition class → rack node → member class → member                         cost move
- * member → level              one spare partition
+ * path                                                  capacity          cost
+ * partition class → owner                               what it owns      0
+ * partition class → former owner                                          move − 1
+ * partition class → rack node → member class → member                     move
+ * member → level                                        one spare         0
  * </pre>
  *
- * Each member demands its quota and each level its spares, so every flow has the most even loads. A move costs more
- * than all returns to former owners can earn, and a cross-rack arc more than all moves together, so the cheapest flow
- * settles the three in that order. Where members share hosts, the spares go by way of those: see {@link SpareArcs}.
+ * <p>Each member demands its quota and each level demands its spares, so every complete flow is as even as the
+ * {@link Quotas}. The costs choose among those flows. A return to a former owner saves 1, a move costs more than all
+ * returns can save, and a cross-rack read costs more than all moves together. So the cheapest flow has the fewest
+ * cross-rack reads, then the fewest moves, then the most returns. {@link Priority#MOVES} swaps the first two. Where
+ * members share hosts, the spares pass through nodes for the hosts: see {@link SpareArcs}.
  *
- * <p>A pool has a <i>rack node</i> for each rack and one for anywhere, which leads to those. That takes partition classes + member classes
- * arcs, not partition classes × member classes.
+ * <p>An arc from every partition class to every member class would be too many. So each pool has a <i>rack node</i> for
+ * each rack, which leads to the member classes there. A partition class has an arc to the rack node of each of its
+ * replicas. It also has one, at the cross-rack cost, to an "anywhere" node that leads to all the rack nodes.
  */
 final class AssignmentNetwork {
     static final int NONE = -1;
 
-    /** Which of the two is saved first. */
+    /** Whether fewer cross-rack reads or fewer moves matter more. */
     enum Priority {
         RACKS,
         MOVES
@@ -73,10 +78,10 @@ final class AssignmentNetwork {
     private int poolsOpened;
 
     /**
-     * Starts with the members, and the ways by which partitions leave them.
+     * Starts with a node for each member and member class, and the arcs for the spares.
      *
      * @param given by cohort: how many partitions each member gets outside this network
-     * @param attempts null if there is just one
+     * @param attempts carries the flow over from one network to the next, or null to solve from scratch
      */
     AssignmentNetwork(
             Group group,
@@ -200,7 +205,10 @@ final class AssignmentNetwork {
         return floorNode;
     }
 
-    /** Adds a receiver that must take {@code floor} partitions for each of so many of a member class's members, and may take one more. */
+    /**
+     * Adds one floor node for several members of a class. It must take {@code floor} partitions for each of them, and
+     * may take one more for each.
+     */
     SharedFloorNode addSharedFloorNode(int memberClass, int members, int floor) {
         int first = memberClasses.members(memberClass)[0];
         SharedFloorNode floorNode =
@@ -211,7 +219,7 @@ final class AssignmentNetwork {
         return floorNode;
     }
 
-    /** Offers some of a partition class's partitions to the pool's receivers. */
+    /** Offers {@code supply} partitions of a class to the pool's receivers. */
     void addPartitionClass(int partitionClass, int supply) {
         nodeOfPartitionClass[partitionClass] = addNode(supply, NONE, Role.PARTITION_CLASS, 0, partitionClass);
 
@@ -233,7 +241,7 @@ final class AssignmentNetwork {
         }
     }
 
-    /** Lets an owned part's owner keep it, through a node that delivers to that owner. */
+    /** Lets an owner keep its part. The node is the owner's own, or one that delivers to it. */
     void offerToOwner(int ownedPart, int node, int capacity, int quantum) {
         int partitionClass = partitionClasses.partitionClassOf(ownedPart);
         keepArc[ownedPart] = network.addArc(
@@ -244,7 +252,7 @@ final class AssignmentNetwork {
                 quantum);
     }
 
-    /** Has the search begin with an offered owned part kept whole, unless that costs something. */
+    /** Starts the flow with the whole part kept, unless that is a cross-rack read. Call it after offering the part. */
     void presumeKept(int ownedPart) {
         if (rackCost(partitionClasses.partitionClassOf(ownedPart), partitionClasses.owner(ownedPart), true) == 0) {
             network.startFull(keepArc[ownedPart]);
@@ -317,7 +325,9 @@ final class AssignmentNetwork {
             routes = flow.routes();
         }
 
-        /** Follows one free partition of a partition class to a node that is a member class or delivers to a member. */
+        /**
+         * Follows one partition that is not kept along the flow, and returns the node of its member or member class.
+         */
         int route(int partitionClass) {
             int node = routes.next(nodeOfPartitionClass[partitionClass]);
             while (node >= firstMemberClassNode + takers.length && memberAt(node) == NONE) {
@@ -327,7 +337,7 @@ final class AssignmentNetwork {
             return node;
         }
 
-        /** {@link #NONE} for a member class. */
+        /** The member that a node delivers to, or {@link #NONE} for a member class. */
         int memberAt(int node) {
             return memberAt.get(node);
         }

@@ -59,7 +59,9 @@ final class Dealer {
         }
     }
 
-    /** Member classes choose last, when they can see what their members got directly. */
+    /**
+     * Partitions that the flow sends to a member class are dealt last, once its members' other partitions are known.
+     */
     void dealRest(PartitionClasses partitionClasses, AssignmentNetwork.Solution solution) {
         waiting.clear();
         waitingAt.clear();

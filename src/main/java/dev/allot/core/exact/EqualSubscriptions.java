@@ -11,9 +11,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Sticky without a flow, for the commonest group: all members read the same, with no racks or former owners to weigh.
- * Each keeps what it holds up to its quota. The spare partitions go to the lightest hosts, and stay where they save a
- * move.
+ * Solves the commonest kind of group without a flow: all members read the same topics, and there are no racks or former
+ * owners. Each member keeps what it holds, up to its quota. The spare partitions go to the lightest hosts and, where
+ * those tie, to members that would otherwise have to give a partition up.
  */
 final class EqualSubscriptions {
     private EqualSubscriptions() {}

@@ -14,8 +14,9 @@ final class Floors {
     private Floors() {}
 
     /**
-     * By pool, of which each is one topic. They are the topics' even shares, rounded down. Where caps push more than the
-     * remainders onto draining members, they are the shares of what sticky leaves to the others.
+     * The floor of each pool, where each pool is one topic. It is normally the topic's even share, rounded down. If the
+     * caps leave no room for that, and push partitions onto draining members, it is the even share of what sticky gives
+     * to the members that are not draining.
      */
     static int[] of(Group group, Pools pools) {
         int[] whole = shares(group, pools, pools::size);

@@ -12,16 +12,20 @@ import java.util.Arrays;
 import java.util.PriorityQueue;
 
 /**
- * The flow says how many partitions of each owned part stay. This picks which, so that each topic ends up evenly shared.
+ * Picks the partitions that stay with their owners. The flow has said only how many of each owned part stay, and a part
+ * may span several topics. So there is a choice, which is used to share each topic evenly.
  *
- * <p>A partition's <i>height</i> is its place among those that its owner has of the topic, less the topic's even
- * share: 0 and above are beyond the share. Owners give up their highest partitions first. Among equally high ones the
- * topic goes first that has most held beyond the share, because that is what its other subscribers lack.
+ * <p>A partition's <i>height</i> is its place among its owner's partitions of that topic, counted from 0, less the
+ * topic's even share. Take a topic of 6 partitions with 3 subscribers, so that the share is 2. An owner of 4 of them
+ * has heights −2, −1, 0 and 1, and the last two are beyond its share.
+ *
+ * <p>Owners give up their highest partitions first. Where heights are equal, the topic with the most partitions held
+ * beyond the share goes first, because its other subscribers lack the most.
  */
 final class Keeper {
     private static final byte NO_HEIGHT = Byte.MIN_VALUE;
 
-    /** Heights up to this are exact. Beyond it they count doublings, which keeps them few. */
+    /** Heights up to this are exact. Above it 5 to 8 count as 5, 9 to 16 as 6, and so on, to keep the passes few. */
     private static final int EXACT_HEIGHTS = 4;
 
     private final Topics topics;
@@ -35,7 +39,7 @@ final class Keeper {
     /** By partition; {@link #NO_HEIGHT} unless its owner keeps some of its owned part and gives up some. */
     private final byte[] heights;
 
-    /** By topic: how many are held beyond the share, less those that must be. */
+    /** By topic: how many partitions are held beyond the share, less the remainder, which somebody must hold. */
     private final int[] overshoot;
 
     /** By topic: the greatest of its heights. */

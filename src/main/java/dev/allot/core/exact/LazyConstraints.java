@@ -9,7 +9,11 @@ import dev.allot.core.group.Pools;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 
-/** The topics and members for which {@link SpreadSolver}'s network states the ceiling, because a member class may pass it. */
+/**
+ * The topics and members whose ceilings {@link SpreadSolver}'s network enforces member by member. They are called
+ * <i>strict</i>. For the others it limits only the total of a member class, which takes fewer arcs but may let one
+ * member pass its ceiling.
+ */
 final class LazyConstraints {
     private final Group group;
     private final Cohorts cohorts;
@@ -19,7 +23,7 @@ final class LazyConstraints {
     private final BitSet strictPools = new BitSet();
     private final BitSet strictMembers = new BitSet();
 
-    /** Starts with those that would most likely cost a second attempt. */
+    /** Starts with the topics and members that would most likely break a ceiling, and so cost a second attempt. */
     LazyConstraints(Group group, Pools pools, PartitionClasses partitionClasses, int[] floors) {
         this.group = group;
         cohorts = group.cohorts();
@@ -31,8 +35,8 @@ final class LazyConstraints {
     }
 
     /**
-     * A member class knows how much its members take, but not that most of it may go to a few newcomers, who need it from many
-     * different topics. While they are few, arcs of their own cost far less than a second attempt.
+     * Members that own nothing take most of what their class gets, and need it to come from many different topics. The
+     * class's node cannot express that. While they are few, arcs of their own cost far less than a second attempt.
      */
     private void addNewcomers(PartitionClasses partitionClasses) {
         strictMembers.set(0, group.memberCount());
@@ -50,8 +54,8 @@ final class LazyConstraints {
     }
 
     /**
-     * Where a good share of a topic's subscribers are at its ceiling, a member class often deals its unowned partitions to those.
-     * Arcs of their own then cost a few for each partition, and save the second attempt.
+     * If a quarter or more of a topic's subscribers are at its ceiling, its unowned partitions are often dealt to one
+     * of them. Making the topic strict costs only a few arcs for each partition, and saves a second attempt.
      */
     private void addCrowdedOrphans(PartitionClasses partitionClasses) {
         for (int pool = 0; pool < pools.count(); pool++) {
@@ -75,7 +79,7 @@ final class LazyConstraints {
         return strictPools.get(pool);
     }
 
-    /** Strict members are alone in theirs. */
+    /** Each strict member is in a class of its own. */
     MemberClasses memberClasses() {
         return new MemberClasses(group, strictMembers);
     }
@@ -96,7 +100,10 @@ final class LazyConstraints {
         return broken;
     }
 
-    /** Breaches come a few at a time, and each attempt pays for every partition class and strict floor node again. */
+    /**
+     * Makes every topic strict if that would not enlarge the network much. Each attempt finds only a few breaches, and
+     * has to build the whole network again.
+     */
     void coverAllIfCheap() {
         long all = IntStream.range(0, pools.count())
                 .mapToLong(pools::subscriberCount)

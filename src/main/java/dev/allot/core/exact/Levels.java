@@ -14,16 +14,27 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The most even loads that the subscriptions allow, as {@link Quotas} that are equal within each level.
+ * Finds the most even partition counts that the subscriptions allow, as {@link Quotas}. Not all members can always have
+ * the same count, so the group falls into <i>levels</i>: sets of cohorts and pools whose members end within one
+ * partition of each other, unless a cap or draining holds them lower.
  *
- * <p>This is Fujishige's decomposition for separable convex costs. At water level q a member has q partitions, or its
- * cap; a draining member starts to fill only above all others. For a block, take the q at which its members hold its
- * partitions. A max flow runs from pools to cohorts with room up to q, and then up to q + 1. If the first fills every
- * member and the second places every partition, the block is a level. Otherwise the minimum cut splits it into a
- * crowded and a roomy side. Every most-even assignment sends all it can from the crowded side to the roomy one and
- * nothing back, so each side is then a block of its own.
+ * <p>The method is Fujishige's decomposition for separable convex costs. Think of pouring partitions into the members
+ * like water. At water level q a member has q partitions, or its cap if that is less. A draining member starts to fill
+ * only when the water is higher than any other member could need. The whole group starts as one <i>block</i>, and each
+ * block is treated alike:
  *
- * <p>The caps must leave {@link Room} for everything.
+ * <ol>
+ *   <li>Find the highest q at which the block's members hold no more partitions than the block has.
+ *   <li>Run a max flow from pools to cohorts, with room for q on each member and then for q + 1.
+ *   <li>If the first flow fills every member and the second places every partition, the block is a level.
+ *   <li>Otherwise the minimum cut splits the block into a crowded side and a roomy side. Every most even assignment
+ *       sends all that it can from the crowded side to the roomy one, and nothing back. So each side becomes a block.
+ * </ol>
+ *
+ * <p>For example, only A reads a topic of 10 partitions, and A, B and C read a topic of 2. Then q is 4, but the flow
+ * cannot fill B and C. The cut parts A and the large topic from the rest, which gives quotas of 10, 1 and 1.
+ *
+ * <p>The caps must leave {@link Room} for every partition.
  */
 final class Levels {
     private record Block(int[] pools, int[] cohorts) {}
@@ -113,7 +124,7 @@ final class Levels {
         }
     }
 
-    /** The highest at which the block's members hold no more than its partitions. */
+    /** The highest water level at which the block's members hold no more than its partitions. */
     private int waterLevel(Block block, int partitions) {
         int low = 0;
         for (int high = 2 * drainingFrom; low < high; ) {
@@ -163,7 +174,10 @@ final class Levels {
         return network;
     }
 
-    /** Arcs from the crowded side to the roomy one are full for good. Only limited arcs can cross that way. */
+    /**
+     * An arc from the crowded side to the roomy one is full in every best answer, so its partitions count as settled.
+     * Only spread has such arcs, because an arc of unlimited capacity cannot cross a minimum cut.
+     */
     private void settleAcrossCut(Block block, Flow flow) {
         for (int i = 0; i < block.pools.length; i++) {
             if (flow.isOversupplied(block.cohorts.length + i)) {

@@ -7,12 +7,15 @@ import dev.allot.core.group.Group;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Members that are interchangeable as receivers form a <i>member class</i>: they have the same cohort and the same rack. */
+/**
+ * A <i>member class</i> is the members that have the same cohort and the same rack. A partition that is new to them
+ * costs the same on each, so the flow reaches them all through one node.
+ */
 final class MemberClasses {
     private final int[][] membersOfMemberClass;
     private final int[][] memberClassesOfCohort;
 
-    /** @param loners members that get a member class to themselves all the same */
+    /** @param separate members that must each have a class to themselves */
     MemberClasses(Group group, BitSet loners) {
         Cohorts cohorts = group.cohorts();
         int[] memberClassOfMember = new int[group.memberCount()];

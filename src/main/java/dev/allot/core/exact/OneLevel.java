@@ -9,11 +9,13 @@ import java.util.IntSummaryStatistics;
 import java.util.Optional;
 
 /**
- * A guess that spares {@link Levels} its flows: members that are within one of each other mostly can stay so. Nothing is
- * more even, so an assignment that meets these quotas proves the guess.
+ * A shortcut past {@link Levels}, whose flows are slow when there are many cohorts. If the members' counts are within
+ * one of each other now, they can usually stay so, and this guesses that the whole group is one level. No assignment is
+ * more even than that, so one that meets these quotas proves the guess right. If none does, the caller asks
+ * {@link Levels} after all.
  */
 final class OneLevel {
-    /** Up to this many cohorts, the search costs too little to risk a flow that fails. */
+    /** Up to this many cohorts, {@link Levels} is so quick that a wrong guess is not worth the risk. */
     private static final int FEW_COHORTS = 100;
 
     private OneLevel() {}
@@ -32,7 +34,7 @@ final class OneLevel {
                 new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0]));
     }
 
-    /** Members that hold nothing have mostly just joined. */
+    /** Ignores members that hold nothing, since they have usually just joined. */
     private static boolean holdersAreLevel(Group group, PartitionClasses partitionClasses) {
         int[] held = new int[group.memberCount()];
         for (int ownedPart = 0; ownedPart < partitionClasses.ownedPartCount(); ownedPart++) {

@@ -13,9 +13,12 @@ import dev.allot.core.group.Racks;
 import java.util.Arrays;
 
 /**
- * Partitions grouped until nothing that the solver cares for tells them apart. A <i>partition class</i> is those of a pool that
- * have the same replica racks and the same former owner. An <i>owned part</i> is those of a partition class that have the same owner.
- * Owners and former owners that no longer subscribe count as nobody.
+ * Groups the partitions that the solver has no reason to tell apart, so that the flow needs one node for each group.
+ *
+ * <p>A <i>partition class</i> is the partitions of one pool that have the same replica racks and the same former owner.
+ * An <i>owned part</i> is the partitions of one class that have the same owner, or that have none. For example, without
+ * racks or former owners, a pool of 1,000 partitions that 3 members hold is one class with 3 owned parts. An owner or
+ * former owner that no longer subscribes counts as nobody.
  */
 final class PartitionClasses {
     private final Group group;
@@ -28,7 +31,7 @@ final class PartitionClasses {
     /** By owner plus one, so that nobody is 0: its latest owned part. */
     private final int[] latestOwnedPart;
 
-    // By owned part of the partition class at hand. Plain arrays keep the loop over the partitions free of calls.
+    // By owned part of the class being built. Plain arrays keep the loop over the partitions free of calls.
     private final int[] openOwners;
     private final int[] openSizes;
     private int opened;

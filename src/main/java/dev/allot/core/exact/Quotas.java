@@ -1,11 +1,12 @@
 package dev.allot.core.exact;
 
 /**
- * The counts that an assignment must reach. Cohorts and pools fall into <i>levels</i>, and a pool's partitions stay in
- * its level. Each member gets its quota, and a level's spare partitions go to its members as extras.
+ * The partition counts that an assignment must reach. Cohorts and pools fall into {@link Levels levels}, and a pool's
+ * partitions go only to members of its level. Each member gets its quota, and what is left over in a level is its
+ * <i>spare</i> partitions. With 10 partitions and 3 members, each quota is 3 and there is 1 spare.
  *
- * @param reluctance by member, or empty for none: where nothing else decides, the spares go to the lowest. Few distinct
- *     values keep the flow quick.
+ * @param spareCostOfMember what it costs to give each member a spare, or empty for no cost. It only breaks ties. Few
+ *     distinct values keep the flow quick.
  * @param extraOfMember the most spares that each member may take, or empty for one each
  */
 public record Quotas(

@@ -11,11 +11,12 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * How far caps and draining let a group's partitions be placed, by one max flow that opens the draining members last.
+ * Whether the caps leave room for all of a group's partitions. A max flow first fills the members that are not
+ * draining, and then offers what is left to those that are.
  *
- * @param onDraining the fewest partitions that draining members must have
- * @param shortfall how many fit nowhere
- * @param crowdedTopics those among which the shortfall lies, by the flow's minimum cut
+ * @param onDraining how many partitions do not fit on the members that are not draining, the shortfall included
+ * @param shortfall how many partitions fit nowhere
+ * @param crowdedTopics the topics that compete for too little room, found by the flow's minimum cut
  */
 public record Room(int onDraining, int shortfall, List<String> crowdedTopics) {
     private static final Room AMPLE = new Room(0, 0, List.of());

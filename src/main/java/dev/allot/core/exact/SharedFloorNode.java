@@ -4,13 +4,13 @@ import dev.allot.core.IntList;
 import java.util.function.IntSupplier;
 
 /**
- * One node for the floors that several members of a member class must have of a topic. It saves a node and several arcs for each
- * of them. What it gets beyond the floors goes on to the member class.
+ * One node that demands the floors of a topic for several members of a class. It saves a node and several arcs for each
+ * member. Whatever it gets beyond the floors flows on to the member class.
  */
 final class SharedFloorNode {
     final int node;
 
-    /** A member for each partition that it lacks of its floor. */
+    /** Lists each member once for every partition that it lacks of its floor. */
     private final IntList owed = new IntList();
 
     private final IntList ownedParts = new IntList();
@@ -27,7 +27,7 @@ final class SharedFloorNode {
         }
     }
 
-    /** A partition class's owned parts must come together. They share the arc that is returned. */
+    /** Returns the arc that the owned parts of one partition class share. They must be offered one after another. */
     int offer(int ownedPart, int partitionClass, IntSupplier newArc) {
         if (partitionClass != lastPartitionClass) {
             lastPartitionClass = partitionClass;

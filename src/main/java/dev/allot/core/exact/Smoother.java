@@ -9,9 +9,11 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Topics;
 
 /**
- * Evens out topics where the deal left them lumpy, by swaps that cost nothing in balance, racks, moves or returns. Only
- * a partition that changes hands anyway can start one: it trades places with another such, or goes back to its owner
- * for one that was to stay. The work is quadratic, so large groups go without.
+ * Shares topics more evenly after the deal, by swaps that leave balance, racks, moves and returns as good as they were.
+ * If A got two partitions of orders and B got two of payments, one swap gives each of them one of both.
+ *
+ * <p>Every swap involves a partition that changes hands anyway. It trades places with another such partition, or goes
+ * back to its owner in exchange for one that was to stay. The work is quadratic, so large groups skip this step.
  */
 final class Smoother {
     private static final int MOST_PARTITIONS = 2000;
@@ -93,7 +95,7 @@ final class Smoother {
                 && group.members().get(here).subscription().includes(topicOf[other]);
     }
 
-    /** Each of the three has a decimal place of its own, so sums are equal only if all three are. */
+    /** Racks, moves and returns each have a decimal digit, so two sums are equal only if all three are. */
     private int cost(int partition, int member) {
         return (group.looksRemote(partition, member) ? 100 : 0)
                 + (group.ownership().owner(partition) == member ? 0 : 10)

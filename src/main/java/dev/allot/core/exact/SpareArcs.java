@@ -23,9 +23,14 @@ final class SpareArcs {
     }
 
     /**
-     * member → host → sink, at prior costs. A host's next spare costs the total that it brings the host to, which gives
-     * the least sum of squares. Hosts span levels, so one sink takes all spares; a member's arc costs more the fuller
-     * the member is, and by more than any host's, so that each level still keeps its own.
+     * Routes the spares from member to host to sink, so that they even out the hosts. These arcs have prior costs,
+     * which outrank racks and moves.
+     *
+     * <p>Each spare costs the total that it brings its host to. On a host whose quotas add up to 6, the first costs 7
+     * and the second 8. That minimises the sum of the squares of the hosts' totals.
+     *
+     * <p>A host may have members in several levels, so one sink takes the spares of all levels. To keep each spare in
+     * its own level, a member's arc costs more the higher its quota is, in steps larger than any host's cost.
      */
     static void throughHosts(Group group, Quotas quotas, FlowNetwork network) {
         Hosts hosts = group.hosts();

@@ -16,16 +16,24 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@link StickySolver}'s priorities under one more rule: each subscriber has the floor or the ceiling of its even
- * share of each topic. Draining members are outside that rule.
+ * Follows {@link StickySolver}'s priorities under one more rule: each subscriber gets its even share of each topic,
+ * rounded down (the <i>floor</i>) or up (the <i>ceiling</i>). Of 7 partitions, each of 3 subscribers gets 2 or 3.
+ * Draining members are exempt.
  *
- * <p>Stating that rule takes an arc for every topic and subscriber, often far more than there are partitions. So the
- * network at first leaves the ceiling out wherever a member class can stand in for its members. If the deal keeps to the rule
- * anyway, the answer is optimal, because it is optimal among more answers than the rule allows. If not, the topics and
- * members that broke it get arcs of their own and the flow goes on from where it was. A topic can fail only once.
+ * <p>In the network, a <i>floor node</i> holds one member to that rule for one topic: it demands the floor, and lets
+ * one more partition through. A node or an arc for every topic and subscriber would often far outnumber the partitions,
+ * so the ceilings are added lazily:
  *
- * <p>In a plain topic, one without racks or former owners, any partition fills a floor as well as another. Only
- * its remainder goes through the network.
+ * <ol>
+ *   <li>Solve a network that limits only what each member class gets of a topic in all, and deal the partitions.
+ *   <li>If no member is above a ceiling, stop. The answer is the best under looser rules, so it is the best under the
+ *       real ones too.
+ *   <li>Otherwise give the topics and members at fault arcs of their own ({@link LazyConstraints}), and solve again,
+ *       starting from the last flow. A topic can be at fault only once, so this ends.
+ * </ol>
+ *
+ * <p>A topic is <i>plain</i> if it has no racks or former owners. Any of its partitions fills a floor as well as
+ * another, so its floors are filled outside the network, and only the remainder goes through it.
  */
 public final class SpreadSolver {
     private final Group group;
@@ -42,7 +50,7 @@ public final class SpreadSolver {
 
     private final Supply supply;
 
-    /** Hosts' prior costs take two flows an attempt, which cannot be carried over. */
+    /** Null where members share hosts. Each attempt then takes two flows, and cannot start from the last attempt. */
     private final @Nullable WarmStarts attempts;
 
     private final LazyConstraints lazyConstraints;
@@ -262,7 +270,10 @@ public final class SpreadSolver {
             network.addReceiver(floorNodeOfMember[member], group.racks().rackOf(member), floors[pool] + 1, UNLIMITED);
         }
 
-        /** Whatever a member at or below its floor gives up it must get back, so for those one floor node will do. */
+        /**
+         * A member that holds no more than its floor must get back as many as it gives up, so all such members of a
+         * class can share one floor node. The others each get their own.
+         */
         private void addFloorNodes(int pool, int memberClass) {
             int floor = floors[pool];
             IntList sharers = new IntList();

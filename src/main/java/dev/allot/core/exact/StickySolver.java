@@ -13,17 +13,26 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Finds, exactly and in this order, the fewest partitions on draining members, the most even members, the most even
- * hosts, the fewest cross-rack partitions, the fewest moves and the most returns to former owners. Among the answers
- * that tie, it looks for one that shares each topic evenly. The caps must leave {@link Room} for everything.
+ * Finds the best sticky assignment exactly. In order of priority it seeks the fewest partitions on draining members,
+ * the most even members, the most even hosts, the fewest cross-rack partitions, the fewest moves, and the most returns
+ * to former owners. Among the answers that tie, it looks for one that shares each topic evenly.
  *
- * <p>The flows work on counts, not on partitions, so their size follows the number of distinct subscriptions.
+ * <ol>
+ *   <li>{@link Levels} finds how many partitions each member should have.
+ *   <li>{@link AssignmentNetwork} meets those counts at the least cost. Its answer is in counts too, such as "A keeps 3
+ *       of the 5 that it has, and B gets the other 2".
+ *   <li>{@link Keeper} picks the partitions that stay, and {@link Dealer} hands out the rest.
+ *   <li>{@link Smoother} swaps partitions where that shares a topic better at no cost.
+ * </ol>
+ *
+ * <p>Because the flows carry counts, their size follows the number of distinct subscriptions and not the number of
+ * partitions. The caller must first check that the caps leave {@link Room} for every partition.
  */
 public final class StickySolver {
-    /** A member's even share of a pool goes out in about this many quanta. */
+    /** A member's even share of a pool is routed in about this many pieces, so that members take turns. */
     private static final int QUANTA_PER_SHARE = 4;
 
-    /** Up to this many owned parts, quanta cost little time, and they share the topics best. */
+    /** Up to this many owned parts, routing each in quanta is quick enough, and it shares the topics best. */
     private static final int FEW_OWNED_PARTS = 2000;
 
     private final Group group;
@@ -55,14 +64,14 @@ public final class StickySolver {
         return Levels.mostEven(group, Supply.whole(pools, group.cohorts()));
     }
 
-    /** Meets other quotas than the most even ones, and puts few moves before local racks. */
+    /** Meets the given quotas, and prefers fewer moves to fewer cross-rack partitions. */
     public static Assignment solve(Group group, Pools pools, Quotas quotas) {
         return new StickySolver(
                         group, pools, new PartitionClasses(group, pools), quotas, AssignmentNetwork.Priority.MOVES)
                 .solve();
     }
 
-    /** Moves as little as it can, whatever the balance, so that no member has more than its limit. There must be room. */
+    /** Brings each member within its limit by the fewest moves, whatever the balance. The limits must leave room. */
     public static Assignment fewestMoves(Group group, int[] limitOfMember) {
         Pools pools = Pools.of(group.topics(), group.cohorts());
         int[] spares = {group.cohorts().partitionsRead(group.topics())};
@@ -154,8 +163,7 @@ public final class StickySolver {
 
     private void addPartitionClass(AssignmentNetwork network, int pool, int partitionClass) {
         int quantum = quantum(pool, partitionClasses.size(partitionClass));
-        // Most partitions stay, and routing each to its owner in a quantum of its own would take half of the flow's
-        // time.
+        // Most partitions stay. Routing each to its owner one at a time would take half of the flow's time.
         boolean presumeKept = quantum == 1
                 && partitionClasses.ownedPartCount() > FEW_OWNED_PARTS
                 && priority == AssignmentNetwork.Priority.RACKS;

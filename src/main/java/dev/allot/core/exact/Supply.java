@@ -20,7 +20,7 @@ record Supply(Pools pools, Cohorts cohorts, int[] free, int[] settled, boolean o
         return new Supply(pools, cohorts, free, new int[cohorts.count()], false);
     }
 
-    /** Each subscriber that is not draining has its pool's floor, or one more. */
+    /** For spread: each subscriber that is not draining gets the pool's floor, or one more. */
     static Supply withinOne(Pools pools, Cohorts cohorts, int[] floors) {
         Supply supply = new Supply(pools, cohorts, new int[pools.count()], new int[cohorts.count()], true);
         for (int pool = 0; pool < pools.count(); pool++) {

@@ -5,12 +5,13 @@ import dev.allot.core.Tally;
 import java.util.function.IntUnaryOperator;
 
 /**
- * The members of a member class, each with the number of partitions that it is still due. A partition goes to one that has
- * fewest of its topic and, among those, is due most: one that is due much must not be left with the last topics alone.
+ * Chooses which member of a class gets the next partition. The flow has said how many each member is due in all, but
+ * not of which topics. A partition goes to a member that has the fewest of its topic and, among those, to the one that
+ * is due the most. Otherwise a member that is due many would be left with nothing but the last topics.
  *
- * <p>The members stand in order of what they are due. A <i>sweep</i> serves, in that order, those whose count of the
- * topic is at most a bar, which rises from sweep to sweep. Passing a member over is paid for by a partition that it
- * has, so the whole deal is linear.
+ * <p>The members are kept sorted by what they are due. A <i>sweep</i> goes through them in that order, and gives one
+ * partition to each whose count of the topic is at most {@code bar}. The bar starts at 0 and rises by 1 with each
+ * sweep. A member is skipped at most once for each partition that it has, so the whole deal takes linear time.
  */
 final class Takers {
     /** Most due first. */

@@ -8,7 +8,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets each of spread's flows start from the one before it. A node is known across attempts by what it stands for.
+ * Lets each of spread's flows start from the one before it. Node indexes change from one attempt to the next, so each
+ * node is named by what it stands for, such as "the floor node of topic 3 and member 7".
  */
 final class WarmStarts {
     enum Role {

@@ -2,7 +2,10 @@ package dev.allot.core.weighted;
 
 import java.util.Arrays;
 
-/** A member as {@link BranchAndBound} fills it. All amounts are weights, and a set of items is a bit for each depth. */
+/**
+ * A member as {@link BranchAndBound} fills it. Its bounds are weights, not loads. An item is known by its <i>depth</i>
+ * in the search, and {@code owned} has a bit for the depth of each item that the member owns.
+ */
 final class Bin {
     final int member;
 

@@ -8,8 +8,17 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Depth-first branch and bound over the items of a few members, heaviest item first. It recurses once for each item,
- * and takes at most {@link #MOST_ITEMS}. If its effort runs out it leaves the best layout that it had found.
+ * An exact search for small groups. It takes the items heaviest first, and tries each on every member, depth first. An
+ * item's <i>depth</i> is its place in that order. A branch is dropped when:
+ *
+ * <ul>
+ *   <li>the remaining items cannot fit under the ceilings, or are too light to fill the floors;
+ *   <li>the moves so far, plus a lower bound on those to come, cost more than is allowed; or
+ *   <li>it only mirrors another branch, with two equal items or two equal members exchanged.
+ * </ul>
+ *
+ * <p>Each layout that it finds becomes the one to beat, so if its {@link Effort} runs out the best so far remains. It
+ * recurses once for each item, and takes at most {@link #MOST_ITEMS}.
  */
 final class BranchAndBound {
     static final int MOST_ITEMS = 24;
@@ -69,7 +78,7 @@ final class BranchAndBound {
                 .longValue();
     }
 
-    /** Looks for the lowest peak that so many moves allow. The members must ascend. */
+    /** Looks for the lowest peak within {@code mostMoves}. The members must be in ascending order. */
     static void lowestPeak(Layout layout, int[] members, long mostMoves, Effort effort) {
         BranchAndBound search = new BranchAndBound(layout, members, effort);
         search.mostCost = mostMoves == Long.MAX_VALUE ? mostMoves : (mostMoves + 1) * MOVE_COST - 1;
@@ -179,7 +188,10 @@ final class BranchAndBound {
         return true;
     }
 
-    /** By number and by weight: a bin takes no more of these items than it could of the lightest of them. */
+    /**
+     * Whether the items from depth {@code start} up to {@code end} could fit, both by number and by weight. A bin can
+     * take no more of them than it could if it took the lightest first.
+     */
     private boolean canFit(int start, int end) {
         int itemsLeft = end - start;
         long weightLeft = weightToCome[start] - weightToCome[end];

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Each member's share of a group's partitions, by count and in proportion to capacity, up to its cap. */
 final class CountShares {
-    /** What does not divide evenly goes to the lightest members, told apart this finely. */
+    /** Spare partitions go to the least loaded members. Loads are ranked in this many bands, to keep the flow quick. */
     private static final int LOAD_BANDS = 8;
 
     private final Group group;
@@ -33,8 +33,11 @@ final class CountShares {
     }
 
     /**
-     * The members for which even one partition is too much: those at least twice as fast could take all of their
-     * level's, and stay lighter than it would be. The last readers of a topic are never among them.
+     * The members that are too slow to get any partition. With capacities 1,000 and 1, the fast member takes all of ten
+     * partitions, because a single one would make the slow member far busier.
+     *
+     * <p>A member is too slow if those at least twice as fast could take all of the level's partitions, at under half
+     * the load that one partition would put on it. A topic's only readers are never too slow.
      */
     BitSet tooSlow() {
         BitSet slow = new BitSet();

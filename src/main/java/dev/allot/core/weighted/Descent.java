@@ -42,7 +42,7 @@ final class Descent {
         descent.run(member -> descent.search.lighten(member, mostMoves - layout.moved()));
     }
 
-    /** A step below may open one for a member that was passed over, so the sweeps go on until one does nothing. */
+    /** Lightening one member may make room for a heavier one that was stuck, so sweeps repeat until nothing changes. */
     private void run(IntPredicate lighten) {
         for (boolean changed = true; changed && effort.remains(); ) {
             changed = false;
@@ -65,7 +65,10 @@ final class Descent {
         return shed(member) || search.lighten(member, Long.MAX_VALUE);
     }
 
-    /** The lightest item that is enough, else the heaviest that fits anywhere. A local receiver wins a near tie. */
+    /**
+     * Gives away the lightest item that gets the member under its ceiling or, failing that, the heaviest that fits
+     * somewhere. A receiver in the rack of one of its replicas wins a near tie.
+     */
     private boolean shed(int member) {
         double surplus = layout.weight(member) - limits.ceiling(layout, member) * items.capacity[member];
         int enough = items.firstHeavierThan(Math.nextDown(surplus));

@@ -21,8 +21,9 @@ final class Draining {
     private Draining() {}
 
     /**
-     * A group in which nobody drains, and whose every assignment leaves the fewest partitions on those who did. It does
-     * not depend on owners or racks.
+     * Returns a group in which nobody is draining, but in which every valid assignment leaves as few partitions as
+     * possible on the members that were. Usually they just lose the topics that another member can read. If the others'
+     * caps are too low for that, each gets a cap of what it must keep. Owners and racks play no part.
      */
     static Group restated(Group group) {
         if (!group.cohorts().haveLimits()) {
@@ -58,7 +59,10 @@ final class Draining {
         return topics;
     }
 
-    /** Changes the draining members. A cap of 0 becomes an empty subscription, and one that cannot be reached goes. */
+    /**
+     * Applies a change to each draining member. For all members, a cap of 0 becomes an empty subscription, and a cap
+     * too high to matter is dropped.
+     */
     private static Group changing(Group group, IntFunction<Member> ofDraining) {
         List<Member> members = IntStream.range(0, group.memberCount())
                 .mapToObj(index -> group.members().get(index).draining()

@@ -1,9 +1,12 @@
 package dev.allot.core.weighted;
 
-/** How hard to search. Local search ends by itself at a local optimum; the others get more steps for a finer tolerance. */
+/**
+ * How many steps each kind of search gets. Local search normally ends by itself, at a local optimum. The other two get
+ * more steps for a finer tolerance.
+ */
 final class Efforts {
-    // Up to this size branch and bound gets the steps to finish: the hardest of 3,000 seeded groups took a twentieth of
-    // them.
+    // Up to this size, branch and bound gets enough steps to finish. The hardest of 3,000 seeded groups needed a
+    // twentieth of them.
     private static final int EXACT_ITEMS = 12;
     private static final int EXACT_MEMBERS = 50;
     private static final long EXACT_STEPS = 100_000_000;

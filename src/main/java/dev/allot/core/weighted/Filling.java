@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * its own floor and nobody passes a ceiling, so every move shrinks the total shortfall and none is ever undone.
  */
 final class Filling {
-    /** The best gift is taken from this many of the heaviest givers, or else from the next that has one. */
+    /** The best item is taken from this many of the heaviest givers, or else from the next giver that has one. */
     private static final int GIVERS = 128;
 
     private final Layout layout;
@@ -99,7 +99,7 @@ final class Filling {
         return layout.weight(member) < limits.floor(member) && layout.hasRoom(member);
     }
 
-    /** The heaviest item, or of those that are enough the one that leaves the two members most alike. */
+    /** The heaviest item that can be spared. If several would reach the floor, the one that best evens the pair. */
     private int bestGift(int member) {
         long shortfall = limits.floor(member) - layout.weight(member);
         long room = items.mostWeight(member, Math.min(limits.ceiling(layout, member), layout.peak()))
@@ -142,7 +142,7 @@ final class Filling {
         return best;
     }
 
-    /** Whether the item is the heavy item without which the rest of its holder's load would be too much. */
+    /** Whether giving the item away would lower its holder's ceiling below the load that remains. */
     private boolean losesExcuse(int giver, int item) {
         if (item != layout.heaviest(giver) || limits.isOver(layout, giver)) {
             return false;

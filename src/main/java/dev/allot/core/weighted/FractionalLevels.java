@@ -16,12 +16,19 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The best balance if partitions could be cut into pieces. Cohorts and pools fall into levels, and within a level all
- * members carry the same load, or as much as they may.
+ * The best balance if partitions could be cut into pieces. Cohorts and pools fall into levels. Within a level all
+ * members carry the same load, except those that a cap holds lower.
  *
- * <p>A max flow offers each cohort of a block its capacity's share of the block's weight. If weight is left over, the
- * minimum cut splits the block into a crowded and a roomy side. The flow is in whole units of about a billionth of the
- * block, rounded so that a level block never splits.
+ * <p>The group starts as one block. A max flow offers each cohort a part of the block's weight, in proportion to its
+ * capacity. If some weight cannot be placed, the minimum cut splits the block into a crowded side and a roomy side, and
+ * each is solved in the same way. For example, only A reads a weight of 9, and A and B both read a weight of 3. Each is
+ * offered 6, but B can take only 3. So A is a level with a load of 9, and B is one with a load of 3.
+ *
+ * <p>The flow counts in whole units of about a billionth of the block's weight. Supplies are rounded down and demands
+ * up, so rounding never splits a block that is level.
+ *
+ * <p>The exact solver's {@code Levels} splits blocks in the same way. It deals in whole partitions, and so needs spares
+ * and a second flow, but no rounding.
  */
 final class FractionalLevels {
     private static final double UNITS = 1 << 30;
@@ -153,7 +160,7 @@ final class FractionalLevels {
         return network;
     }
 
-    /** A pool goes with the crowded side if all its cohorts in the block do, so it always has one beside it. */
+    /** A pool is crowded only if all its cohorts in the block are, so each pool keeps a reader on its side. */
     private Subproblem side(Subproblem block, Flow flow, boolean crowded) {
         IntPredicate isCrowdedOrGone = cohort -> {
             int node = Arrays.binarySearch(block.cohorts, cohort);
@@ -172,7 +179,7 @@ final class FractionalLevels {
         return loads.get(levelOfCohort[group.cohorts().of(member)]);
     }
 
-    /** A level must carry at least the pools that only its members read, whatever the rounding did. */
+    /** A lower bound on the peak that rounding cannot spoil: a level must carry the pools that only it reads. */
     double provenPeak() {
         double[] enclosed = new double[loads.size()];
         double[] capacity = new double[loads.size()];

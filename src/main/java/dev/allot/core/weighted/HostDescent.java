@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lightens the busiest host, by moving an item or swapping two. No member passes its cap or
- * its ceiling, and the shortfall below the floors never grows, so no other step has a reason to undo one of these.
+ * Lightens the busiest host, by moving an item or swapping two. No member passes its cap or its ceiling, and the total
+ * shortfall below the floors never grows. So the steps that balance members have no reason to undo these.
  */
 final class HostDescent {
     /** The best step is taken once this many pairs of members have offered one. */
@@ -17,7 +17,7 @@ final class HostDescent {
     /** How many of a member's items are tried in return. */
     private static final int SWAPPABLE = 32;
 
-    /** What a step that adds no move counts as. */
+    /** A step's relief is divided by the moves that it adds. One that adds none is divided by this. */
     private static final double FREE = 0.1;
 
     private record Exchange(int giver, int taker, int given, int returned, double worth, double peak) {}
@@ -28,7 +28,7 @@ final class HostDescent {
     private final HostLoads loads;
     private final Effort effort;
 
-    /** Whether it pays no heed to owners and racks. */
+    /** Whether owners and racks are ignored. */
     private final boolean blind;
 
     private double goal;
@@ -46,8 +46,9 @@ final class HostDescent {
     }
 
     /**
-     * The peak that the tolerance counts from: as low as this layout's can be made, whatever the moves. Where that comes
-     * within half the tolerance of the lower bound, the search stops and the bound serves.
+     * The host load to which the tolerance is added: the lowest peak that this layout can be brought to, with any
+     * number of moves. If the search comes within half the tolerance of the lower bound, it stops and returns the
+     * bound.
      */
     static double bestPeak(Layout layout, LoadBounds bounds) {
         HostDescent descent = new HostDescent(layout, bounds, true);

@@ -18,9 +18,12 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The partitions that weigh something and have a subscriber, lightest first. An <i>item</i> is a place in that order.
- * Weights are scaled to whole numbers, so that a member's sum does not depend on how it came about.
- * Where there are caps the weightless partitions are items too, since they take up room.
+ * The search's view of a group. An <i>item</i> is a partition that has a subscriber and weighs something. Items are
+ * numbered from the lightest to the heaviest, so comparing two indexes compares their weights. Where there are caps,
+ * partitions of weight 0 are items too, because they take up room.
+ *
+ * <p>Weights are scaled to whole numbers. In floating point, a member's total would depend on the order in which its
+ * items came and went.
  */
 final class Items {
     static final int NONE = -1;
@@ -48,10 +51,10 @@ final class Items {
 
     final boolean haveCaps;
 
-    /** By member. No item can ever pass from one component to another. */
+    /** By member. A component is the members that shared topics connect, so no item can ever leave its own. */
     final int[] component;
 
-    /** By member. Those of one kind can stand in for each other: {@link #mayTake} must treat them alike. */
+    /** By member. Members of one kind have the same cohort and capacity, so {@link #mayTake} must treat them alike. */
     final int[] kind;
 
     final int[][] membersOfKind;
@@ -124,7 +127,7 @@ final class Items {
                 .toArray();
     }
 
-    /** Sorts without boxing: each partition goes behind a place of its weight among the sorted weights. */
+    /** Sorts without boxing, by packing the rank of each partition's weight and its index into one long. */
     private static int[] lightestFirst(double[] weights, IntPredicate isItem) {
         int[] chosen = IntStream.range(0, weights.length).filter(isItem).toArray();
         double[] sorted = Arrays.stream(chosen)
@@ -172,7 +175,7 @@ final class Items {
         return low;
     }
 
-    /** The most weight that leaves a member's load at or below this. Bisection, since a product could round either way. */
+    /** The most weight that keeps a member at or below a load. It bisects, as load × capacity may round either way. */
     long mostWeight(int member, double load) {
         long most = 0;
         for (long step = 1L << (TOTAL_BITS + 1); step > 0; step >>= 1) {

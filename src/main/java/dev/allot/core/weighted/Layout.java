@@ -123,7 +123,7 @@ final class Layout {
         return !items.haveCaps || held.get(member).size() < items.cap[member];
     }
 
-    /** Its first suitable item from a boundary upwards, or its last below it, or {@link Items#NONE}. */
+    /** The member's first suitable item at or above a boundary, or its last below it, or {@link Items#NONE}. */
     int nearest(int member, int boundary, boolean upwards, IntPredicate suits) {
         NavigableSet<Integer> own = held.get(member);
         for (Integer item = upwards ? own.ceiling(boundary) : own.lower(boundary);
@@ -146,12 +146,12 @@ final class Layout {
         return byLoad;
     }
 
-    /** It and its teammates, lightest first. Do not change it. */
+    /** The members of this member's component, lightest first. Do not change the set. */
     NavigableSet<Integer> component(int member) {
         return componentsByLoad.get(items.component[member]);
     }
 
-    /** Its lighter teammates, lightest first. */
+    /** The members of its component that are lighter than this one, lightest first. */
     Iterable<Integer> lighterThan(int member) {
         return component(member).headSet(member, false);
     }
@@ -161,7 +161,7 @@ final class Layout {
         return moved;
     }
 
-    /** Whether moving the item again would add no move. */
+    /** An item is <i>loose</i> if it is not with its owner, or has none. Moving it again adds no move. */
     boolean isLoose(int item) {
         return items.owner[item] != memberOf[item];
     }

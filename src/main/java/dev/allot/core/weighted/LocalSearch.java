@@ -12,8 +12,16 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The neighbourhoods that lighten a member: a move, a swap, or an ejection chain, in which each member passes an item
- * on. Everybody whose load a step changes ends lighter than that member was, so steps cannot cycle.
+ * Lightens one member by one step. There are three kinds of step, tried in this order:
+ *
+ * <ol>
+ *   <li>A move: the member gives an item to a lighter one.
+ *   <li>A swap: it gives an item, and takes a lighter item back.
+ *   <li>An ejection chain: A gives an item to B, which makes room by giving one to C, and so on. This helps when C has
+ *       room but reads none of A's topics.
+ * </ol>
+ *
+ * <p>Every member whose load changes ends lighter than the first member was, so steps cannot go round in a cycle.
  */
 final class LocalSearch {
 
@@ -119,8 +127,8 @@ final class LocalSearch {
     }
 
     /**
-     * Breadth first. With equal weights it finds a chain whenever the peak can be lowered at all: on 300 such groups
-     * with mixed subscriptions, the mean peak is 0.6% higher without it.
+     * A breadth-first search for the shortest chain. With equal weights it finds one whenever the peak can be lowered
+     * at all. On 300 such groups with mixed subscriptions, the mean peak is 0.6% higher without it.
      */
     private final class EjectionChain {
         private record Link(int member, int received, long length) {}

@@ -18,7 +18,11 @@ import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Graham's LPT rule: heaviest first, each item goes to the subscriber with room whose load it leaves lowest. */
+/**
+ * Builds a first layout by Graham's rule, "longest processing time first". The items are taken heaviest first, and each
+ * goes to the subscriber with room whose load would then be lowest. On two equal members, the weights 5, 4, 3 and 2 end
+ * as 5 + 2 and 4 + 3.
+ */
 final class Lpt {
     /** How many items near a weight are tried for one that a member reads. */
     private static final int NEIGHBOURS = 64;
@@ -145,7 +149,10 @@ final class Lpt {
         return best;
     }
 
-    /** Members that the usual mix of items would leave light pick first, so as to reach the mean with the room they have. */
+    /**
+     * A member with a low cap would fill up with average items before it reached the mean load. So such members pick
+     * their items first, and take heavier ones.
+     */
     private void serveTightlyCapped() {
         // The means leave out the items that fill a member by themselves.
         long weight = Arrays.stream(items.weight).sum();
@@ -171,7 +178,10 @@ final class Lpt {
         }
     }
 
-    /** Each time the lightest item that keeps the member on course for its share, or else the heaviest that fits. */
+    /**
+     * Fills each free slot with the lightest item that keeps the member on course for its share, or else with the
+     * heaviest that fits.
+     */
     private void pick(int member, double share, BitSet free) {
         while (slots[member] > 0) {
             double room = share - weightOf[member];

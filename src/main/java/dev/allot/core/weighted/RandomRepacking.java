@@ -5,9 +5,12 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * Escapes a local optimum by a seeded walk, aiming a little below the best peak so far. Each turn repacks some items of
- * two members, picking at random among the ways with least load above the aim. On 100 log-normal groups with mixed
- * subscriptions it lowers the worst peak from 1.32 to 1.11 times the lower bound.
+ * Escapes a local optimum by a random walk, with a fixed seed so that the answer is repeatable. The walk aims at a load
+ * just below the best peak so far. Each turn draws up to ten items from two members, and tries every way to split them
+ * between the two. Of the splits that exceed the aim least, it picks one at random.
+ *
+ * <p>On 100 groups with log-normal weights and mixed subscriptions, it lowers the worst peak from 1.32 to 1.11 times
+ * the lower bound.
  */
 final class RandomRepacking {
     private static final int ITEMS_AT_ONCE = 10;

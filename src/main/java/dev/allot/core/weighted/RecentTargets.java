@@ -8,8 +8,9 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The targets of one group's last rebalances. They do not depend on what members are called or hold, so a rolling
- * restart asks for the same two again and again, and finding them is most of the solver's work.
+ * Caches the {@link TargetLoads} of one group's last two rebalances, because finding them is most of the solver's work.
+ * They do not depend on the members' ids or on what they hold. So a rolling restart needs the same two again and again:
+ * one with all the members, and one with a member missing.
  */
 public final class RecentTargets {
     private static final int KEPT = 2;

@@ -13,14 +13,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The best layout that can be found from scratch, and how much load it says each member may need to carry.
+ * Balances a group from scratch, to learn how much load each member may have to carry: its <i>need</i>. Owners and
+ * racks are ignored. So the same weights always give the same needs, and an answer that is fed back still meets them.
  *
- * <p>It never looks at owners or racks. So the same weights always set the same bar, and an answer that is fed back meets it.
+ * <p>One peak for the whole group would be too lax, because one overloaded corner would excuse any imbalance elsewhere.
+ * So the members are settled in rounds, starting from an {@link Lpt} layout:
  *
- * <p>The members are settled bottleneck by bottleneck. The peak of those that are left is lowered as far as it will go. Its
- * <i>bottleneck</i> is the members that could take work from it, and those that could take work from them. They may all carry
- * that load, and the rest is then held to a lower one. A <i>heavy item</i>, an item that alone is above the mean even on the
- * fastest member, widens no bottleneck: it lets only its own holder carry more.
+ * <ol>
+ *   <li>Take the most loaded member that is not settled, and lower its load as far as the search can.
+ *   <li>Find its <i>bottleneck</i>: that member, those that could take one of its items, those that could take one of
+ *       theirs, and so on.
+ *   <li>Settle them all, with that load as their need. The members that remain get a lower need in a later round.
+ * </ol>
+ *
+ * <p>A <i>heavy item</i> is one that by itself would put even the fastest member above the mean load. It brings no
+ * other member into a bottleneck, and raises the need only of whoever holds it. For example, three equal members share
+ * the weights 100, 10, 10, 10 and 10. The holder of the 100 needs 100, and the other two need 20 each.
  */
 final class TargetLoads {
     private final Items items;
@@ -72,7 +80,10 @@ final class TargetLoads {
         }
     }
 
-    /** Which of several like items the search left on a slow member is chance, so any as heavy excuses as much. */
+    /**
+     * It is chance which of several similar items the search left on a slow member. So an item's need also applies to
+     * every item of its pool that is at least as heavy.
+     */
     private void passNeedsToHeavierItems() {
         double[] needOfPool = new double[items.pools.count()];
         for (int first = 0, end; first < items.count; first = end) {
@@ -245,7 +256,7 @@ final class TargetLoads {
         return item == Items.NONE ? 0 : needOfItem[item];
     }
 
-    /** The weight that a member would carry if items could be cut, or its need where a heavy item makes that too much. */
+    /** The weight that a member would carry if items could be cut, but no more than its need allows. */
     long shareOf(int member) {
         return shareOfMember[member];
     }

@@ -18,7 +18,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Changes that keep every member good enough, and save moves or cross-rack reads. */
+/** Changes that save moves or cross-rack reads, and keep every member within its {@link Tolerances}. */
 final class Tidying {
     /** How many items on either side of a weight are tried in exchange. */
     private static final int NEIGHBOURS = 4;
@@ -27,7 +27,10 @@ final class Tidying {
 
     private Tidying() {}
 
-    /** Members of one kind can trade all they have, to whoever owns most of it. Saves 4% of moves at tolerance 0. */
+    /**
+     * Members of one kind can exchange their whole shares without changing the balance. This gives each share to the
+     * member that already owns most of it, which saves 4% of the moves at a tolerance of 0.
+     */
     static int[] matchedToOwners(Items items, int[] memberOf) {
         int[][] kinds = items.membersOfKind;
         int[] kindOf = items.kind;
@@ -92,8 +95,8 @@ final class Tidying {
                     && (!items.isRemote(back, from) || items.isRemote(back, layout.memberOf(back)));
             int owner = items.owner[item];
             if (owner != NOBODY) {
-                // Its owner may as well give up one that is local here: under 1% fewer cross-rack reads after a
-                // scale-out.
+                // The owner could keep this item, and give up one that is local to the receiver. After a scale-out that
+                // saves under 1% of the cross-rack reads.
                 exchange(
                         layout,
                         limits,

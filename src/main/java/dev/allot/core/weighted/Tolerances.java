@@ -3,14 +3,18 @@ package dev.allot.core.weighted;
 import static dev.allot.core.weighted.Items.NONE;
 
 /**
- * The loads that are good enough. A member's <i>ceiling</i> is what {@link TargetLoads} says it may need to carry, plus
- * the tolerance. Its <i>floor</i> is half of its share.
+ * The loads that are good enough. A member's <i>ceiling</i> is its need, from {@link TargetLoads}, plus the tolerance.
+ * Its <i>floor</i> is half of its share, so that a new member is not left idle just because nobody is overloaded. With
+ * a need and a share of 20 and a tolerance of 5%, any load from 10 to 21 will do.
  *
- * @param highest the tolerance is cut off here, so that saving a move never raises the peak
+ * @param highest the tolerance never lifts a ceiling above this load, so that saving a move never raises the peak
  */
 record Tolerances(TargetLoads targets, double tolerance, double highest) implements LoadBounds {
 
-    /** A tolerance on a heavy item could swallow all other work, so its holder gets at most an ordinary load on top. */
+    /**
+     * The tolerance on a very heavy item could exceed all the other weights together. So its holder may carry at most
+     * one ordinary member's need on top of it.
+     */
     @Override
     public double ceiling(int member, int heaviestItem) {
         double ordinary = targets.needOf(member);
@@ -45,8 +49,8 @@ record Tolerances(TargetLoads targets, double tolerance, double highest) impleme
         Items items = layout.items;
         long amount = items.weight[item] - (back == NONE ? 0 : items.weight[back]);
         int giver = amount > 0 ? from : to;
-        // The heavy item that lets a member carry much may be what it gives away, so the sure test comes after the
-        // move.
+        // A member's ceiling depends on its heaviest item, which may be the one that it gives away. So this test only
+        // rules out what cannot work, and the exact one follows the move.
         if (layout.loadWith(to, amount) > Math.max(ceiling(layout, to), ceiling(to, item))
                 || layout.loadWith(from, -amount) > Math.max(ceiling(layout, from), ceiling(from, back))
                 || (amount != 0 && layout.weight(giver) - Math.abs(amount) < floor(giver))

@@ -10,10 +10,20 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 
 /**
- * Minimises the makespan, the peak of weight ÷ capacity, with few moves. That is NP-hard, so the search is bounded by
- * counted work, and is exact only for small groups. {@link TargetLoads} says how well the group can be balanced at all,
- * the tolerance turns that into {@link Tolerances}, and local search brings the present state within them.
- * {@link Draining} is restated beforehand, every step keeps the caps, and {@link HostDescent} comes last.
+ * Lowers the highest load in a group, with few moves. A member's <i>load</i> is the weight of its partitions divided by
+ * its capacity. Finding the lowest peak is makespan scheduling, which is NP-hard. So the search stops after a counted
+ * number of steps ({@link Effort}), and is exact only for small groups.
+ *
+ * <ol>
+ *   <li>{@link Draining} restates draining as subscriptions and caps. Every later step keeps the caps.
+ *   <li>{@link TargetLoads} balances the group from scratch, to learn what loads are possible.
+ *   <li>{@link Tolerances} turns those loads into a ceiling and a floor for each member.
+ *   <li>Starting from what the members own, {@link Descent} lightens those above their ceiling, and {@link Filling}
+ *       raises those below their floor. Both leave a group alone that is already within its bounds.
+ *   <li>{@link Tidying} and {@link FormerOwners} save moves and cross-rack reads within those bounds.
+ *   <li>{@link HostDescent} evens out the hosts.
+ *   <li>{@link Weightless} shares the partitions of weight 0 by count.
+ * </ol>
  */
 public final class WeightedSolver {
     private static final int BYTES_PER_PARTITION = 180;
@@ -24,7 +34,10 @@ public final class WeightedSolver {
     private final Layout layout;
     private final Tolerances limits;
 
-    /** For moves that only save cross-rack reads. They may not use up the room that keeps noise from causing churn. */
+    /**
+     * A quarter of the tolerance, for changes that only save cross-rack reads. If those filled members up to their
+     * ceilings, the least noise in the weights would cause moves at the next call.
+     */
     private final Tolerances strict;
 
     private WeightedSolver(Items items, TargetLoads targets) {
@@ -107,7 +120,10 @@ public final class WeightedSolver {
         return layout;
     }
 
-    /** The bar comes from the targets, so it too is the same whoever owns what. A fresh group leaves room for noise. */
+    /**
+     * The hosts' ceiling comes from the target layout, so it does not depend on who owns what. A group without owners
+     * uses only half of the tolerance, and leaves the rest for noise in later weights.
+     */
     private void lightenHosts(long mostMoves) {
         double best = HostDescent.bestPeak(new Layout(items, targets.layout()), new Tolerances(targets, 0, 0));
         double ceiling = (1 + limits.tolerance() / (fresh ? 2 : 1)) * best;
@@ -125,7 +141,8 @@ public final class WeightedSolver {
         Descent.toCeilings(layout, limits);
         fallBackOnTargets();
         Filling.toFloors(layout, limits, Long.MAX_VALUE);
-        // Saving a move may open a gift, which the next call would otherwise take.
+        // Undoing a move may make it possible to raise a member to its floor. Do that now, or the next call would move
+        // partitions although nothing has changed.
         do {
             saveMoves();
             preferLocalRacks();
@@ -139,7 +156,7 @@ public final class WeightedSolver {
         }
     }
 
-    /** For the components in which local search was not enough. */
+    /** Where local search left a member above its ceiling, its whole component takes the target layout. */
     private void fallBackOnTargets() {
         BitSet stuck = new BitSet();
         layout.members().stream()
@@ -153,7 +170,7 @@ public final class WeightedSolver {
         }
     }
 
-    /** The ceilings are out of reach, so each move goes where it helps most. */
+    /** For when {@code maxMoves} is too low to reach the ceilings: makes each move where it helps most. */
     private void spend(long mostMoves) {
         Descent.within(layout, limits, mostMoves);
         if (isSmall() && layout.peak() > limits.peak()) {

@@ -84,7 +84,10 @@ final class Weightless {
         }
     }
 
-    /** The fullest members give first. Any of the moves brings the state nearer to the target, so capped calls converge. */
+    /**
+     * Makes as many of the moves to the target as are allowed, from the fullest members first. Each brings the group
+     * nearer to the target, so repeated calls reach it.
+     */
     private int[] partWay(int[] present, int[] target, long movesLeft) {
         record PendingMove(int partition, double giversLoad) {}
         List<PendingMove> moves = new ArrayList<>();

@@ -7,14 +7,20 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer group to assign. Ids and names are 1 to 255 characters, any but control characters.
+ * A consumer group to assign. The following holds for every call that takes a group. Ids and names are 1 to 255
+ * characters, any but control characters, and are never trimmed or case-folded. A null field counts as absent, but a
+ * null in a list or a map is a fault, except as a replica's rack. An unknown field, a repeated key and a fraction where
+ * a count belongs are faults too.
  *
  * @param groupId Record the result under this group, and start from the group's latest result. Without it nothing is
- *     stored.
- * @param strategy A name from `GET /strategies`, or a Kafka class name. If absent, the members vote. With no votes a
- *     group in history keeps its strategy, and any other gets the default, `range`.
- * @param dryRun Read history, but record nothing.
- * @param expectedGeneration Answer 409 unless this is the group's latest generation. 0 means that it has none.
+ *     stored. It cannot be `.` or `..`, which no URL can carry.
+ * @param strategy A name from `GET /strategies`, or a Kafka class name. Letter case, `-` and `_` are ignored. If it is
+ *     absent, the members vote with their `strategies`. With no votes a group in history keeps its last strategy, and
+ *     any other gets the default, `range`.
+ * @param dryRun Read history, but record nothing. A dry run is never taken for a retry.
+ * @param expectedGeneration Answer 409 unless this is the group's latest generation. 0 means that it has none. It needs
+ *     a `groupId`. A request that differs from the latest only in this field is no retry, so raise it to ask for
+ *     another step.
  */
 public record AssignmentRequest(
         @Name @Nullable String groupId,

@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
- * A group to try several strategies on. It is any body of `/assignments`, and may add `strategies`. Nothing is recorded,
- * and a `strategy` is tried beside the others.
+ * A group to try several strategies on. It is any body of `/assignments`, and may add `strategies`. Nothing is
+ * recorded, and a `strategy` is tried beside the others.
  *
- * @param strategies The strategies to try. If absent, all but those loaded from Kafka classes.
+ * @param strategies The strategies to try. If it is absent, all are tried except loaded Kafka classes, which run only
+ *     when they are named.
  */
 @Extends(AssignmentRequest.class)
 public record ComparisonRequest(

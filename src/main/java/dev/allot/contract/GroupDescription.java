@@ -22,14 +22,26 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  *
  * @param topics The topics that members may read.
  * @param members The consumers. It may be empty, for a group scaled to zero.
- * @param previous Who holds what now: partitions by member id and topic. It may name members that have left, and it
- *     replaces history's record of ownership. `{}` says that nobody holds anything.
- * @param options Settings that only some strategies can honour. `/assignments` refuses the others, and the what-if
- *     calls skip them.
+ * @param previous Who holds what now: partitions by member id and topic. It may name members that have left, and `{}`
+ *     says that nobody holds anything. It replaces history's record of ownership, but history still supplies former
+ *     owners, instance ids and triggers. Claims are judged partition by partition. A member outranks one that has left.
+ *     Among members, the one with the highest `generation` owns the partition and the next is its former owner, while a
+ *     tie at the top leaves it without an owner. A claim on a partition that does not exist owns nothing, but a plan
+ *     still revokes it.
+ * @param options Settings that only some strategies can honour. `/assignments` answers 400 for any other strategy, and
+ *     comparisons and simulations list it under `skipped`. The same holds for the rules `coPartitioned`, `draining` and
+ *     `maxPartitions`, so a constraint is never dropped.
  * @param coPartitioned Sets of topics that are joined, such as `[["orders", "payments"]]`. Partition n of each topic in
- *     a set goes to one member that reads the whole set. A set's topics must have equal sizes.
+ *     a set forms a bundle, which goes to one member that reads the whole set. A set's topics must be listed under
+ *     `topics` and have equal sizes, and no topic may be in two sets. A member that reads only part of a set gets none
+ *     of it, and if all the set's readers do so, the answer is 400. Balance, racks, `maxPartitions` and `maxMoves`
+ *     count a bundle as one, while metrics go on counting partitions. A bundle weighs the sum of its partitions, and is
+ *     local to a rack only where they all are. A bundle that is split today is owned by the member that holds most of
+ *     it, and bringing the rest to that member does not count against `maxMoves`. The sticky strategies, `spread` and
+ *     `weighted` keep this rule, and so does `range` where a set's topics have the same subscribers.
  * @param running What the group runs in Kafka today.
- * @param sampleSeconds The time that `weights` and `consumed` cover. With it, findings and advice speak of rates and times.
+ * @param sampleSeconds The time that `weights` and `consumed` cover. With it, findings and advice speak of rates and
+ *     times. No strategy reads it.
  * @param observed What an import saw, beside the figures.
  * @param explain Add each member's share, and each move with its reason, to the answer.
  */

@@ -19,18 +19,28 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * A consumer. It reads the topics that it names and those that match its pattern or, with neither, every topic.
  *
  * @param id Unique in the group.
- * @param topics The names of the topics that it reads. An empty list needs a `pattern` or `unsubscribed` beside it.
- * @param pattern It reads the topics whose whole name matches this RE2 pattern.
- * @param unsubscribed True for a member that reads nothing.
+ * @param topics The names of the topics that it reads. An empty list could mean every topic or none, so it needs a
+ *     `pattern` or `unsubscribed` beside it.
+ * @param pattern It reads the topics whose whole name matches this RE2 pattern. It cannot be empty, nor longer than
+ *     `allot.limits.pattern-size` (2,000 by default) once its counted repeats are written out. A pattern that ignores
+ *     case, with `(?i)`, cannot hold a hexadecimal escape in braces or characters from U+1C80 on.
+ * @param unsubscribed True for a member that reads nothing. It then takes no `topics` or `pattern`.
  * @param instanceId Its `group.instance.id`, unique in the group. Static members sort first, and history follows them
  *     across a change of `id`.
  * @param generation How recent its entry in `previous` is; -1 if absent. The highest wins a contested partition.
- * @param strategies Its `partition.assignment.strategy` list, best first, for the vote.
- * @param rack Its `client.rack`.
+ * @param strategies Its `partition.assignment.strategy` list, best first. Where the request names no `strategy`, the
+ *     members vote as in Kafka: of the strategies that are on every list, each member votes for its first. The first
+ *     member in sort order breaks a tie. A member without a list accepts all and does not vote. If no strategy is on
+ *     every list, the answer is 400.
+ * @param rack Its `client.rack`. An empty one means unknown.
  * @param capacity Its speed relative to the others; 1 if absent.
- * @param host The machine or pod that it shares with others. Without one it is alone on its own.
- * @param draining True makes it the last resort: it gets only what no other member can take. For a pod about to stop, or a standby.
- * @param maxPartitions It never gets more than this. Joined partitions count as one.
+ * @param host The machine or pod that it shares with other members. A member without one counts as a host of its own.
+ *     Unlike a rule, a host may be ignored by a strategy.
+ * @param draining True makes it the last resort: it gets only what no other member can take. Use it for a pod that is
+ *     about to stop, or a standby. The sticky strategies, `spread` and `weighted` keep this rule.
+ * @param maxPartitions It never gets more partitions than this. Joined partitions count as one. The sticky strategies,
+ *     `spread` and `weighted` keep this rule. If the caps leave too little room, the answer is a 400 that names the
+ *     topics and the missing room, unless `options.allowUnassigned` is set.
  * @param clientId Its `client.id`. No strategy reads it.
  */
 @Counted(Limit.MEMBERS)

@@ -16,7 +16,10 @@ final class PatternPrefilter {
 
     private static final String IGNORE_CASE = "(?i)";
 
-    /** Tokens that change how their neighbours are read: flags, named groups, quoted text, numbered escapes and the like. */
+    /**
+     * Tokens that change how their neighbours are read: flags, named groups, quoted text, numbered escapes and the
+     * like.
+     */
     private static final Pattern OBSCURE = Pattern.compile("\\(\\?[^:]|\\\\[0-9QpPx]|\\[:");
 
     private final Deque<String> tokens;

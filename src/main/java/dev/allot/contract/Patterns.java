@@ -12,9 +12,15 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Checks and matches subscription patterns. RE2 matches in linear time, but compiling is unbounded and cannot be interrupted. */
+/**
+ * Checks and matches subscription patterns. RE2 matches in linear time, but compiling is unbounded and cannot be
+ * interrupted.
+ */
 public final class Patterns {
-    /** One token: quoted text, flags, an escape, a class, a counted repeat with its larger bound, or any other character. */
+    /**
+     * One token: quoted text, flags, an escape, a class, a counted repeat with its larger bound, or any other
+     * character.
+     */
     private static final Pattern TOKEN = Pattern.compile(
             "(?s)(\\\\Q.*?(?:\\\\E|$))|\\(\\?[imsU-]*\\)|\\\\[pPx]\\{[^}]*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]|\\{(\\d{1,4})(?:,(\\d{1,4})?)?\\}|.");
 

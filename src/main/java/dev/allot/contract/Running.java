@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the group runs in Kafka today, as far as that is known. It decides which steps a comparison recommends.
  *
- * @param protocol `classic`, `consumer` for the protocol of KIP-848, or `assign` for readers that commit without joining.
- * @param assignor The assignor's name as Kafka shows it, such as `range`, `cooperative-sticky` or `uniform`, or its class.
+ * @param protocol `classic`, `consumer` for the protocol of KIP-848, or `assign` for readers that commit without
+ *     joining.
+ * @param assignor The assignor's name as Kafka shows it, such as `range`, `cooperative-sticky` or `uniform`, or its
+ *     class.
  * @param client The client library: `java`, `streams`, `librdkafka`, `sarama`, `kafka-go`, `franz-go`, `kafkajs`,
  *     `kafka-python`, `aiokafka`, `connect`, `smallrye` or another.
  * @param brokerPlugins False if the brokers take no plug-in, as on a managed service.

@@ -93,8 +93,8 @@ class GroupController {
     /**
      * List the groups in history.
      *
-     * @param limit The most groups on the page.
-     * @param cursor The `next` of the page before.
+     * @param limit The most groups on the page. A page may be shorter, so go on until one has no `next`.
+     * @param cursor The `next` of the page before, unchanged. Leave it out for the first page.
      * @return A page of groups.
      */
     @GetMapping
@@ -179,8 +179,8 @@ class GroupController {
      * List a group's generations. The oldest ones may have been dropped to make room.
      *
      * @param groupId The group's id, percent-encoded.
-     * @param limit The most generations on the page.
-     * @param cursor The `next` of the page before.
+     * @param limit The most generations on the page. A page may be shorter, so go on until one has no `next`.
+     * @param cursor The `next` of the page before, unchanged. Leave it out for the first page.
      * @return A page of generations.
      */
     @GetMapping("/{groupId}/generations")

@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
- * Keeps something that was decoded from each group's latest generation, in a twentieth of the heap. The store alone says
- * which generation is the latest, so a value counts only for the token that it was made for.
+ * Keeps something that was decoded from each group's latest generation, in a twentieth of the heap. The store alone
+ * says which generation is the latest, so a value counts only for the token that it was made for.
  */
 final class LatestCache<T> {
     record Versioned<T>(String token, T value) {}

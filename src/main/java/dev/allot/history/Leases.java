@@ -2,7 +2,9 @@ package dev.allot.history;
 
 import java.time.Duration;
 
-/** Which replica may steer a group, and whether an operator has paused that. Replicas that share a history share these. */
+/**
+ * Which replica may steer a group, and whether an operator has paused that. Replicas that share a history share these.
+ */
 public interface Leases {
 
     enum Grant {

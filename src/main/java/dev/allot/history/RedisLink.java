@@ -25,8 +25,8 @@ import org.springframework.data.redis.connection.RedisSentinelConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /**
- * The connection to Redis, and what its failures mean. Lettuce reconnects only when a socket closes, but a failover
- * can leave one open to a server that is silent, or no longer the primary. So after a failure the connection is replaced,
+ * The connection to Redis, and what its failures mean. Lettuce reconnects only when a socket closes, but a failover can
+ * leave one open to a server that is silent, or no longer the primary. So after a failure the connection is replaced,
  * in the background, and no caller waits for a Redis that is known to be down.
  */
 final class RedisLink implements AutoCloseable {

@@ -13,7 +13,10 @@ import java.io.IOException;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Gives each request its {@link Budget}, {@link Upload} and {@link Download}, and takes its memory back once the answer is written. */
+/**
+ * Gives each request its {@link Budget}, {@link Upload} and {@link Download}, and takes its memory back once the answer
+ * is written.
+ */
 @Component
 class AdmissionFilter extends OncePerRequestFilter {
     /** The request attribute that holds the budget. Controllers name their parameter after it. */

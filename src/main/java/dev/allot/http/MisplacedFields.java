@@ -68,7 +68,10 @@ class MisplacedFields implements WebMvcConfigurer, HandlerInterceptor {
         });
     }
 
-    /** The same for {@code dryRun=1}, {@code dry_run} and {@code dry%2Drun}; and for {@code options.x} and {@code options}. */
+    /**
+     * The same for {@code dryRun=1}, {@code dry_run} and {@code dry%2Drun}; and for {@code options.x} and
+     * {@code options}.
+     */
     private static String key(String parameter) {
         String name = parameter.replaceFirst("=.*", "");
         try {

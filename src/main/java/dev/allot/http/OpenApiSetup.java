@@ -35,7 +35,9 @@ import org.springframework.http.HttpStatus;
 import org.springframework.web.method.HandlerMethod;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Completes the document that springdoc makes from the controllers: their errors, and examples that run as they are. */
+/**
+ * Completes the document that springdoc makes from the controllers: their errors, and examples that run as they are.
+ */
 @Configuration(proxyBeanMethods = false)
 class OpenApiSetup {
     private record ExampleRequest(String name, String summary, Object request) {}

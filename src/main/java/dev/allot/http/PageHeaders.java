@@ -7,7 +7,9 @@ import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Lets the page load only its own files, and makes the browser refuse to turn any string but its templates into markup. */
+/**
+ * Lets the page load only its own files, and makes the browser refuse to turn any string but its templates into markup.
+ */
 @Configuration(proxyBeanMethods = false)
 class PageHeaders implements WebMvcConfigurer, HandlerInterceptor {
     private static final String POLICY =

@@ -6,13 +6,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An error, as RFC 9457 problem details.
+ * An error, as RFC 9457 problem details. Every error has this form, with the media type `application/problem+json`. A
+ * refused request changes nothing.
  *
- * @param type A stable name for the kind of error, such as `urn:allot:problem:invalid-request`.
+ * @param type A stable name for the kind of error: `urn:allot:problem:` and one of the following. `invalid-request` has
+ *     status 400, `not-found` 404, `method-not-allowed` 405, `not-acceptable` 406, `upload-too-slow` 408,
+ *     `generation-conflict` 409, `limit-exceeded` 413 and `unsupported-media-type` 415. `strategy-failed` and
+ *     `internal-error` have status 500, and the service's log has their cause. `busy`, `out-of-time`,
+ *     `history-unavailable` and `cluster-unavailable` have status 503 and the header `Retry-After`, and it is safe to
+ *     send the same request again. `history-full` has status 507.
  * @param title The kind of error in a few words.
  * @param status The HTTP status.
  * @param detail What went wrong this time.
- * @param errors With status 400: the faults that were found, up to 50.
+ * @param errors With status 400: the faults that were found, up to 50. Outside the body, the faults are a raw `;` in
+ *     the path (write `%3B`), a `Host` that the service does not answer to, and a query parameter that names a field of
+ *     the body, such as `?dryRun=true`. Other unknown query parameters are ignored.
  * @param currentGeneration With status 409: the group's latest generation, or 0 if it has none.
  * @param limit With status 413: the setting that holds the limit.
  */

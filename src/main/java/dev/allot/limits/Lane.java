@@ -1,6 +1,8 @@
 package dev.allot.limits;
 
-/** The kinds of work that take turns apart, so that quick work never queues behind slow work. The quickest come first. */
+/**
+ * The kinds of work that take turns apart, so that quick work never queues behind slow work. The quickest come first.
+ */
 enum Lane {
     TINY,
     MODEST,

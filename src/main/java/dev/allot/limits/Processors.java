@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
  * lane. One that just runs on is moved there when a turn is free.
  */
 final class Processors implements AutoCloseable {
-    /** Large requests hold memory while they wait. This is long enough for a caller that retries at once to cost little. */
+    /**
+     * Large requests hold memory while they wait. This is long enough for a caller that retries at once to cost little.
+     */
     private static final Duration BRIEF_WAIT = Duration.ofSeconds(1);
 
     /** Time in a lane is counted in ticks, which stand still while the whole process does. */

@@ -29,11 +29,15 @@ class AssignmentController {
     }
 
     /**
-     * Assign a group's partitions. With a `groupId` the result is recorded and the next request starts from it; a
-     * request equal to the latest one is a retry, and gets the recorded answer.
+     * Assign a group's partitions. With a `groupId` the result is recorded, and the requests for that group take effect
+     * one after another, each starting from the last. History also remembers what departed members last held, and they
+     * count as former owners when they return. A request that equals the group's latest one, whatever the order of its
+     * lists, is a retry. It gets the recorded answer, even where it would otherwise get 409, and makes no new
+     * generation.
      *
      * @param request The group.
-     * @return The assignment. The header `Server-Timing: assign;dur=` gives the strategy's time in milliseconds.
+     * @return The assignment. The header `Server-Timing: assign;dur=` gives the strategy's time in milliseconds, which
+     *     is 0 for a retry.
      */
     @PostMapping(
             path = "/assignments",

@@ -9,7 +9,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The highest load that an assignor may give one of so many members that are alike. It never rises with more members. */
+/**
+ * The highest load that an assignor may give one of so many members that are alike. It never rises with more members.
+ */
 public final class AssignorPeaks {
     private AssignorPeaks() {}
 

@@ -18,7 +18,7 @@ class SizingController {
     }
 
     /**
-     * Find how many members are enough. It lists the counts at which the peak load falls.
+     * Find how many members are enough. It lists the counts at which the peak load falls, and records nothing.
      *
      * @param request The topics, and what one member can carry.
      * @return The useful counts, and the fewest that reach the target.

@@ -15,13 +15,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group to find the right size for. Only `topics` is needed: it is sized for members that are alike and read everything.
+ * A group to find the right size for. Only `topics` is needed: it is sized for members that are alike and read
+ * everything.
  *
  * @param targetLoad What one member can carry: in the unit of the weights, or in partitions without them. Joined
- *     partitions count as one. If absent, it is taken from the readings where they show members at their limit.
+ *     partitions count as one. If it is absent and the readings show members at their limit, it is 80% of what such a
+ *     member reads, or more where the heaviest partition needs that and one member can read it.
  * @param targetRate The same for each second, in place of `targetLoad`. It needs `sampleSeconds`.
  * @param membersPerHost The counts go up in steps of this; 1 if absent.
- * @param maxMembers The largest count to try; 1000 if absent.
+ * @param maxMembers The largest count to list; 1000 if absent. It cannot be below `membersPerHost`.
  */
 public record SizingRequest(
         @JsonUnwrapped @MayOmit("members") @Valid GroupDescription group,

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param current The previous state as it stands, where there is one.
  * @param findings What is wrong with the group as it stands, worst first. A healthy group has none.
  * @param results What `/assignments` would answer for each strategy.
- * @param skipped The strategies that could not honour the options or keep the rules.
+ * @param skipped The strategies that could not honour the options or keep the rules. If that is all of them, the call
+ *     answers 400 instead.
  * @param recommendation What to do, and why.
  */
 public record ComparisonResponse(
@@ -29,8 +30,9 @@ public record ComparisonResponse(
     /**
      * The previous state, before any rebalance.
      *
-     * @param metrics Over the partitions that a member holds and still subscribes to.
-     * @param assignment Those partitions, by member id and topic.
+     * @param metrics These cover the partitions that a member holds and still subscribes to. They have no `load` while
+     *     some partition is unread.
+     * @param assignment The partitions that a member holds and still subscribes to, by member id and topic.
      * @param members With `explain`: what each member has, by id.
      */
     public record CurrentState(

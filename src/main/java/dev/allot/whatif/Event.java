@@ -20,20 +20,40 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
- * Something that happens to a group.
+ * Something that happens to a group. An event that makes no sense at its time, such as one that names an unknown member
+ * or shrinks a topic, is a 400 with its pointer. So is a field that its type has no use for.
  *
- * @param type `join`, `leave`, `crash`, `restart`, `subscribe`, `unsubscribe`, `resize`, `together` or `deploy`.
+ * @param type What happens. A `join` or a `leave` causes one rebalance, but a static member sends no LeaveGroup, so its
+ *     `leave` is the same as a `crash`. After a `crash` the member's partitions go unread for the session timeout, and
+ *     then there is one rebalance. A `restart` causes no rebalance if the member is static and is back within the
+ *     session timeout. Any other member leaves, and joins again after `downMs`. A dynamic one returns under a new id,
+ *     such as `c1~1`, and with no past. A `subscribe` replaces a member's subscription and an `unsubscribe` makes it
+ *     read nothing, and each causes one rebalance unless the member reads the same topics as before. A `resize` grows a
+ *     topic, and causes one rebalance unless the size stays the same or nobody reads the topic. A `together` makes
+ *     several events happen at the same moment. A `deploy` replaces every member as a Kubernetes Deployment does. A pod
+ *     is the members that share a `host`, or one member without a host, and pods go in the order of their members' ids.
+ *     The deploy stops `maxUnavailable` pods and starts `maxSurge` more than that. The new ones join after `downMs`,
+ *     and once the group has settled, it stops and starts as many again.
  * @param member For `join`: the new member.
  * @param id For `leave`, `crash`, `restart`, `subscribe` and `unsubscribe`: the member, by the id that it first had.
- * @param downMs For `restart`: how long the member is away. For `deploy`: how long a new pod takes to join. 0 if absent.
+ *     One that has come back as `c1~1` is still called `c1` here.
+ * @param downMs For `restart`: how long the member is away. For `deploy`: how long a new pod takes to join. 0 if
+ *     absent.
  * @param topics For `subscribe`: the topics that the member reads from now on.
  * @param pattern For `subscribe`: an RE2 pattern for them, beside or in place of `topics`.
  * @param topic For `resize`: the topic.
- * @param partitions For `resize`: its new count, which cannot be lower.
- * @param events For `together`: what happens at the same moment. None may be a `together` or a `deploy`.
- * @param maxSurge For `deploy`: how many pods there may be beyond the group's own. If absent, 1, or 0 where
- *     `maxUnavailable` is above 0.
- * @param maxUnavailable For `deploy`: how many pods may be missing; 0 if absent.
+ * @param partitions For `resize`: its new count, which cannot be lower. New partitions have unknown racks and the
+ *     topic's mean weight. Joined topics must be resized in one `together`.
+ * @param events For `together`: what happens at the same moment, such as the loss of a host or a rack. None may be a
+ *     `together` or a `deploy`, and at most one may concern each member. A rebalance needs an answer from every member.
+ *     So one that begins while a member is silent stalls until that member is back or its session ends, and takes in
+ *     whatever happens meanwhile. Eager members read nothing during the stall.
+ * @param maxSurge For `deploy`: how many pods there may be beyond the group's own. If it is absent it is 1, or 0 where
+ *     `maxUnavailable` is above 0. The two cannot both be 0. Without a surge, static members keep their instance ids.
+ *     With one, old and new pods run side by side, so the new ones get new instance ids and hosts, and each old static
+ *     member's partitions wait for the session timeout.
+ * @param maxUnavailable For `deploy`: how many pods may be missing; 0 if absent. With no surge, 1 is like a
+ *     StatefulSet, and the number of pods is like the Recreate strategy.
  */
 @Counted(Limit.EVENTS)
 record Event(

@@ -18,13 +18,15 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * A group at the start, and what happens to it. Without `previous` each strategy starts from its own first assignment,
  * which is not counted.
  *
- * @param strategies The strategies to play. If absent, all but those loaded from Kafka classes.
+ * @param strategies The strategies to play. If it is absent, all are played except loaded Kafka classes, which run only
+ *     when they are named.
  * @param sessionTimeoutMs The consumers' `session.timeout.ms`; 45000 if absent.
- * @param heartbeatIntervalMs The consumers' `heartbeat.interval.ms`; 3000 if absent.
+ * @param heartbeatIntervalMs The consumers' `heartbeat.interval.ms`; 3000 if absent. It must be below the session
+ *     timeout.
  * @param eagerPauseMs How long an eager rebalance stops the partitions that have a reader, as the consumers'
  *     `rebalance-latency-avg` shows it; one heartbeat interval if absent.
  * @param events What happens, in order. The group settles after each.
- * @param assignments False leaves the assignments out of the answer.
+ * @param assignments False leaves the assignments out of the answer. They are most of a large one.
  */
 public record SimulationRequest(
         @JsonUnwrapped @Valid GroupDescription group,

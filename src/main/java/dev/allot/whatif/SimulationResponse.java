@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * What the events cost under each strategy.
  *
  * @param results One for each strategy.
- * @param skipped The strategies that could not honour the options, or keep the rules throughout.
+ * @param skipped The strategies that could not honour the options or keep the rules, at the start or later. If an event
+ *     leaves no strategy, the call answers with a 400 that points at that event.
  */
 public record SimulationResponse(
         List<SimulationResult> results, @Nullable List<ComparisonResponse.SkippedStrategy> skipped) {
@@ -43,10 +44,12 @@ public record SimulationResponse(
     public record SimulationStep(Event event, List<SimulatedRebalance> rebalances, long unreadPartitionMs) {}
 
     /**
-     * The outcome of one rebalance.
+     * The outcome of one rebalance. It is what `/assignments` would give if the same steps were posted under a
+     * `groupId`. Under `options.maxMoves`, no extra rebalance follows to finish the work.
      *
      * @param assignment Partitions by member id and topic, unless the request said `"assignments": false`.
-     * @param unassigned Beside `assignment`: the partitions, by topic, that the caps have no room for.
+     * @param unassigned Beside `assignment`: the partitions, by topic, that the caps have no room for. They wait
+     *     unread, even without `options.allowUnassigned`.
      * @param triggers The members that joined and left since the rebalance before.
      * @param unreadPartitionMs The part of the total that is due to this rebalance and to the wait before it.
      * @param metrics As `/assignments` would give them.
@@ -66,15 +69,19 @@ public record SimulationResponse(
      * The cost of all the events, and how the group ends.
      *
      * @param rebalances How many there were.
-     * @param generations Group generations: a cooperative rebalance that moves a partition takes two.
+     * @param generations Group generations: one for each rebalance, and two for a cooperative one that moves a
+     *     partition.
      * @param moved Partitions taken from a member that was still in the group.
      * @param inherited Partitions whose owner had left.
      * @param paused Partitions whose reader had to stop.
-     * @param unreadPartitionMs Partitions times the milliseconds that each went unread. It is a model: the time in
-     *     which its reader is away or it has no possible reader, and one heartbeat interval for each partition paused or
-     *     inherited. An eager pause takes `eagerPauseMs`.
-     * @param leftUnread The partitions, by topic, that still have no reader at the end, because their last subscriber has
-     *     gone or the caps leave no room. `unreadPartitionMs` counts them only until the last event has settled.
+     * @param unreadPartitionMs Partitions times the milliseconds that each went unread. It is a model. It adds up the
+     *     time in which a partition's reader is away or stalled, the time in which it has no possible reader if its
+     *     topic had one before, one heartbeat interval for each partition that is inherited or moved cooperatively, and
+     *     `eagerPauseMs` for each that an eager rebalance pauses. It leaves out the time that consumers take to stop
+     *     and to load state, the broker's `group.initial.rebalance.delay.ms`, and the end that `max.poll.interval.ms`
+     *     puts to a stall.
+     * @param leftUnread The partitions, by topic, that still have no reader at the end, because their last subscriber
+     *     has gone or the caps leave no room. `unreadPartitionMs` counts them only until the last event has settled.
      * @param balance How evenly the partitions are shared at the end.
      * @param locality At the end, when both members and partitions have racks.
      * @param load At the end, when weights or capacities are given.

@@ -41,7 +41,8 @@ final class StrategyRun {
      * The group between two rebalances.
      *
      * @param held by member: how many partitions it reads
-     * @param orphans the partitions that have no reader: those of topics that have lost their last one, and those that the caps leave out
+     * @param orphans the partitions that have no reader: those of topics that have lost their last one, and those that
+     *     the caps leave out
      */
     private record StableGroup(Group group, int[] held, int[] orphans, Metrics metrics) {}
 

@@ -27,7 +27,8 @@ class WhatIfController {
     }
 
     /**
-     * Compare strategies on one group. It finds what is wrong with the group as it stands, and says what to do.
+     * Compare strategies on one group. It finds what is wrong with the group as it stands, and says what to do. It
+     * records nothing, and all its strategies share one deadline.
      *
      * @param request The group.
      * @return The findings, each strategy's answer, and a recommendation.
@@ -39,8 +40,9 @@ class WhatIfController {
     }
 
     /**
-     * Play events through each strategy. Members join, leave, crash, restart or change their subscription, topics
-     * grow, and deploys replace every member.
+     * Play events through each strategy. Members join, leave, crash, restart or change their subscription, topics grow,
+     * and deploys replace every member. It models Kafka's classic protocol and records nothing, and all its strategies
+     * share one deadline.
      *
      * @param request The group and the events.
      * @return Every rebalance, and the total cost for each strategy.

@@ -47,7 +47,9 @@ final class Constraints {
         found.forEach(fault -> faults.add(fault.pointer(), fault.detail()));
     }
 
-    /** Members mostly differ only in their names. Cascading to each of 10,000 would take a third of the request's time. */
+    /**
+     * Members mostly differ only in their names. Cascading to each of 10,000 would take a third of the request's time.
+     */
     private static List<Fault> faultsOfMembers(@Nullable List<GroupMember> members, Validator validator) {
         List<Fault> found = new ArrayList<>();
         GroupMember lastValid = null;

@@ -23,7 +23,9 @@ import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** From a body's bytes to a valid request: Jackson binds it and Bean Validation checks it. One refusal has all faults. */
+/**
+ * From a body's bytes to a valid request: Jackson binds it and Bean Validation checks it. One refusal has all faults.
+ */
 @Component
 public class RequestReader {
     private static final int LONGEST_TEXT = 20_000;

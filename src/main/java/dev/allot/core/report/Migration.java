@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param fresh Partitions that had no owner.
  * @param paused Partitions whose reader must stop: kept and moved ones under an eager strategy, moved ones under a
  *     cooperative one.
- * @param pending Under `maxMoves`: how many more partitions would move if this answer were fed back without it.
- *     It is 0 if the cap allows no further step.
+ * @param pending Under `maxMoves`: how many more partitions would move if this answer were fed back without that cap.
+ *     It is 0 if no further step fits within the cap, and the warning `max-moves-too-low` then says what is left.
  */
 public record Migration(
         int kept,

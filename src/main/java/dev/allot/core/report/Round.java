@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param releaseOthers When true, each member stops whatever it reads outside its assignment. `revoke` then lists what
  *     that is expected to be.
- * @param fence Workers that are no longer members. They must have stopped before this round.
+ * @param fence The workers in the baseline that are no longer members. They must have stopped before this round, and so
+ *     must any other worker that is not in `members`.
  * @param revoke The partitions that each member stops reading.
  * @param assign The partitions that each member starts reading, or goes on reading.
  */

@@ -40,7 +40,8 @@ public interface Budget {
     }
 
     /**
-     * Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices.  The work must do no I/O.
+     * Waits for a processor, and interrupts work that takes too long, which {@link Cancellation#check()} notices. The
+     * work must do no I/O.
      */
     <T> T inTime(Supplier<T> work);
 }

@@ -22,8 +22,10 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Co-partitioning as a reduction. Partition n of each topic in a set forms a <i>bundle</i>. A strategy sees each set as
- * one topic, read by those who read all of it, so its <i>units</i> are bundles and lone partitions.
+ * Keeps co-partitioned topics together without the solvers knowing of them. Partition n of each topic in a set forms a
+ * <i>bundle</i>: if orders and payments are joined, orders-3 and payments-3 are one. A strategy sees each set as one
+ * topic, which only the members that read the whole set subscribe to. So the <i>units</i> that it assigns are bundles,
+ * and the partitions of topics that are in no set.
  */
 final class Bundles {
 
@@ -129,8 +131,8 @@ final class Bundles {
     }
 
     /**
-     * The member that has most of a bundle. Of several, those that can keep it come first, and they take turns by the
-     * bundle's number. Failing any, what its first partition has.
+     * The member that has most of a bundle's partitions. In a tie, members that can keep the bundle come first, and
+     * take turns by the bundle's number. If no member has any, it is the answer for the bundle's first partition.
      */
     private int commonest(List<Member> members, int merged, int number, IntUnaryOperator memberOf) {
         int[] set = parts[merged];

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The racks of bundles: one is local where all its partitions are, and in doubt if any of them is. */
+/**
+ * Works out the racks of bundles. A bundle is local in a rack only if each of its partitions has a replica there. If
+ * any partition has a replica whose rack is unknown, so does the bundle.
+ */
 final class CommonRacks {
     /** No member's rack can have a control character in its name. */
     private static final List<@Nullable String> NONE = List.of("\0");

@@ -22,7 +22,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The one way from a group to an assignment, for every front end. An instance serves one group, under any strategies. */
+/**
+ * The one way from a group to an assignment, for every front end. An instance serves one group, under any number of
+ * strategies.
+ */
 public final class Engine {
     private final Group group;
     private final Rules rules;

@@ -18,11 +18,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Goes part of the way from the previous state to an exact answer. It takes only moves of that answer, so calls that are
- * fed back make no more moves in all than one uncapped call.
+ * Keeps to {@code maxMoves} by going part of the way from the previous state to an exact answer. It takes only moves of
+ * that answer, so a series of capped calls makes no more moves in all than one call without a cap.
  *
- * <p>Forced moves come first. Then draining members give, and then the fullest. A move that would put its receiver over
- * its cap brings one of the receiver's own moves with it, and so on along a <i>trail</i>.
+ * <p>Forced moves come first. Then draining members give partitions, and then the fullest members. If A's move would
+ * put B over its cap, B makes one of its own moves too, and so on. Such a series of moves is a <i>trail</i>.
  */
 final class MoveCap {
     private final Group group;
@@ -98,7 +98,8 @@ final class MoveCap {
             int giver = givers.remove().member;
             if (!toGive[giver].isEmpty()) {
                 IntList trail = followTrail(giver);
-                // Of a trail that is too long the end is kept, which makes room for the next call. A circle has no end.
+                // If the trail takes too many moves, undo it from the start. Its end stays, and makes room for the next
+                // call. A trail that ends where it began has to be undone whole.
                 int last = target.memberOf(trail.get(trail.size() - 1));
                 for (int step = 0; step < trail.size() && (moves > mostMoves || isOverCap(last)); step++) {
                     move(trail.get(step), group.ownership().owner(trail.get(step)));

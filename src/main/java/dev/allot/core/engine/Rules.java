@@ -107,7 +107,10 @@ final class Rules {
         }
     }
 
-    /** Throws an {@link IllegalStateException} that names the first breach, so a faulty strategy never gives a wrong answer. */
+    /**
+     * Throws an {@link IllegalStateException} that names the first breach, so that a faulty strategy never gives a
+     * wrong answer.
+     */
     void check(Assignment placed) {
         checkSubscribers(placed);
         Integer mostMoves = units.options().maxMoves();

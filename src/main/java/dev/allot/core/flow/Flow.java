@@ -7,10 +7,19 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow through a network.
+ * Solves a {@link FlowNetwork} for its largest or its cheapest flow.
  *
- * <p>The cheapest flow is found by the primal-dual method: reprice by shortest paths, route what can go at zero
- * reduced cost, and repeat. The flow is at every step the cheapest for what it has routed. Few distinct costs mean few rounds. It fails if a path costs 2<sup>62</sup> or more.
+ * <p>The cheapest flow is found by the primal-dual method. Each node has a <i>potential</i>, and an arc's <i>reduced
+ * cost</i> is its cost, plus its tail's potential, less its head's. Each round has two steps:
+ *
+ * <ol>
+ *   <li>{@link ShortestPaths} changes the potentials so that the cheapest paths from supply to demand have a reduced
+ *       cost of zero.
+ *   <li>{@link Pusher} routes supply along the arcs of zero reduced cost.
+ * </ol>
+ *
+ * <p>After every round the flow is the cheapest for what it has routed so far. The fewer distinct costs there are, the
+ * fewer rounds it takes. It fails if a path costs 2<sup>62</sup> or more.
  */
 public final class Flow {
     private final Residual graph;
@@ -58,9 +67,9 @@ public final class Flow {
     }
 
     /**
-     * The same for a network without prior costs, starting from a like one's flow.
+     * The cheapest flow of a network without prior costs, starting from the flow of a similar network.
      *
-     * @param earlierNode by node: what it was in that network, or {@link WarmStart#NEW}
+     * @param earlierNode by node: its index in that network, or {@link WarmStart#NEW}
      */
     public static Flow cheapest(FlowNetwork network, WarmStart start, int[] earlierNode) {
         Flow flow = new Flow(network);
@@ -83,7 +92,7 @@ public final class Flow {
         oversupplied = null;
     }
 
-    /** Returns whether it could. */
+    /** Returns whether the whole supply could be routed. */
     private boolean routeAll() {
         route();
         return unroutedSupply() == 0;

@@ -8,7 +8,7 @@ import java.util.Arrays;
 public final class FlowNetwork {
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
-    // With what solving and following the flow adds.
+    // These include the memory that solving the network and following its flow will take.
     private static final long BYTES_PER_NODE = 80;
     private static final long BYTES_PER_ARC = 80;
 
@@ -84,7 +84,10 @@ public final class FlowNetwork {
         full.add(arc);
     }
 
-    /** Gives an arc a second cost, 0 or more, of which any saving outranks all ordinary costs together. */
+    /**
+     * Gives an arc a cost of higher priority, 0 or more. The flow first minimises these, and ordinary costs only break
+     * the ties.
+     */
     public void setPriorCost(int arc, long cost) {
         if (arc >= priorCosts.length) {
             priorCosts = Arrays.copyOf(priorCosts, tails.length);

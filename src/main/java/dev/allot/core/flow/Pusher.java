@@ -4,15 +4,22 @@ import dev.allot.core.Cancellation;
 
 /**
  * Routes excess along slots of zero reduced cost, by shortest augmenting paths with distance labels (Ahuja and Orlin).
+ * {@link Residual} defines excess and slots.
  *
- * <p>A path goes from each node to one with fewer hops to a demand. A node whose ways are all full looks for the next
- * shortest by itself, which spares most searches of the whole network. Every node serves its slots in turn, a quantum at a
- * time, so that the flow is shared out. Paths can be as long as the network, so the search keeps its own stack.
+ * <p>Each node is labelled with its distance from a demand, in hops, and a path always steps to a node with a lower
+ * label. When all of a node's shortest ways are full, it raises its own label from its neighbours' and takes a detour.
+ * That saves most searches of the whole network.
+ *
+ * <p>Each node serves its slots in turn, one quantum at a time, so that the flow is shared among equally cheap arcs. A
+ * path can be as long as the network, so the search keeps its own stack and does not recurse.
  */
 final class Pusher {
     static final int NO_WAY = Integer.MAX_VALUE;
 
-    /** Excess that is cut off would look for detours for ever. After this share of the slots without a push, all stop. */
+    /**
+     * Excess that cannot reach any demand would look for detours for ever. So detours end once a fifth of all slots
+     * have been searched without a push, and {@link ShortestPaths} then makes fresh labels.
+     */
     private static final int PATIENCE_DIVISOR = 5;
 
     private final Residual graph;

@@ -5,9 +5,12 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * What can still be done to a flow. Arc {@code a} makes two <i>edges</i>: {@code 2a} has the room that is left, and its
- * twin {@code 2a + 1} runs backwards with the flow that can be undone. A node's edges stand in consecutive
- * <i>slots</i>, its own arcs first.
+ * The residual graph, which holds the changes that can still be made to a flow. Arc {@code a} makes two <i>edges</i>.
+ * Edge {@code 2a} runs forwards, and its room is the capacity that is left. Its <i>twin</i> {@code 2a + 1} runs
+ * backwards, and its room is the flow that can be undone. So an arc of capacity 5 that carries 2 has rooms of 3 and 2.
+ *
+ * <p>The edges that leave a node stand in consecutive <i>slots</i>: first its own arcs, then the twins of incoming
+ * arcs.
  */
 final class Residual {
     final int nodeCount;
@@ -88,8 +91,9 @@ final class Residual {
     }
 
     /**
-     * Leaves only flows that are as cheap as this cheapest one. By complementary slackness those agree with it on every arc
-     * whose reduced cost is not zero, so such arcs are closed. The others are emptied.
+     * Restricts the graph to flows that are as cheap as the present, cheapest one. By complementary slackness, all such
+     * flows agree on every arc whose reduced cost is not zero, so those arcs are closed. The others are emptied, to be
+     * routed again under other costs.
      *
      * @return by arc, the flow that a closed arc keeps
      */

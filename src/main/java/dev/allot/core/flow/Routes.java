@@ -3,8 +3,9 @@ package dev.allot.core.flow;
 import dev.allot.core.IntList;
 
 /**
- * Follows a flow unit by unit. Successive units leave a node by its arcs in proportion to their flows, so any run of
- * units is shared out nearly as the whole is.
+ * Follows a flow unit by unit. Successive units leave a node by its arcs in proportion to their flows. If the arcs to A
+ * and B carry 4 and 2, the units go to A, B, A, A, B, A. So any run of units, such as one topic's partitions, is shared
+ * out nearly as the whole is.
  */
 public final class Routes {
     private final Residual graph;

@@ -6,19 +6,20 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /**
- * Dijkstra's search backwards from all the demand at once. Taking its distances from the potentials gives every cheapest
- * path a reduced cost of zero and keeps all others at zero or more. Equally distant nodes are taken breadth first, so the
- * same pass counts their hops.
+ * Runs Dijkstra's search backwards from all the demand at once, and subtracts the distances from the potentials. That
+ * gives every cheapest path a reduced cost of zero, and keeps all others at zero or more. Equally distant nodes are
+ * taken breadth first, so the same pass counts their hops for {@link Pusher}.
  *
- * <p>It goes as far as the nearest quarter of the excess. Stopping at the nearest would give independent teams a round
- * each, at up to ten times the cost, and going all the way mostly finds demand that nearer excess takes.
+ * <p>The search stops once it has reached a quarter of the nodes with excess. Stopping at the first would give each
+ * unconnected part of the network a round of its own, at up to ten times the cost. Reaching them all is mostly wasted,
+ * because nearer excess takes the demand first.
  */
 final class ShortestPaths {
     private static final long UNREACHED = Long.MAX_VALUE;
 
     /**
-     * A hop counts double, so that a full node can pass units on by a detour before its neighbours turn away from it. That
-     * shares topics more evenly, and saves a tenth of the time.
+     * A hop counts as 2, so that a full node can raise its label by 1 and take a detour before its neighbours turn away
+     * from it. That shares topics more evenly, and saves a tenth of the time.
      */
     private static final int HOP = 2;
 

@@ -3,8 +3,9 @@ package dev.allot.core.flow;
 import java.util.Arrays;
 
 /**
- * A cheapest flow, kept as the starting point for a network that differs from its own in a few places. Potentials and
- * flows carry over, complementary slackness is restored arc by arc, and only the excess that this leaves is routed anew.
+ * A cheapest flow, kept as the starting point for a network that differs from its own in a few places. The potentials
+ * carry over. An arc whose reduced cost is then negative is filled, one whose reduced cost is positive stays empty, and
+ * the others get their earlier flow. Only the excess that this leaves has to be routed.
  */
 public final class WarmStart {
     /** Stands for a node that the earlier network lacked. A new arc of unlimited capacity must end at such a node. */

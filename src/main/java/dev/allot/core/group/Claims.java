@@ -6,7 +6,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.ToIntFunction;
 
-/** Judges what members say they hold, partition by partition, to find each one's owner and former owner. */
+/**
+ * Finds each partition's owner and former owner from what the members say they hold. Claims can conflict, because a
+ * member that missed a rebalance comes back still claiming what it had before.
+ *
+ * <p>As in Kafka's sticky assignors, the claim with the highest generation wins (KIP-341). The runner-up becomes the
+ * former owner. If the highest claims have the same generation, the partition has no owner (KAFKA-12984).
+ */
 public final class Claims {
     private final Group group;
     private final int[] owners;

@@ -10,7 +10,8 @@ import java.util.Map;
  * Everything that a strategy may know. Topics and members are sorted, so the order of the input cannot matter.
  *
  * @param members in Kafka's order. A member's place in this list is its index everywhere else.
- * @param joins the sets of co-partitioned topics. A strategy that uses {@code RULES} finds each set merged into one topic.
+ * @param joins the sets of co-partitioned topics. A strategy that uses {@code RULES} finds each set merged into one
+ *     topic.
  * @param budget to be asked before taking memory that is not simply in proportion to the group
  */
 public record Group(
@@ -109,8 +110,9 @@ public record Group(
     }
 
     /**
-     * Whether a solver counts a read as cross-rack. While a replica's rack is unknown, its owner is not blamed, and the
-     * others are judged by the racks that are known. So no alternative gets cheaper while a broker is down.
+     * Whether a solver counts a read as cross-rack. While a broker is down, the rack of its replicas is unknown. The
+     * owner of such a partition then counts as local, and other members are judged by the racks that are known. So an
+     * outage never makes a move look better than it did before.
      */
     public boolean looksRemote(int partition, int member) {
         return racks.looksRemote(racks.placementOf(partition), member, ownership.owner(partition) == member);

@@ -60,7 +60,10 @@ public record Member(
         return draining || cap != NO_CAP;
     }
 
-    /** Kafka's order: static members first, by instance id, then the rest by id. */
+    /**
+     * The order of Kafka's range and round-robin assignors: static members first, by instance id, then the rest by id
+     * (KAFKA-8355, KAFKA-8356). A static member gets a new id when it restarts, and so keeps its place in this order.
+     */
     public static <T> Comparator<T> order(Function<T, @Nullable String> instanceId, Function<T, String> id) {
         return Comparator.comparing(instanceId, Comparator.nullsLast(Comparator.<String>naturalOrder()))
                 .thenComparing(id);

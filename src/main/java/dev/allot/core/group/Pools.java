@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * Topics that the same cohorts read form a <i>pool</i>: for balance, its partitions are all alike. Topics that nobody
- * reads are in none.
+ * A <i>pool</i> is the topics that the same cohorts read. For balance its partitions are interchangeable, so 500 topics
+ * that every member reads are solved as one. A topic that nobody reads is in no pool.
  */
 public final class Pools {
     private final Cohorts cohorts;

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param originals by partition: its index in the whole group
  */
 public record Subgroup(Group group, int[] originals) {
-    /** Each topic becomes one topic for each of the sections that has some of its partitions.  Joins are dropped. */
+    /**
+     * Each section is a test on partitions. A topic becomes one topic for each section that has some of its partitions.
+     * Joins are dropped.
+     */
     public static Subgroup of(Group whole, IntPredicate... sections) {
         List<Topic> topics = new ArrayList<>();
         IntList partitions = new IntList();

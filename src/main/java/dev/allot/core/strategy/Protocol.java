@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum Protocol {
     /** Everybody stops everything, then starts its new assignment. */
     EAGER,
-    /** Only the partitions that move are stopped. */
+    /** Only the partitions that move are stopped (KIP-429). */
     COOPERATIVE;
 
     /** As the API spells it. */

@@ -16,9 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Range as Kafka deals it when racks are known. If any topic needs racks, partitions first go to members beside one of
- * their replicas, and the rest is dealt in ranges. A member without a rack is beside everything. Topics with the same
- * subscribers and size are matched together, so that they stay co-partitioned.
+ * Range as Kafka's {@code RangeAssignor} deals it when racks are known (KIP-881, KAFKA-14451). A member is
+ * <i>beside</i> a partition if it is in the rack of one of its replicas, or has no rack.
+ *
+ * <p>If racks can make a difference to any topic, partitions first go to members beside them, and the rest is dealt in
+ * ranges. Topics with the same subscribers and size are matched together, because Kafka puts co-partitioning before
+ * racks.
  */
 final class RackAwareRanges {
     private final Topics topics;

@@ -45,8 +45,9 @@ class ProblemAdvice {
     }
 
     @ExceptionHandler
-    ResponseEntity<Problem> notANumber(MethodArgumentTypeMismatchException mismatch) {
-        return refused(Refusal.invalid("", "'%s' must be a whole number.".formatted(mismatch.getName())));
+    ResponseEntity<Problem> wrongType(MethodArgumentTypeMismatchException mismatch) {
+        String expected = mismatch.getRequiredType() == boolean.class ? "true or false" : "a whole number";
+        return refused(Refusal.invalid("", "'%s' must be %s.".formatted(mismatch.getName(), expected)));
     }
 
     @ExceptionHandler

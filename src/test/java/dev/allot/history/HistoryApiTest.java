@@ -262,6 +262,17 @@ class HistoryApiTest {
                 .forEach(query -> api.get("/groups?" + query).problem(400));
     }
 
+    @Test
+    void saysWhatTypeAParameterMustHave() {
+        assertThat(api.get("/groups?limit=many").problem(400).get("detail").asString())
+                .isEqualTo("'limit' must be a whole number.");
+        assertThat(api.get("/groups/g/generations/1?explain=maybe")
+                        .problem(400)
+                        .get("detail")
+                        .asString())
+                .isEqualTo("'explain' must be true or false.");
+    }
+
     private List<String> pages(String path, String field) {
         return Stream.iterate(
                         api.get(path).ok(),

@@ -15,9 +15,9 @@ public enum Assignor {
     ALLOT_SPREAD("allot-spread", "spread", "Spread"),
     ALLOT_WEIGHTED("allot-weighted", "weighted", "Weighted");
 
-    private static final Pattern AROUND_THE_FIRST = Pattern.compile("(?s)^[\\s\\[]*(class )?|[,\\]].*");
+    private static final Pattern AROUND_FIRST_NAME = Pattern.compile("(?s)^[\\s\\[]*(class )?|[,\\]].*");
 
-    /** As Kafka shows it. */
+    /** Its name as Kafka shows it. */
     public final String label;
 
     public final String strategy;
@@ -31,9 +31,12 @@ public enum Assignor {
         this.stem = stem;
     }
 
-    /** By its name or its class, or the first in a list of those. kafkajs calls its one assignor RoundRobinAssigner. */
+    /**
+     * Finds an assignor by its name or its class. Of a list, such as {@code [class a.B, class c.D]}, the first counts.
+     * A name may end in "Assigner" too, as kafkajs's RoundRobinAssigner does.
+     */
     public static Optional<Assignor> named(String given) {
-        String name = simple(AROUND_THE_FIRST.matcher(given).replaceAll("").strip());
+        String name = simple(AROUND_FIRST_NAME.matcher(given).replaceAll("").strip());
         return Stream.of(values())
                 .filter(each -> Stream.of(each.label, each.label + "Assigner", each.consumerClass(), each.brokerClass())
                         .anyMatch(known -> simple(known).equalsIgnoreCase(name)))
@@ -48,12 +51,12 @@ public enum Assignor {
         return label.startsWith("allot-");
     }
 
-    /** Under the classic protocol. */
+    /** Whether it is eager under the classic protocol. */
     public boolean isEager() {
         return this == RANGE || this == ROUND_ROBIN || this == STICKY;
     }
 
-    /** The one group protocol that has it. Both have range, and ours. */
+    /** The group protocol that has this assignor, or nothing if both have it, as they do range and ours. */
     public Optional<String> protocol() {
         return this == RANGE || isOurs() ? Optional.empty() : Optional.of(this == UNIFORM ? "consumer" : "classic");
     }

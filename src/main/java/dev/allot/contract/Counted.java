@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Holds a request to a limit while it is read, before the memory is spent. On a record it counts the items of all lists
- * of them, and on a whole number it sums the values.
+ * Holds a request to a limit while it is read, before the memory is spent. On a record type, it counts the records of
+ * that type in all the request's lists. On a whole-number field, it adds up the field's values.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.PARAMETER})

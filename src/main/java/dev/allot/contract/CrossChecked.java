@@ -16,8 +16,8 @@ import org.hibernate.validator.constraintvalidation.HibernateConstraintValidator
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record with rules that span its fields, which Bean Validation runs beside the fields' own constraints. So any
- * field, and any item of a list, may still be null then.
+ * A record with rules that span its fields. Bean Validation runs {@link #check} beside the fields' own constraints, so
+ * any field, and any item of a list, may still be null at that point.
  */
 @CrossChecked.CrossCheck
 public interface CrossChecked {

@@ -17,7 +17,7 @@ public final class Cursor {
                 .encodeToString(last.toString().getBytes(UTF_8));
     }
 
-    /** Empty for the first page. */
+    /** The id that the page before ended with. It is empty for the first page. */
     public static String text(@Nullable String cursor) {
         try {
             return new String(Base64.getUrlDecoder().decode(requireNonNullElse(cursor, "")), UTF_8);
@@ -26,7 +26,7 @@ public final class Cursor {
         }
     }
 
-    /** Above every generation for the first page. */
+    /** The generation that the page before ended with. For the first page it is above every generation. */
     public static long number(@Nullable String cursor) {
         String text = text(cursor);
         if (!text.matches("\\d{0,15}")) {

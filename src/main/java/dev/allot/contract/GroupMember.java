@@ -66,7 +66,7 @@ public record GroupMember(
         @Name @Nullable String clientId)
         implements CrossChecked {
 
-    /** What only spells out a default is dropped, so that it cannot tell a retry from its original. */
+    /** A value that only spells out a default is dropped, so that a retry equals its original with or without it. */
     public GroupMember {
         unsubscribed = Objects.equals(unsubscribed, true) ? true : null;
         topics = topics != null && topics.isEmpty() && (pattern != null || unsubscribed != null) ? null : topics;
@@ -115,7 +115,10 @@ public record GroupMember(
                 clientId);
     }
 
-    /** Whether its names are valid, and all else that has a constraint is as in a valid member. */
+    /**
+     * A shortcut past Bean Validation: true if this member's names are valid, and its other constrained fields equal
+     * those of a member that is known to be valid.
+     */
     public boolean isValidLike(GroupMember valid) {
         return id != null
                 && isValid(id)

@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Inspection {
     private final KnownStrategies strategies;
     private final Limits limits;
-    private final Faults ofReading;
+    private final Faults readingFaults;
     /** Members mostly repeat a few patterns, and each check compiles one. */
     private final Map<String, Optional<String>> faultOfPattern = new HashMap<>();
 
     private final List<Fault> found = new ArrayList<>();
 
-    public Inspection(KnownStrategies strategies, Limits limits, Faults ofReading) {
-        this.ofReading = ofReading;
+    public Inspection(KnownStrategies strategies, Limits limits, Faults readingFaults) {
+        this.readingFaults = readingFaults;
         this.strategies = strategies;
         this.limits = limits;
     }
@@ -59,7 +59,7 @@ public final class Inspection {
     public void history(@Nullable String groupId, @Nullable Long expectedGeneration) {
         if (Objects.equals(groupId, ".") || Objects.equals(groupId, "..")) {
             fault("groupId", "Choose another id: no URL can carry '.' or '..'.");
-        } else if (groupId == null && expectedGeneration != null && !ofReading.has("/groupId")) {
+        } else if (groupId == null && expectedGeneration != null && !readingFaults.has("/groupId")) {
             fault("expectedGeneration", "Only a group in history has generations. Add 'groupId', or remove this.");
         }
     }

@@ -5,12 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What checking a request needs to know of the strategies. The request may have other faults, and so nulls. */
+/**
+ * What the checks of a request need to know of the strategies. The request is not yet known to be valid, so any of its
+ * fields may be null.
+ */
 public interface KnownStrategies {
-    /** Equal for names that pick the same. */
+    /** What a name picks. Two names that pick the same give equal values. */
     Optional<?> find(String name);
 
-    /** The fault of a name that picks nothing. */
+    /** The message for a name that picks nothing. */
     String unknown(String name);
 
     /** What is wrong with the request's choice of strategy, as far as that is evident without history. */

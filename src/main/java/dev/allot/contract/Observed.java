@@ -19,11 +19,12 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * @param timed The members that a series of readings followed.
  * @param partitions Partitions by condition and topic. A partition is `not-committed` if it has an owner and records
  *     but no committed offset, `past-end` if its committed offset lies well past the end of its log, and `offline` if
- *     it has no leader. It is `open-transaction` if its reader waits at the last stable offset, and `near-retention` if
- *     its committed offset lies before the start of its log or close to it. It is `standing-still` if records have
- *     waited in it for half of the watch's window while its committed offset has not moved. It is `unmeasured` if one
- *     of its offsets went back between the readings or its log end is missing, `not-shown` if the pasted output has no
- *     row for it, and `most-written` if it has had nearly all the records ever written to its topic.
+ *     the cluster could not give its log end. It is `open-transaction` if its reader waits at the last stable offset,
+ *     and `near-retention` if its committed offset lies before the start of its log or close to it. It is
+ *     `standing-still` if records have waited in it for half of the watch's window while its committed offset has not
+ *     moved. It is `unmeasured` if one of its offsets went back between the readings or its log end is missing,
+ *     `not-shown` if the pasted output has no row for it, and `most-written` if it has had nearly all the records ever
+ *     written to its topic.
  */
 public record Observed(
         @Nullable Boolean rebalancing,

@@ -7,11 +7,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plain text that a pattern's every match must contain. Looking for it takes a small part of the time that RE2/J
- * takes to match, and rules out most topics. Where a pattern is not plain to read, everything passes.
+ * A quick test for the plain text that every match of a pattern must contain. For {@code orders-(eu|us).*}, a name must
+ * contain "orders-", and also "eu" or "us". That takes a small part of the time that RE2/J takes to match, and rules
+ * out most topics. For a pattern with syntax that this class does not follow, every name passes.
  */
 final class PatternPrefilter {
-    @SuppressWarnings("UnnecessaryLambda") // It is told from others by its identity.
+    @SuppressWarnings("UnnecessaryLambda") // both() recognises it by its identity.
     private static final Predicate<String> ANYTHING = name -> true;
 
     private static final String IGNORE_CASE = "(?i)";

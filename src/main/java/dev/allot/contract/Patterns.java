@@ -24,7 +24,7 @@ public final class Patterns {
     private static final Pattern TOKEN = Pattern.compile(
             "(?s)(\\\\Q.*?(?:\\\\E|$))|\\(\\?[imsU-]*\\)|\\\\[pPx]\\{[^}]*\\}|\\\\.|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]|\\{(\\d{1,4})(?:,(\\d{1,4})?)?\\}|.");
 
-    /** A repeat after one of these applies to the item before it. */
+    /** Tokens that match nothing, so that a repeat after one applies to the item before it. */
     private static final Pattern INVISIBLE = Pattern.compile("\\(\\?[imsU-]*\\)|\\\\Q\\\\E");
 
     private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i");

@@ -15,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** A record as its fields by name, and back. What is built on this cannot forget a field. */
+/**
+ * Turns a record into a map of its fields by name, and back. Code that copies or stores records this way cannot forget
+ * a field that is added later.
+ */
 public final class Records {
     private record RecordType(RecordComponent[] declared, List<RecordComponent> byName, Constructor<?> constructor) {}
 
-    private static final ClassValue<RecordType> SHAPES = new ClassValue<>() {
+    private static final ClassValue<RecordType> RECORD_TYPES = new ClassValue<>() {
         @Override
         protected RecordType computeValue(Class<?> type) {
             RecordComponent[] fields = type.getRecordComponents();
@@ -35,10 +38,10 @@ public final class Records {
 
     private Records() {}
 
-    /** Those that are not null, in name order. */
+    /** The fields that are not null, in name order. */
     public static Map<String, Object> fields(Record record) {
         Map<String, Object> fields = new LinkedHashMap<>();
-        for (RecordComponent field : SHAPES.get(record.getClass()).byName) {
+        for (RecordComponent field : RECORD_TYPES.get(record.getClass()).byName) {
             Object value = ReflectionUtils.invokeMethod(field.getAccessor(), record);
             if (value != null) {
                 fields.put(field.getName(), value);
@@ -49,7 +52,7 @@ public final class Records {
 
     /** A missing field is null, and an unknown one is ignored. A field that is a record may be given as a map too. */
     public static <T> T create(Class<T> type, Map<?, ?> fields) {
-        RecordType shape = SHAPES.get(type);
+        RecordType shape = RECORD_TYPES.get(type);
         Object[] values = new Object[shape.declared.length];
         Arrays.setAll(values, i -> bind(shape.declared[i], fields.get(shape.declared[i].getName())));
         return type.cast(BeanUtils.instantiateClass(shape.constructor, values));

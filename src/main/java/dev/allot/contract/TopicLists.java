@@ -7,17 +7,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes members' interests cheap to compare. Their topic lists are sorted and mostly one shared object, so each object
- * is looked at once.
+ * Makes it cheap to compare what members subscribe to, by giving each distinct list of topics a number. The lists are
+ * sorted, and most members share one list object, so each object is hashed only once.
  */
 public final class TopicLists {
-    /** What a member asks for. Those from one {@link TopicLists} are equal if they ask for the same. */
+    /** What a member asks for. Two from the same {@link TopicLists} are equal if they ask for the same. */
     public record Interest(int topicList, @Nullable String pattern, boolean unsubscribed) {}
 
     private final IdentityHashMap<List<String>, Integer> byObject = new IdentityHashMap<>();
     private final Map<List<String>, Integer> byContent = new HashMap<>();
 
-    /** The same number for equal lists, counted from 1. No list is 0. */
+    /** The same number for equal lists, counted from 1. An absent list is 0. */
     private int numberOf(@Nullable List<String> topics) {
         return topics == null
                 ? 0

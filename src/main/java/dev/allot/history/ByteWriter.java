@@ -32,7 +32,7 @@ final class ByteWriter {
         return at + 1;
     }
 
-    /** Bytes reversed, so that the zeros that end a round number take no room. */
+    /** A round number's bits end in zeros. With the bytes reversed those lead, and so take no room. */
     void decimal(double value) {
         number(Long.reverseBytes(Double.doubleToLongBits(value)));
     }
@@ -60,7 +60,10 @@ final class ByteWriter {
         values.forEach(writer);
     }
 
-    /** The topic names; then each holder with its runs of one topic, the numbers as gaps. */
+    /**
+     * Writes the topic names, and then each holder with its partitions, topic by topic. Each partition number is
+     * written as its gap from the one before, so 10, 11 and 15 become 10, 1 and 4.
+     */
     void holdings(Holdings holdings) {
         makeRoom(USUAL_ENTRY * holdings.size());
         list(holdings.topicNames(), this::text);

@@ -13,30 +13,30 @@ final class GroupLocks {
     /** Each waiting request holds a server thread, so one slow group must not gather them all. */
     private static final int MOST_USERS = 100;
 
-    private record Turnstile(ReentrantLock lock, int users) {}
+    private record CountedLock(ReentrantLock lock, int users) {}
 
-    private final ConcurrentHashMap<String, Turnstile> byGroup = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<String, CountedLock> byGroup = new ConcurrentHashMap<>();
 
-    <T> T withLock(String groupId, Duration patience, Supplier<T> work) {
-        Turnstile turnstile = byGroup.merge(
+    <T> T withLock(String groupId, Duration maxWait, Supplier<T> work) {
+        CountedLock counted = byGroup.merge(
                 groupId,
-                new Turnstile(new ReentrantLock(true), 1),
-                (held, fresh) -> new Turnstile(held.lock, held.users + 1));
+                new CountedLock(new ReentrantLock(true), 1),
+                (held, fresh) -> new CountedLock(held.lock, held.users + 1));
         try {
-            if (turnstile.users > MOST_USERS || !turnstile.lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+            if (counted.users > MOST_USERS || !counted.lock.tryLock(maxWait.toNanos(), TimeUnit.NANOSECONDS)) {
                 throw busy();
             }
             try {
                 return work.get();
             } finally {
-                turnstile.lock.unlock();
+                counted.lock.unlock();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw busy();
         } finally {
             byGroup.computeIfPresent(
-                    groupId, (id, held) -> held.users == 1 ? null : new Turnstile(held.lock, held.users - 1));
+                    groupId, (id, held) -> held.users == 1 ? null : new CountedLock(held.lock, held.users - 1));
         }
     }
 

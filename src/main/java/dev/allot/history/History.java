@@ -31,7 +31,7 @@ public class History {
     }
 
     private final HistoryStore store;
-    private final Duration patience;
+    private final Duration maxWait;
     private final GroupLocks locks = new GroupLocks();
 
     /** Decoding a large group takes longer than assigning it. */
@@ -41,7 +41,7 @@ public class History {
 
     History(HistoryStore store, Limits limits) {
         this.store = store;
-        patience = limits.deadline();
+        maxWait = limits.deadline();
     }
 
     /** One that starts empty and lasts as long as the process. */
@@ -60,7 +60,7 @@ public class History {
         return latest.map(entry -> decode(groupId, entry));
     }
 
-    /** It loads nothing while the generation stays the same. */
+    /** The latest assignment, for members that poll. It loads nothing while the generation stays the same. */
     Optional<Versioned<Shares>> shares(String groupId, Budget budget) {
         return shares.get(
                 groupId,
@@ -87,8 +87,8 @@ public class History {
     /** Records the step as the group's next generation or, if the request is a retry, gives the recorded answer. */
     public AssignmentResponse record(String groupId, AssignmentRequest request, Budget budget, Transition step) {
         byte[] asked = StoredFormat.request(request);
-        long giveUpAt = System.nanoTime() + patience.toNanos();
-        return locks.withLock(groupId, patience, () -> {
+        long giveUpAt = System.nanoTime() + maxWait.toNanos();
+        return locks.withLock(groupId, maxWait, () -> {
             do {
                 Optional<AssignmentResponse> response = attempt(groupId, request, asked, budget, step);
                 if (response.isPresent()) {
@@ -118,13 +118,13 @@ public class History {
         String token = latest.map(Entry::token).orElse(HistoryStore.NO_TOKEN);
         HistoryStore.AppendResult outcome = store.append(groupId, token, entry);
         if (outcome == HistoryStore.AppendResult.FULL && past != null) {
-            // Departed members are only a help, so they give way first.
+            // The memory of departed members only saves moves, so it is dropped before the write is refused.
             next = Records.with(next, "departed", Departed.NONE);
             outcome = store.append(
                     groupId,
                     token,
                     StoredFormat.withoutDeparted(entry),
-                    room(past.request().group(), request.group()));
+                    shareFor(past.request().group(), request.group()));
         }
         return switch (outcome) {
             case WRITTEN -> {
@@ -139,7 +139,7 @@ public class History {
         };
     }
 
-    private static HistoryStore.BudgetShare room(GroupDescription before, GroupDescription after) {
+    private static HistoryStore.BudgetShare shareFor(GroupDescription before, GroupDescription after) {
         int members = before.members().size();
         int joined = after.members().size() - members;
         if (partitions(after) > partitions(before) || joined > members / 4 + 1) {
@@ -156,7 +156,7 @@ public class History {
         return store.find(groupId, generation, bytes -> reserve(budget, bytes));
     }
 
-    /** For a caller that still holds a later generation. */
+    /** For a caller that still holds a later generation, whose reservation this one must not replace. */
     Optional<Generation> findEarlier(String groupId, long generation, Budget budget) {
         return store.find(groupId, generation, bytes -> budget.reserve(Budget.Use.RESULTS, MEMORY_PER_BYTE * bytes))
                 .map(entry -> StoredFormat.generation(groupId, entry));

@@ -38,13 +38,17 @@ interface HistoryStore {
 
     record Usage(long groups, long bytes) {}
 
-    /** How much of the budget all latest generations may take, after a write that makes them take more. */
+    /**
+     * The share of the budget, in percent, that all groups' latest generations may take after a write that makes them
+     * larger. The share depends on the kind of write, so that a full store refuses new groups first, and a group that
+     * it already has can still get through a deploy.
+     */
     enum BudgetShare {
         NEW_GROUP(90),
         GROWTH(100),
         /** A few members more, as when a deploy starts new ones before it stops the old. */
         SURGE(150),
-        /** No more members or partitions. It can still take more bytes, for longer ids and for what changed. */
+        /** The group gains no members or partitions. Longer ids and more triggers can still take more bytes. */
         TURNOVER(200);
 
         private final int percent;
@@ -68,12 +72,12 @@ interface HistoryStore {
     /** Tells {@code beforeLoading} how many bytes are coming, so that it can make room or refuse. */
     Optional<Entry> find(String groupId, long generation, LongConsumer beforeLoading);
 
-    /** That of the group's latest generation, which is not loaded for this. */
+    /** The token of the group's latest generation, without loading the generation. */
     String token(String groupId);
 
     AppendResult append(String groupId, String expectedToken, Entry entry, BudgetShare room);
 
-    /** Within the budget. */
+    /** Appends with a share that stays within the budget. */
     default AppendResult append(String groupId, String expectedToken, Entry entry) {
         return append(
                 groupId,

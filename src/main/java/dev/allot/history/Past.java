@@ -51,7 +51,7 @@ public record Past(
                 + group.topics().size()
                 + gone.holders().size();
         long numbers = (long) response().assignment().size() + gone.size();
-        for (GroupTopic topic : weighedTopics()) {
+        for (GroupTopic topic : topicsAsWeighted()) {
             numbers += topic.partitions()
                     * Stream.of(topic.weights(), topic.lag(), topic.consumed(), topic.replicaRacks())
                             .filter(Objects::nonNull)
@@ -70,7 +70,7 @@ public record Past(
     /** The request's topics, whole, with the weights that were in force. */
     List<GroupTopic> topicsWithWeights() {
         Map<String, GroupTopic> weighed =
-                weighedTopics().stream().collect(Collectors.toMap(GroupTopic::name, topic -> topic));
+                topicsAsWeighted().stream().collect(Collectors.toMap(GroupTopic::name, topic -> topic));
         return request.group().topics().stream()
                 .map(topic -> Records.with(
                         topic,
@@ -80,7 +80,7 @@ public record Past(
     }
 
     /** The names and sizes of the topics, with the weights that were in force. */
-    public List<GroupTopic> weighedTopics() {
+    public List<GroupTopic> topicsAsWeighted() {
         return carriedWeights != null ? carriedWeights : request.group().topics();
     }
 }

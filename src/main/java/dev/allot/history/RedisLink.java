@@ -41,7 +41,7 @@ final class RedisLink implements AutoCloseable {
     private final ScheduledExecutorService repairs =
             Executors.newScheduledThreadPool(2, task -> new Thread(task, "allot-redis"));
 
-    /** Calls share it, so that the connection is not replaced under one. */
+    /** Calls take the read lock and a repair the write lock, so the connection is never replaced during a call. */
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
 
     private final AtomicReference<String> logged = new AtomicReference<>("");

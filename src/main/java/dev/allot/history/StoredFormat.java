@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class StoredFormat {
     private static final int LATEST = 2;
-    /** Summaries and departed members are as they were, so replicas of the release before can still list groups. */
+    /** Summaries and departed members keep format 1, so replicas that know only that one can still list groups. */
     private static final int FIRST = 1;
 
     private static final JsonMapper JSON = JsonMapper.builder()

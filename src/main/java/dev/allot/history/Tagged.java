@@ -14,9 +14,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of format 2. Each begins with a number whose low four bits are its kind; the rest is a length or an index.
- * A record is its fields that are present, each tagged with its name, so a new optional field needs no new format.
- * Texts, lists of texts and holdings are numbered as they end, and a repeat is only its number.
+ * The values of stored format 2. Each value begins with a number whose low four bits are its kind. The other bits hold
+ * a length, an index or a small value.
+ *
+ * <p>A record is written as the fields that are present, each tagged with its name, so a new optional field needs no
+ * new format. Each text, list of texts and {@link Holdings} gets the next index once it has been written, and a repeat
+ * is written as only that index. So 10,000 members that read the same topics store the list once.
  */
 final class Tagged {
     // These numbers are stored.

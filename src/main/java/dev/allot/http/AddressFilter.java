@@ -95,7 +95,11 @@ class AddressFilter extends OncePerRequestFilter {
         }
     }
 
-    /** A web page can point its own name at this machine, and would then count as the same origin. */
+    /**
+     * Guards against DNS rebinding: a web page can point its own host name at this machine, and the browser then treats
+     * the service as that page's origin. On loopback, only loopback names and listed ones are served. Elsewhere every
+     * name is served until some are listed, and addresses always are.
+     */
     private boolean isServed(String name) {
         return LOOPBACK.matcher(name).matches()
                 || listed.contains(name)

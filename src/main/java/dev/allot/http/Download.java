@@ -16,11 +16,11 @@ import org.springframework.web.server.ResponseStatusException;
  * length, and not as two chunks.
  */
 final class Download extends HttpServletResponseWrapper {
-    private final TransferRate pace;
+    private final TransferRate rate;
 
     Download(HttpServletResponse response, Limits limits) {
         super(response);
-        pace = new TransferRate(limits);
+        rate = new TransferRate(limits);
     }
 
     @Override
@@ -33,7 +33,7 @@ final class Download extends HttpServletResponseWrapper {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
                 try {
-                    pace.timed(() -> {
+                    rate.timed(() -> {
                         out.write(bytes, offset, length);
                         return length;
                     });

@@ -49,13 +49,13 @@ class UnreadBodyValve extends ValveBase implements WebServerFactoryCustomizer<To
     }
 
     private boolean drained(org.apache.coyote.Request raw, Response response) {
-        TransferRate pace = new TransferRate(limits);
+        TransferRate rate = new TransferRate(limits);
         ApplicationBufferHandler discard = new Discard();
         try {
             // This closes the servlet's input too, so the rest is read beneath it.
             response.finishResponse();
-            while (pace.bytes() <= 2 * Limit.BODY.in(limits)) {
-                if (pace.timed(() -> raw.doRead(discard)) < 0) {
+            while (rate.bytes() <= 2 * Limit.BODY.in(limits)) {
+                if (rate.timed(() -> raw.doRead(discard)) < 0) {
                     return true;
                 }
             }

@@ -12,14 +12,14 @@ final class Upload extends ServletInputStream {
     /** The densest JSON, a list of one-digit numbers, takes this much while it is read. */
     private static final int MEMORY_PER_BYTE = 16;
 
-    /** The limits on claims, names and racks stop a dense body before it takes more than this beyond twice its size. */
+    /** Beyond twice its size, no body takes more than this: the limits on claims, names and racks stop it first. */
     private static final long MOST_EXPANSION = 96 << 20;
 
     private final ServletInputStream body;
     private final long declaredLength;
     private final Limits limits;
     private final Budget budget;
-    private final TransferRate pace;
+    private final TransferRate rate;
     private long bytesCovered;
 
     Upload(ServletInputStream body, long declaredLength, Limits limits, Budget budget) {
@@ -27,20 +27,20 @@ final class Upload extends ServletInputStream {
         this.declaredLength = declaredLength;
         this.limits = limits;
         this.budget = budget;
-        pace = new TransferRate(limits);
+        rate = new TransferRate(limits);
     }
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
         // A chunked body declares no length, so its reservation grows as it comes.
-        long expected = Math.max(declaredLength, pace.bytes());
+        long expected = Math.max(declaredLength, rate.bytes());
         if (expected > bytesCovered) {
             Limit.BODY.check(limits, expected);
             bytesCovered = expected;
             budget.reserve(
                     Budget.Use.REQUEST, Math.min(MEMORY_PER_BYTE * bytesCovered, MOST_EXPANSION + 2 * bytesCovered));
         }
-        return pace.timed(() -> body.read(buffer, offset, length));
+        return rate.timed(() -> body.read(buffer, offset, length));
     }
 
     @Override

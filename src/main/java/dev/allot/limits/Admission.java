@@ -14,23 +14,27 @@ import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
 /**
- * Shares a memory budget among the requests in flight. One that does not fit waits briefly, and is then refused.
- * There is no queue: whatever fits goes ahead, and the last tenth of the budget is kept for modest requests.
+ * Shares a memory budget among the requests in flight. One that does not fit waits briefly, and is then refused. There
+ * is no queue: whatever fits goes ahead. The last tenth of the budget is kept for <i>modest</i> requests, which are
+ * those that take at most a twentieth of it.
  *
  * <p>Requests reserve more as they go. When memory runs out, those that have held theirs the longest go first and the
  * later ones give way. Otherwise newcomers would take each byte that is freed, and under overload none would finish.
  */
 @Component
 public class Admission implements AutoCloseable {
-    /** Each release wakes these. Any more wait for one of their seats. */
-    private static final int MOST_WATCHING = 32;
+    /**
+     * Each release of memory wakes the waiting requests, so only this many newcomers wait for memory at once. The
+     * others wait for a place among them.
+     */
+    private static final int MOST_WAITERS = 32;
 
     final Processors processors;
 
     private final long budget;
     private final long budgetForLarge;
-    private final Duration patience;
-    private final Semaphore seats = new Semaphore(MOST_WATCHING);
+    private final Duration maxWait;
+    private final Semaphore waiterSlots = new Semaphore(MOST_WAITERS);
 
     /** The bytes of each request that holds some, the earliest first. */
     private final Map<RequestBudget, Long> holders = new LinkedHashMap<>();
@@ -43,7 +47,7 @@ public class Admission implements AutoCloseable {
         processors = new Processors(limits);
         budget = limits.memoryBytes();
         budgetForLarge = budget - budget / 10;
-        patience = limits.admissionWait();
+        maxWait = limits.admissionWait();
         Gauge.builder("allot.admission.reserved", this::used).baseUnit("bytes").register(meters);
     }
 
@@ -105,18 +109,18 @@ public class Admission implements AutoCloseable {
 
     /** Returns false, and changes nothing, if no room comes in time. */
     boolean awaitResize(RequestBudget request, long to) {
-        long giveUpAt = System.nanoTime() + patience.toNanos();
+        long giveUpAt = System.nanoTime() + maxWait.toNanos();
         try {
             if (holdsSome(request)) {
                 return awaitMore(request, to, giveUpAt);
             }
-            if (!seats.tryAcquire(Processors.jittered(patience), TimeUnit.NANOSECONDS)) {
+            if (!waiterSlots.tryAcquire(Processors.jittered(maxWait), TimeUnit.NANOSECONDS)) {
                 return false;
             }
             try {
-                return watch(request, to, giveUpAt);
+                return awaitRoom(request, to, giveUpAt);
             } finally {
-                seats.release();
+                waiterSlots.release();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -128,19 +132,22 @@ public class Admission implements AutoCloseable {
         return holders.containsKey(request);
     }
 
-    /** Later requests must hear of it when this begins, and when it ends. */
+    /**
+     * Waits on behalf of a request that already holds memory. Later requests give way while it waits, so they are woken
+     * when the wait begins and when it ends.
+     */
     private synchronized boolean awaitMore(RequestBudget request, long to, long giveUpAt) throws InterruptedException {
         holdersWaiting.add(request);
         notifyAll();
         try {
-            return watch(request, to, giveUpAt);
+            return awaitRoom(request, to, giveUpAt);
         } finally {
             holdersWaiting.remove(request);
             notifyAll();
         }
     }
 
-    private synchronized boolean watch(RequestBudget request, long to, long giveUpAt) throws InterruptedException {
+    private synchronized boolean awaitRoom(RequestBudget request, long to, long giveUpAt) throws InterruptedException {
         while (!tryResize(request, to)) {
             long left = giveUpAt - System.nanoTime();
             if (left <= 0 || (holdsSome(request) && anEarlierOneWaits(request))) {

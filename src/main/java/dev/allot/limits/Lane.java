@@ -1,7 +1,8 @@
 package dev.allot.limits;
 
 /**
- * The kinds of work that take turns apart, so that quick work never queues behind slow work. The quickest come first.
+ * The kinds of computation. Each has its own turns at the processors, so that quick work never queues behind slow work.
+ * They are declared quickest first.
  */
 enum Lane {
     TINY,

@@ -20,15 +20,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares the processors among computations. Few threads may be busy at once: the server accepts and dispatches requests
- * on one thread each, and probes wait when those get too small a share.
+ * Shares the processors among computations. Only a few threads may be busy at once, because the server accepts and
+ * dispatches requests on one thread each, and health probes time out when those threads get too little time.
  *
- * <p>A computation runs in its {@link Lane}. One that turns out to be larger or slower waits for a turn in the slower
- * lane. One that just runs on is moved there when a turn is free.
+ * <p>A computation needs a turn in its {@link Lane}. If it finds that it is larger than it seemed, or begins a search,
+ * it gives up its turn and waits for one in the slower lane. If it only keeps running in a quick lane for 100 ms, it is
+ * moved to the open-ended lane as soon as a turn is free there. A clock thread does that, and interrupts each
+ * computation that passes the deadline.
  */
 final class Processors implements AutoCloseable {
     /**
-     * Large requests hold memory while they wait. This is long enough for a caller that retries at once to cost little.
+     * Large requests hold memory while they wait, so their wait is brief. It is still long enough that a caller which
+     * retries at once costs little.
      */
     private static final Duration BRIEF_WAIT = Duration.ofSeconds(1);
 
@@ -36,10 +39,13 @@ final class Processors implements AutoCloseable {
     private static final long TICK_MILLIS = 50;
 
     private static final int TICKS_UNTIL_MOVED = 2;
-    /** Whoever has one of the seats waits as long as a computation may take, and anybody else for the patience. */
-    private record Queue(Semaphore turns, Semaphore seats, Duration patience) {}
+    /**
+     * The turns of one lane. A request that gets one of the long waits may wait for a turn as long as a computation may
+     * take. Any other is refused after at most {@code shortWait}, which keeps the queue short under overload.
+     */
+    private record LaneQueue(Semaphore turns, Semaphore longWaits, Duration shortWait) {}
 
-    private final Map<Lane, Queue> queues = new EnumMap<>(Lane.class);
+    private final Map<Lane, LaneQueue> queues = new EnumMap<>(Lane.class);
     private final Duration deadline;
     private final Set<Turn> running = ConcurrentHashMap.newKeySet();
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -57,7 +63,7 @@ final class Processors implements AutoCloseable {
             // For brief work a fair queue would leave turns idle, while the next in line waits to be scheduled.
             queues.put(
                     lane,
-                    new Queue(
+                    new LaneQueue(
                             new Semaphore(width, large),
                             new Semaphore(Math.max(16, 4 * width)),
                             large ? BRIEF_WAIT : limits.admissionWait()));
@@ -77,19 +83,22 @@ final class Processors implements AutoCloseable {
                 .formatted(deadline.toMillis()));
     }
 
-    private Queue queueOf(Lane lane) {
+    private LaneQueue queueOf(Lane lane) {
         return requireNonNull(queues.get(lane));
     }
 
-    /** A request has several turns, such as to read its body and to solve. It resumes, and does not queue afresh. */
-    private void enter(Queue queue, boolean resumes) {
+    /**
+     * Waits for a turn. A request takes several, such as one to read its body and one to solve. For a later turn in the
+     * same lane it resumes, and is not treated as a newcomer.
+     */
+    private void enter(LaneQueue queue, boolean resumes) {
         // This overtakes the queue, to take back the turn that the request has just given up.
         if (resumes && queue.turns.tryAcquire()) {
             return;
         }
-        boolean seated = queue.seats.tryAcquire();
+        boolean mayWaitLong = queue.longWaits.tryAcquire();
         try {
-            long nanos = seated || resumes ? deadline.toNanos() : jittered(queue.patience);
+            long nanos = mayWaitLong || resumes ? deadline.toNanos() : jittered(queue.shortWait);
             if (!queue.turns.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
                 throw Reason.BUSY.refusal(
                         "Other requests keep the processors busy (allot.limits.computations). Try again shortly.");
@@ -98,15 +107,17 @@ final class Processors implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         } finally {
-            if (seated) {
-                queue.seats.release();
+            if (mayWaitLong) {
+                queue.longWaits.release();
             }
         }
     }
 
-    /** A crowd that came together would else be refused together, and come back together. */
-    static long jittered(Duration patience) {
-        return (long) (patience.toNanos() * ThreadLocalRandom.current().nextDouble(0.5, 1));
+    /**
+     * From half of a wait to all of it. Otherwise requests that came together would be refused, and retry, together.
+     */
+    static long jittered(Duration wait) {
+        return (long) (wait.toNanos() * ThreadLocalRandom.current().nextDouble(0.5, 1));
     }
 
     /** One computation's use of a processor. */

@@ -19,7 +19,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
     private boolean mayHoldMemory;
     private boolean openEnded;
 
-    /** Only while it computes: waiting for a caller, Redis or a cluster takes no processor. */
+    /** Set only while the request computes. Waiting for a caller, Redis or a cluster takes no processor. */
     private Processors.@Nullable Turn turn;
 
     private Processors.@Nullable Turn lastTurn;
@@ -58,7 +58,7 @@ public final class RequestBudget implements Budget, AutoCloseable {
 
     @Override
     public <T> T inTime(Supplier<T> work) {
-        // A task that is cancelled has been interrupted by the time it returns, so the thread's next request is not.
+        // FutureTask delivers a cancel's interrupt before run() returns, so it cannot hit the thread's next request.
         FutureTask<T> task = new FutureTask<>(work::get);
         Processors.Turn mine = admission.processors.new Turn(task, lastTurn);
         turn = mine;

@@ -35,7 +35,7 @@ public class Assigner implements Generation.Explainer {
         mostDeparted = settings.departedMembers();
     }
 
-    /** The strategy's time is 0 for a replay. */
+    /** The answer, with the time that the strategy took, which is 0 for a replay. */
     public Rebalance.Answer assign(AssignmentRequest request, Budget budget) {
         MemoryEstimate.reserve(request.group(), 0, budget);
         AtomicLong strategyNanos = new AtomicLong();

@@ -31,7 +31,12 @@ import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The state that an assignment starts from: the request's {@code previous}, else history's latest, else nothing. */
+/**
+ * The state that an assignment starts from: the request's {@code previous}, else history's latest, else nothing.
+ *
+ * <p>A <i>holder</i> is an id in such a state. A member <i>follows</i> a holder if it is the same consumer, perhaps
+ * under a new id: see {@link Successors}.
+ */
 final class Baseline {
     private final @Nullable Holdings previous;
     private final @Nullable Past past;
@@ -70,13 +75,13 @@ final class Baseline {
         ofDeparted = new Successors(unowned, departed.instanceIds());
 
         // Each holder is looked up once, as its claims are judged.
-        ToIntFunction<String> successor = id -> noted(id, ofRecorded.of(id), goneFromRecorded, true);
+        ToIntFunction<String> successor = id -> noteFollower(id, ofRecorded.of(id), goneFromRecorded, true);
         Claims claims = previous == null
                 ? new Claims(unowned, recorded, successor)
-                : new Claims(unowned, previous, id -> noted(id, claimant(unowned, id), goneFromPrevious, past == null));
+                : new Claims(unowned, previous, id -> noteFollower(id, claimant(unowned, id), goneFromPrevious, past == null));
         claims.remember(departed.holdings(), ofDeparted::of);
         if (previous != null) {
-            // A plan that was cut short then goes on to the same end.
+            // The recorded owners count as former owners, so a plan that was cut short goes on to the same end.
             claims.remember(recorded, successor);
             Warnings.unknownPartitions(unowned.topics(), previous).ifPresent(warnings::add);
             Warnings.conflictingClaims(unowned.topics(), claims).ifPresent(warnings::add);
@@ -84,7 +89,7 @@ final class Baseline {
         group = unowned.with(claims.ownership());
     }
 
-    private int noted(String holder, int member, Set<String> gone, boolean makesKnown) {
+    private int noteFollower(String holder, int member, Set<String> gone, boolean makesKnown) {
         if (member == NOBODY) {
             gone.add(holder);
         } else if (makesKnown) {
@@ -102,7 +107,7 @@ final class Baseline {
         return member == NOBODY ? ofDeparted.of(id) : member;
     }
 
-    /** With its owners and former owners. */
+    /** The group, with its owners and former owners. */
     Group group() {
         return group;
     }
@@ -126,7 +131,7 @@ final class Baseline {
                 : Handover.fromExpectedState(group, assignment, target, recorded, ofRecorded::of);
     }
 
-    /** Names the owner of a partition that has only left. Of several claimants it is the first by id. */
+    /** Names the owner of each partition whose owner has left. Of several claimants it is the first by id. */
     IntFunction<String> departedOwners() {
         Holdings held = previous != null ? previous : recorded;
         List<String> ids = held.holders().stream().sorted().toList();
@@ -169,7 +174,10 @@ final class Baseline {
         return ofRecorded.of(recordedId);
     }
 
-    /** In the group's order. History knows idle members too, so it is asked where there is one. */
+    /**
+     * The ids of the new members, in the group's order. They are judged against history where there is one, since that
+     * lists idle members too and {@code previous} may not.
+     */
     List<String> joined() {
         if (previous == null && past == null) {
             return List.of();
@@ -189,7 +197,9 @@ final class Baseline {
         return left;
     }
 
-    /** Those who leave now, then those who left earlier and have not returned, as far as there is room.
+    /**
+     * The departed members to remember: those who leave now, and then those who left earlier and have not returned, as
+     * far as there is room.
      *
      * @param unfinished whether moves are pending, so that a member which has returned may yet get back what it had
      */

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 
-/** A caller that once sends no weights must not have its group reshuffled by count, so the last ones stay in force. */
+/**
+ * Keeps a group's last weights in force when a request has none. Otherwise one request without weights would reshuffle
+ * the whole group by count.
+ */
 final class CarriedWeights {
     static final Warning WARNING = new Warning(
             "weights-from-history",
@@ -27,15 +30,15 @@ final class CarriedWeights {
                 && topics.count() > 0
                 && strategy.uses().contains(Strategy.Input.WEIGHTS)
                 && strategy.name().equals(past.response().strategy())
-                && past.weighedTopics().stream().anyMatch(topic -> topic.weights() != null);
+                && past.topicsAsWeighted().stream().anyMatch(topic -> topic.weights() != null);
     }
 
     /** A new partition gets its topic's mean, and those of a new topic the mean of all. */
     static Topics onto(Topics topics, Past past) {
         Map<String, double[]> last = new HashMap<>();
-        past.weighedTopics().forEach(topic -> last.put(topic.name(), topic.weights()));
+        past.topicsAsWeighted().forEach(topic -> last.put(topic.name(), topic.weights()));
         double[] meanOfAll = {
-            mean(past.weighedTopics().stream().flatMapToDouble(topic -> Arrays.stream(requireNonNull(topic.weights()))))
+            mean(past.topicsAsWeighted().stream().flatMapToDouble(topic -> Arrays.stream(requireNonNull(topic.weights()))))
         };
         return new Topics(topics.all().stream()
                 .map(topic -> {

@@ -39,7 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class Rebalance {
     private static final Logger LOG = LoggerFactory.getLogger(Rebalance.class);
 
-    /** A record, and its stored form where it is recorded. */
+    /** What one explained move or member takes: its object, and its stored form if the answer is recorded. */
     private static final int BYTES_PER_EXPLANATION = 96;
 
     public record Answer(AssignmentResponse response, long strategyNanos) {}
@@ -48,10 +48,10 @@ public final class Rebalance {
     private final Baseline baseline;
     private final Group group;
     private final Engine engine;
-    /** For the strategy that goes on with the weights of the past, once it has run. */
+    /** The engine with the weights from history. It is set once a strategy has run with those. */
     private @Nullable Engine reweighted;
 
-    /** Those that hold whatever the strategy. */
+    /** The warnings that hold whatever the strategy. */
     private final List<Warning> groupWarnings = new ArrayList<>();
 
     private final int mostDeparted;
@@ -124,7 +124,7 @@ public final class Rebalance {
         }
     }
 
-    /** Nothing if the baseline is no longer what that answer started from. */
+    /** Explains a recorded answer. It gives nothing if the baseline is not the one that the answer started from. */
     Optional<AssignmentResponse> explain(AssignmentResponse recorded, Strategy strategy) {
         Assignment assignment = new Assignment(group);
         recorded.assignment()
@@ -152,7 +152,7 @@ public final class Rebalance {
                 engine.explain(strategy, assignment, baseline.departedOwners()));
     }
 
-    /** Every strategy's answer shares the one object. */
+    /** Adds {@code before}. All strategies' answers share one object for it. */
     private AssignmentResponse withOwners(AssignmentResponse response) {
         if (owners == null) {
             owners = baseline.owners();

@@ -50,24 +50,24 @@ public final class Resolver {
         this.description = description;
         this.limits = limits;
         this.budget = budget;
-        topics = topicsOf(description);
+        topics = topicsOf(description.topics());
     }
 
-    private static Topics topicsOf(GroupDescription description) {
-        return new Topics(description.topics().stream().map(GroupTopic::resolve).toList());
+    static Topics topicsOf(List<GroupTopic> topics) {
+        return new Topics(topics.stream().map(GroupTopic::resolve).toList());
     }
 
     /** Turns to the same group at another time. */
     public Resolver at(GroupDescription then) {
         MemoryEstimate.reserve(then, entriesReserved, budget);
         if (!then.topics().equals(description.topics())) {
-            topics = topicsOf(then);
+            topics = topicsOf(then.topics());
         }
         description = then;
         return this;
     }
 
-    /** Nobody holds anything in it yet. */
+    /** The group, in which nobody holds anything yet. */
     Group group() {
         return Group.of(
                         topics,

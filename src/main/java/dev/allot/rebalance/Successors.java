@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Finds today's member for an id from a group's past. A static member is followed by its instance id, whatever it is
- * called now. Any other goes by its id.
+ * Finds today's member for an id from a group's past. A static member gets a new member id each time that it restarts
+ * (KIP-345), so it is followed by its instance id. Any other goes by its id.
  */
 final class Successors {
     private final Group group;

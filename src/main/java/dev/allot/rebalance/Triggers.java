@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.contract.GroupDescription;
 import dev.allot.contract.GroupMember;
-import dev.allot.contract.GroupTopic;
 import dev.allot.contract.TopicLists;
 import dev.allot.contract.Trigger;
 import dev.allot.core.group.Topic;
@@ -34,7 +33,7 @@ final class Triggers {
         if (past != null) {
             GroupDescription then = past.request().group();
             found.compareMembers(then.members(), now.members(), baseline);
-            found.compareTopics(resolve(then.topics()), resolve(past.weighedTopics()), topics);
+            found.compareTopics(Resolver.topicsOf(then.topics()), Resolver.topicsOf(past.topicsAsWeighted()), topics);
             if (!rules(then).equals(rules(now))) {
                 found.add("rules-changed", null, null);
             }
@@ -93,12 +92,8 @@ final class Triggers {
         return Arrays.asList(Set.copyOf(requireNonNullElse(group.coPartitioned(), List.of())), group.options());
     }
 
-    private static Topics resolve(List<GroupTopic> topics) {
-        return new Topics(topics.stream().map(GroupTopic::resolve).toList());
-    }
-
     /** Weights and racks are compared over the partitions that a topic had both times. */
-    private void compareTopics(Topics before, Topics weighedBefore, Topics now) {
+    private void compareTopics(Topics before, Topics weightedBefore, Topics now) {
         for (Topic topic : now.all()) {
             int index = before.indexOf(topic.name());
             if (index == Topics.UNKNOWN) {
@@ -110,7 +105,7 @@ final class Triggers {
             if (then.partitions() != topic.partitions()) {
                 add("partitions-changed", null, topic.name());
             }
-            if (!Arrays.equals(weights(weighedBefore.get(index), common), weights(topic, common))) {
+            if (!Arrays.equals(weights(weightedBefore.get(index), common), weights(topic, common))) {
                 add("weights-changed", null, topic.name());
             }
             if (!racks(then, common).equals(racks(topic, common))) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a request. Its every word is meant for the caller. */
+/** Ends a request with an error. Its whole message is shown to the caller. */
 public final class Refusal extends RuntimeException {
     public final Reason reason;
     public final transient List<Fault> faults;

@@ -16,8 +16,9 @@ public final class AssignorPeaks {
     private AssignorPeaks() {}
 
     /**
-     * An assignor that only counts may put the heaviest partitions together. Range deals each topic on its own, and one
-     * that is not known is taken to do so too.
+     * The peak as a function of the number of members. An assignor that only counts partitions may put the heaviest
+     * together: with weights 5, 4, 2 and 1 on two members, the peak may be 5 + 4. Range shares out each topic on its
+     * own, so the topics' peaks add up. An unknown assignor is taken to do the same.
      */
     public static IntToDoubleFunction of(@Nullable Assignor assignor, Topics topics) {
         if (assignor == Assignor.ALLOT_WEIGHTED) {

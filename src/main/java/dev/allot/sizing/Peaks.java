@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** The peak load of one set of weights on any number of members that are alike. */
 final class Peaks {
-    /** Those above 0, ascending. */
+    /** The weights above 0, ascending. */
     private final double[] weights;
 
     private final double total;
@@ -33,12 +33,15 @@ final class Peaks {
         return Arrays.stream(weights).filter(weight -> weight > load).count();
     }
 
-    /** Then every peak is simply its lower bound. */
+    /** Whether all weights are equal, in which case every peak is its lower bound. */
     boolean areEqual() {
         return weights.length == 0 || weights[0] == heaviest();
     }
 
-    /** Of the n + 1 heaviest, two must share one of n members. */
+    /**
+     * No peak can be below the mean load or the heaviest weight. Also, two of the n + 1 heaviest weights must share one
+     * of n members. With weights 5, 4 and 3 on two members, that gives 4 + 3, where the mean gives only 6.
+     */
     double lowerBound(int members) {
         if (members >= weights.length) {
             return heaviest();
@@ -49,7 +52,10 @@ final class Peaks {
                 : Math.max(Math.max(total / members, heaviest()), weights[next] + weights[next + 1]);
     }
 
-    /** Longest processing time first, which `weighted` starts from and only improves on. */
+    /**
+     * The peak when each weight, heaviest first, goes to the lightest member so far (longest processing time first).
+     * The weighted strategy starts from this and only improves on it.
+     */
     double quick(int members) {
         if (areEqual() || members >= weights.length) {
             return lowerBound(members);

@@ -75,7 +75,10 @@ public class Sizer {
                 warnings);
     }
 
-    /** A partition that one member can just read gets that member to itself. */
+    /**
+     * A target from what members at their limit read, less the headroom. If the heaviest partition is above that but
+     * within the limit, the target rises to it, so that it gets a member to itself.
+     */
     private static @Nullable Double fromReadings(
             SizingRequest request, Group group, Sizing sizing, List<Warning> warnings) {
         Evidence evidence = new Evidence(request.group(), group);

@@ -26,9 +26,9 @@ public final class Sizing {
     public static final double HEADROOM = 0.8;
 
     /** With this many partitions or fewer, every count is solved. */
-    private static final int SMALL = 48;
+    private static final int SOLVE_EVERY_COUNT_UP_TO = 48;
 
-    private static final int LARGE = 2000;
+    private static final int ESTIMATE_ONLY_ABOVE = 2000;
     /** Sums in another order differ by less than this. */
     private static final double ROUNDING = 1 + 1e-12;
 
@@ -38,7 +38,7 @@ public final class Sizing {
     private final int step;
     private final Map<Integer, Double> solved = new HashMap<>();
 
-    /** The group's members do not matter. Counts go up in steps. */
+    /** Only the group's topics matter, not its members. Counts of members go up by the step. */
     public Sizing(Group group, int step) {
         this.step = step;
         engine = new Engine(group);
@@ -46,19 +46,19 @@ public final class Sizing {
         peaks = new Peaks(units.topics());
     }
 
-    /** The counts up to a largest that need an estimate, times the partitions in each. */
+    /** The size of the job: the counts up to {@code most} that need an estimate, times the partitions in each. */
     long work(int most) {
         return peaks.areEqual() ? 0 : (long) (Math.min(most, peaks.count()) / step) * peaks.count();
     }
 
-    /** Nothing if one partition alone is more than the load. */
+    /** The fewest members whose peak is within a load, or nothing if one partition alone is more than that. */
     public OptionalInt membersFor(double load) {
         return membersFor(load, true);
     }
 
     /** For a large group it goes by the quick estimate alone, which is enough but may be a few too many. */
     public OptionalInt aboutMembersFor(double load) {
-        return membersFor(load, peaks.count() <= LARGE);
+        return membersFor(load, peaks.count() <= ESTIMATE_ONLY_ABOVE);
     }
 
     private OptionalInt membersFor(double load, boolean solving) {
@@ -88,7 +88,7 @@ public final class Sizing {
         return first(low, high, hosts -> isEnough.test(hosts * step));
     }
 
-    /** A bisection. The test must hold for the highest. */
+    /** The lowest value that passes the test, found by bisection. The highest must pass. */
     public static int first(int low, int high, IntPredicate isEnough) {
         while (low < high) {
             int middle = (low + high) >>> 1;
@@ -101,12 +101,15 @@ public final class Sizing {
         return high;
     }
 
-    /** Call it last, so that it agrees with the counts that have been named. */
+    /**
+     * The counts at which the peak falls. Call it after {@link #membersFor}, so that it lists the solved peaks of the
+     * counts that the answer names, and not their estimates.
+     */
     List<SizingResponse.Size> sizes(int most, @Nullable Double sampleSeconds) {
         List<SizingResponse.Size> sizes = new ArrayList<>();
         double lowest = Double.POSITIVE_INFINITY;
         for (int members = step; members <= most && lowest > peaks.heaviest() * ROUNDING; members += step) {
-            double peak = peaks.count() <= SMALL || solved.containsKey(members) ? solve(members) : peaks.quick(members);
+            double peak = peaks.count() <= SOLVE_EVERY_COUNT_UP_TO || solved.containsKey(members) ? solve(members) : peaks.quick(members);
             if (peak * ROUNDING < lowest) {
                 lowest = peak;
                 sizes.add(size(members, peak, sampleSeconds));

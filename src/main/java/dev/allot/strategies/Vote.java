@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Kafka's vote: among the strategies on every list, each member votes for its first, and most votes win. */
+/**
+ * The vote that Kafka's coordinator holds in {@code selectProtocol}: among the strategies that are on every list, each
+ * member votes for its first, and the one with the most votes wins.
+ */
 final class Vote {
     private Vote() {}
 

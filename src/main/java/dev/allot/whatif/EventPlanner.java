@@ -21,10 +21,10 @@ final class EventPlanner {
     record PlannedEvent(Event event, List<Phase> phases) {}
 
     /** Thrown before an event changes anything, so the later ones can still be checked. */
-    private static final class Senseless extends RuntimeException {
+    private static final class InvalidEventException extends RuntimeException {
         final String field;
 
-        Senseless(String field, String detail) {
+        InvalidEventException(String field, String detail) {
             super(detail);
             this.field = field;
         }
@@ -37,7 +37,7 @@ final class EventPlanner {
     private final Faults faults = new Faults();
     private long eventCount;
 
-    // Those that an event of the present moment has concerned.
+    // The members that an event of the present moment has already concerned. Each may have only one.
     private final Set<String> busyIds = new HashSet<>();
     private final Set<@Nullable String> busyInstanceIds = new HashSet<>();
 
@@ -63,16 +63,16 @@ final class EventPlanner {
             count(simulated.byName().size());
             return new RollingDeploy(simulated, event).play(sessionMs);
         }
-        SimultaneousChanges moment = new SimultaneousChanges(simulated, sessionMs);
+        SimultaneousChanges changes = new SimultaneousChanges(simulated, sessionMs);
         busyIds.clear();
         busyInstanceIds.clear();
         List<Event> parts = event.events();
         if (parts == null) {
-            happen(event, pointer, moment);
+            apply(event, pointer, changes);
         } else {
             count(parts.size());
             for (int index = 0; index < parts.size(); index++) {
-                happen(parts.get(index), pointer + "/events/" + index, moment);
+                apply(parts.get(index), pointer + "/events/" + index, changes);
             }
         }
         simulated
@@ -81,7 +81,7 @@ final class EventPlanner {
                         pointer,
                         "This leaves the joined topics %s with unequal sizes. Resize them in one together event."
                                 .formatted(set)));
-        return moment.settle();
+        return changes.settle();
     }
 
     private void count(int events) {
@@ -89,37 +89,37 @@ final class EventPlanner {
         Limit.EVENTS.check(limits, eventCount);
     }
 
-    private void happen(Event event, String pointer, SimultaneousChanges moment) {
+    private void apply(Event event, String pointer, SimultaneousChanges changes) {
         Cancellation.check();
         String name = requireNonNullElse(event.id(), "");
         try {
             switch (event.kind()) {
-                case JOIN -> join(requireNonNull(event.member()), moment);
-                case LEAVE -> moment.leave(name, subject(name));
-                case CRASH -> moment.crash(name, subject(name));
-                case RESTART -> moment.restart(name, subject(name), event.down());
-                case SUBSCRIBE, UNSUBSCRIBE -> subscribe(name, event, moment);
-                case RESIZE -> resize(requireNonNull(event.topic()), requireNonNull(event.partitions()), moment);
+                case JOIN -> join(requireNonNull(event.member()), changes);
+                case LEAVE -> changes.leave(name, claimMember(name));
+                case CRASH -> changes.crash(name, claimMember(name));
+                case RESTART -> changes.restart(name, claimMember(name), event.down());
+                case SUBSCRIBE, UNSUBSCRIBE -> subscribe(name, event, changes);
+                case RESIZE -> resize(requireNonNull(event.topic()), requireNonNull(event.partitions()), changes);
                 case TOGETHER, DEPLOY ->
-                    throw new Senseless(
+                    throw new InvalidEventException(
                             "/type",
                             "A %s event cannot be part of another. List it on its own.".formatted(event.type()));
             }
-        } catch (Senseless fault) {
+        } catch (InvalidEventException fault) {
             faults.add(pointer + fault.field, requireNonNull(fault.getMessage()));
         }
     }
 
-    private GroupMember subject(String name) {
+    private GroupMember claimMember(String name) {
         if (busyIds.contains(name)) {
-            throw new Senseless(
+            throw new InvalidEventException(
                     "/id",
                     "Something else happens to '%s' at this moment. Put the two events one after the other."
                             .formatted(name));
         }
         GroupMember member = simulated.byName().get(name);
         if (member == null) {
-            throw new Senseless(
+            throw new InvalidEventException(
                     "/id",
                     "The group has no member '%s' at this point. Name one that it has, by the id that it first had."
                             .formatted(name));
@@ -129,44 +129,44 @@ final class EventPlanner {
         return member;
     }
 
-    private void join(GroupMember joiner, SimultaneousChanges moment) {
-        if (simulated.hasId(joiner.id()) || busyIds.contains(joiner.id()) || moment.awaits(joiner.id())) {
-            throw new Senseless(
+    private void join(GroupMember joiner, SimultaneousChanges changes) {
+        if (simulated.hasId(joiner.id()) || busyIds.contains(joiner.id()) || changes.awaits(joiner.id())) {
+            throw new InvalidEventException(
                     "/member/id",
                     "The group has a member '%s' at this point. Give the new one its own id.".formatted(joiner.id()));
         }
         String instanceId = joiner.instanceId();
         if (instanceId != null && (simulated.hasInstanceId(instanceId) || busyInstanceIds.contains(instanceId))) {
-            throw new Senseless(
+            throw new InvalidEventException(
                     "/member/instanceId",
                     "Another member has this instance id at this point. Give the new one its own, or use a restart event.");
         }
         busyIds.add(joiner.id());
         simulated.add(joiner.id(), joiner);
-        moment.rebalance();
+        changes.rebalance();
     }
 
-    private void subscribe(String name, Event event, SimultaneousChanges moment) {
-        GroupMember before = subject(name);
+    private void subscribe(String name, Event event, SimultaneousChanges changes) {
+        GroupMember before = claimMember(name);
         GroupMember after = before.reading(event.topics(), event.pattern());
         simulated.add(name, after);
         if (!resolver.subscription(after).equals(resolver.subscription(before))) {
-            moment.rebalance();
+            changes.rebalance();
         }
     }
 
-    private void resize(String name, int partitions, SimultaneousChanges moment) {
+    private void resize(String name, int partitions, SimultaneousChanges changes) {
         GroupTopic topic = simulated.topic(name);
         if (topic == null) {
-            throw new Senseless("/topic", "There is no topic '%s'. Name one of those under 'topics'.".formatted(name));
+            throw new InvalidEventException("/topic", "There is no topic '%s'. Name one of those under 'topics'.".formatted(name));
         }
         if (partitions < topic.partitions()) {
-            throw new Senseless("/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
+            throw new InvalidEventException("/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
         }
         if (partitions > topic.partitions()) {
             simulated.grow(topic, partitions);
             if (simulated.byName().values().stream().anyMatch(member -> resolver.reads(member, name))) {
-                moment.rebalance();
+                changes.rebalance();
             }
         }
     }

@@ -5,7 +5,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wait, and the rebalance that ends it. Every event comes down to these, and they are the same for all strategies.
+ * A wait, and the rebalance that ends it. Every event comes down to a list of phases, which is the same for all
+ * strategies. A crash is one phase that waits for the session timeout. A dynamic member's restart is two: one with no
+ * wait in which it leaves, and one that waits until it is back.
  *
  * @param stalledMs the last part of the wait, in which the rebalance has begun but cannot finish
  * @param absentMs by member id: for how long, from the start of the wait, it reads nothing

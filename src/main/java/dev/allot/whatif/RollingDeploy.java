@@ -10,11 +10,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces every pod as a Kubernetes Deployment does. It stops {@code maxUnavailable} old pods and starts {@code
- * maxSurge} more than that. Whenever the new ones have joined, it stops and starts as many again.
+ * Replaces every pod as a Kubernetes Deployment does. It stops {@code maxUnavailable} old pods and starts
+ * {@code maxSurge} more than that. Whenever the new ones have joined, it stops and starts as many again.
+ *
+ * <p>With pods A, B and C, a surge of 1 and none unavailable, there are four waves: start A's replacement; stop A and
+ * start B's; stop B and start C's; stop C.
  */
 final class RollingDeploy {
-    /** The members that share a host, or one that has none, by name. */
+    /** The members that share a host, or one member that has none. Each is under the id that it first had. */
     private record Pod(@Nullable String host, Map<String, GroupMember> members) {}
 
     private final SimulatedGroup simulated;
@@ -42,17 +45,17 @@ final class RollingDeploy {
         long wave = (long) deploy.surge() + deploy.unavailable();
         // The stops run behind the starts by the surge.
         for (long started = 0; started - deploy.surge() < pods.size(); started += wave) {
-            SimultaneousChanges moment = new SimultaneousChanges(simulated, sessionMs);
+            SimultaneousChanges changes = new SimultaneousChanges(simulated, sessionMs);
             for (Pod pod : pods(started - deploy.surge(), wave)) {
                 pod.members.forEach(
                         deploy.surge() == 0
-                                ? (name, member) -> moment.restart(name, member, deploy.down())
-                                : moment::leave);
+                                ? (name, member) -> changes.restart(name, member, deploy.down())
+                                : changes::leave);
             }
             if (deploy.surge() > 0) {
-                pods(started, wave).forEach(pod -> startBeside(pod, moment));
+                pods(started, wave).forEach(pod -> startBeside(pod, changes));
             }
-            phases.addAll(moment.settle());
+            phases.addAll(changes.settle());
         }
         return phases;
     }
@@ -62,14 +65,14 @@ final class RollingDeploy {
     }
 
     /** Pods that may run side by side share no host, and no instance id. */
-    private void startBeside(Pod old, SimultaneousChanges moment) {
+    private void startBeside(Pod old, SimultaneousChanges changes) {
         String host = old.host == null ? null : simulated.freshHosts.after(old.host);
         old.members.forEach((name, member) -> {
             GroupMember fresh = Records.with(member.withId(simulated.freshIds.after(name)), "host", host);
             if (member.instanceId() != null) {
                 fresh = Records.with(fresh, "instanceId", simulated.freshInstanceIds.after(member.instanceId()));
             }
-            moment.arrive(name, fresh, deploy.down());
+            changes.arrive(name, fresh, deploy.down());
         });
     }
 }

@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 /** The strategies that one call runs, and the room for all their answers. */
 @Component
 public class SelectedStrategies {
-    /** An assignment takes 8, and a plan, where there is one, as much again at most. */
+    /** An assignment takes 8 bytes for each partition, and a plan, where there is one, at most as much again. */
     private static final int BYTES_PER_UNIT = 12;
 
     /** What any rebalance takes, however small its group, in units of one partition. */
@@ -48,7 +48,7 @@ public class SelectedStrategies {
         return List.copyOf(distinct.values());
     }
 
-    /** With one more at the end, unless it is among them. */
+    /** The named strategies and then another one, unless that is among them. */
     List<Choice> of(@Nullable List<String> names, @Nullable String another) {
         List<Choice> choices = new ArrayList<>(of(names));
         if (another != null
@@ -87,7 +87,7 @@ public class SelectedStrategies {
                 + members;
     }
 
-    /** Takes the sizes of all the call's rebalances, added up. */
+    /** Checks the limit and reserves memory, given the sum of the sizes of all the call's rebalances. */
     void admit(long size, Budget budget) {
         Limit.WHAT_IF.check(limits, size);
         budget.reserve(Budget.Use.RESULTS, BYTES_PER_UNIT * size);

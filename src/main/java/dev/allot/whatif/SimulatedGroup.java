@@ -38,7 +38,7 @@ final class SimulatedGroup {
     private long partitions;
     private boolean grown;
 
-    /** The same object until a topic grows, which spares resolving them again. */
+    /** It stays the same object until a topic grows, which spares resolving the topics again. */
     private @Nullable List<GroupTopic> topicList;
 
     /** Tells {@code onGrowth} the size of whatever it is about to build. */
@@ -77,7 +77,7 @@ final class SimulatedGroup {
         return instanceIds.contains(instanceId);
     }
 
-    /** One that had the name under another id stays in the group until it is removed. */
+    /** An earlier member of this name stays in the group under its own id until it is removed, as in a surge. */
     void add(String name, GroupMember member) {
         byName.put(name, member);
         byId.put(member.id(), member);

@@ -27,7 +27,7 @@ final class Simulation {
     /** The two sticky strategies give the same assignments, so they are played once. */
     private @Nullable StrategyRun sticky;
 
-    private @Nullable Refusal atAnEvent;
+    private @Nullable Refusal refusalAtEvent;
 
     Simulation(
             SimulationRequest request,
@@ -44,8 +44,8 @@ final class Simulation {
                     choices, choice -> strategyRunOf(choice).resultOf(choice.strategy()));
             return new SimulationResponse(runs.results(), runs.skipped());
         } catch (Refusal last) {
-            // Where no strategy reaches the end, one that got under way has the most to tell.
-            throw last.reason == Reason.INVALID_REQUEST ? requireNonNullElse(atAnEvent, last) : last;
+            // If every strategy fails, a refusal that names an event says more than one at the start.
+            throw last.reason == Reason.INVALID_REQUEST ? requireNonNullElse(refusalAtEvent, last) : last;
         }
     }
 
@@ -70,14 +70,14 @@ final class Simulation {
                     throw refusal;
                 }
                 String pointer = "/events/" + index;
-                atAnEvent = Refusal.invalid(
+                refusalAtEvent = Refusal.invalid(
                         pointer,
                         "At %s (%s): %s"
                                 .formatted(
                                         pointer,
                                         plannedEvent.event().type(),
                                         refusal.faults.get(0).detail()));
-                throw atAnEvent;
+                throw refusalAtEvent;
             }
         }
         return strategyRun;

@@ -12,11 +12,14 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Changes that begin at the same instant, and when the coordinator of a classic group acts on them.
+ * Changes that begin at the same instant, and the times at which the coordinator of a classic group acts on them.
  *
  * <p>A member that stops without a LeaveGroup is <i>silent</i> until it is back or its session ends. A rebalance needs
  * an answer from every member, so none finishes while one is silent, and all that happens meanwhile goes into the same
- * one. After that, each time at which members arrive has a rebalance of its own.
+ * rebalance. After that, each time at which members arrive has a rebalance of its own.
+ *
+ * <p>Say that the session timeout is 45 s, and c1 crashes as c2 joins. The join begins a rebalance at once, which
+ * stalls until c1's session ends. So there is one phase, with a wait of 45 s that is all stall.
  */
 final class SimultaneousChanges {
     private static final long NEVER = Long.MAX_VALUE;
@@ -24,7 +27,7 @@ final class SimultaneousChanges {
     private final SimulatedGroup simulated;
     private final long sessionMs;
 
-    /** By id: when it is back, for those that stop. */
+    /** For each member that stops, by id: the time at which it is back. */
     private final Map<String, Long> backAt = new HashMap<>();
 
     private final NavigableMap<Long, Map<String, GroupMember>> arrivals = new TreeMap<>();
@@ -37,12 +40,12 @@ final class SimultaneousChanges {
         this.sessionMs = sessionMs;
     }
 
-    /** For a change that the caller has made to the simulated, and that the coordinator learns of at once. */
+    /** Begins a rebalance at once, for a change that the caller has already made to the group. */
     void rebalance() {
         rebalanceBeginsAt = 0;
     }
 
-    /** A static member sends no LeaveGroup, so that its leaving looks like a crash. */
+    /** A static member sends no LeaveGroup (KIP-345), so its leaving looks like a crash. */
     void leave(String name, GroupMember member) {
         drop(name, member, member.instanceId() == null ? 0 : sessionMs);
     }
@@ -85,7 +88,7 @@ final class SimultaneousChanges {
             members.forEach(simulated::add);
         });
         Map<String, Long> absentMs = new HashMap<>();
-        // One that returns into a rebalance gets nothing before that is over.
+        // A member that returns during a rebalance gets nothing until the rebalance is over.
         backAt.forEach(
                 (id, at) -> absentMs.put(id, at <= Math.min(rebalanceBeginsAt, silenceEndsAt) ? at : silenceEndsAt));
 

@@ -51,17 +51,17 @@ final class StrategyRun {
      *
      * @param stalledMs what an eager group loses on top of {@code waitedMs}
      */
-    private record Played(
+    private record PlayedPhase(
             long waitedMs, long stalledMs, @Nullable SimulatedRebalance rebalance) {}
 
-    private record PlayedPlannedEvent(Event event, List<Played> parts) {}
+    private record PlayedEvent(Event event, List<PlayedPhase> phases) {}
 
     private final SimulationRequest request;
     private final Choice choice;
     private final BiFunction<AssignmentRequest, @Nullable Past, Rebalance> prepare;
     private final AtomicLong explained;
     private final @Nullable SimulatedRebalance start;
-    private final List<PlayedPlannedEvent> plannedEvents = new ArrayList<>();
+    private final List<PlayedEvent> playedEvents = new ArrayList<>();
 
     private @Nullable Past past;
     private final BitSet topicsEverRead = new BitSet();
@@ -84,18 +84,18 @@ final class StrategyRun {
 
             Rebalance given = prepare.apply(AssignmentRequest.of(request.group()), null);
             given.refuseIfUnhonoured(choice);
-            now = standing(given.group(), Assignment.asHeld(given.group()).counts(), Map.of(), given.currentMetrics());
+            now = stableGroup(given.group(), Assignment.asHeld(given.group()).counts(), Map.of(), given.currentMetrics());
         }
     }
 
     void play(PlannedEvent plannedEvent) {
-        List<Played> parts = new ArrayList<>();
-        plannedEvent.phases().forEach(phase -> parts.add(play(phase)));
-        plannedEvents.add(new PlayedPlannedEvent(plannedEvent.event(), parts));
+        List<PlayedPhase> phases = new ArrayList<>();
+        plannedEvent.phases().forEach(phase -> phases.add(play(phase)));
+        playedEvents.add(new PlayedEvent(plannedEvent.event(), phases));
     }
 
     /** Eager members let go of everything when a rebalance begins, however long it then stalls. */
-    private Played play(Phase phase) {
+    private PlayedPhase play(Phase phase) {
         long waitedMs = phase.waitMs() * now.orphans.length;
         long stalledMs = phase.stalledMs() * now.metrics.balance().partitions();
         for (Map.Entry<String, Long> absent : phase.absentMs().entrySet()) {
@@ -104,10 +104,10 @@ final class StrategyRun {
             stalledMs -= Math.max(0, absent.getValue() - (phase.waitMs() - phase.stalledMs())) * partitions;
         }
         if (phase.group() == null) {
-            return new Played(waitedMs, stalledMs, null);
+            return new PlayedPhase(waitedMs, stalledMs, null);
         }
         now = rebalance(phase.group());
-        return new Played(waitedMs, stalledMs, lastRebalance());
+        return new PlayedPhase(waitedMs, stalledMs, lastRebalance());
     }
 
     private StableGroup rebalance(GroupDescription group) {
@@ -120,7 +120,7 @@ final class StrategyRun {
         Holdings assignment = response.assignment();
         int[] counts = new int[assignment.holders().size()];
         Arrays.setAll(counts, member -> assignment.end(member) - assignment.first(member));
-        return standing(
+        return stableGroup(
                 rebalance.group(), counts, requireNonNullElse(response.unassigned(), Map.of()), response.metrics());
     }
 
@@ -136,7 +136,7 @@ final class StrategyRun {
                 response.moves());
     }
 
-    private StableGroup standing(Group group, int[] held, Map<String, List<Integer>> unassigned, Metrics metrics) {
+    private StableGroup stableGroup(Group group, int[] held, Map<String, List<Integer>> unassigned, Metrics metrics) {
         Topics topics = group.topics();
         IntList orphans = new IntList();
         for (int topic = 0; topic < topics.count(); topic++) {
@@ -152,13 +152,13 @@ final class StrategyRun {
         return new StableGroup(group, held, orphans.toArray(), metrics);
     }
 
-    /** For this strategy, or one that differs from it only in its protocol. */
+    /** The result for the strategy that was played, or for one that differs from it only in its protocol. */
     SimulationResult resultOf(Strategy strategy) {
         Protocol protocol = strategy.protocol();
-        List<SimulationStep> told = plannedEvents.stream()
-                .map(plannedEvent -> stepOf(plannedEvent, protocol))
+        List<SimulationStep> steps = playedEvents.stream()
+                .map(played -> stepOf(played, protocol))
                 .toList();
-        List<Migration> migrations = told.stream()
+        List<Migration> migrations = steps.stream()
                 .flatMap(step -> step.rebalances().stream())
                 .map(rebalance -> rebalance.metrics().migration())
                 .toList();
@@ -168,29 +168,30 @@ final class StrategyRun {
         SimulationTotals totals = new SimulationTotals(
                 migrations.size(),
                 migrations.stream()
+                        // A cooperative move takes one generation to revoke and one to assign (KIP-429).
                         .mapToInt(migration -> eager || migration.moved() == 0 ? 1 : 2)
                         .sum(),
                 migrations.stream().mapToLong(Migration::moved).sum(),
                 inherited,
                 paused,
-                told.stream().mapToLong(SimulationStep::unreadPartitionMs).sum(),
+                steps.stream().mapToLong(SimulationStep::unreadPartitionMs).sum(),
                 now.group.topics().byName(now.orphans),
                 now.metrics.balance(),
                 now.metrics.locality(),
                 now.metrics.load(),
                 now.metrics.hosts());
-        return new SimulationResult(strategy.name(), start, told, totals);
+        return new SimulationResult(strategy.name(), start, steps, totals);
     }
 
     /** The protocol decides only what is paused, and for how long. */
-    private SimulationStep stepOf(PlayedPlannedEvent plannedEvent, Protocol protocol) {
+    private SimulationStep stepOf(PlayedEvent played, Protocol protocol) {
         boolean eager = protocol == Protocol.EAGER;
         List<SimulatedRebalance> rebalances = new ArrayList<>();
         long inAll = 0;
-        for (Played part : plannedEvent.parts) {
-            long unreadMs = part.waitedMs + (eager ? part.stalledMs : 0);
-            if (part.rebalance != null) {
-                SimulatedRebalance made = part.rebalance;
+        for (PlayedPhase phase : played.phases) {
+            long unreadMs = phase.waitedMs + (eager ? phase.stalledMs : 0);
+            if (phase.rebalance != null) {
+                SimulatedRebalance made = phase.rebalance;
                 Migration migration = made.metrics().migration();
                 int paused = migration.moved() + (eager ? migration.kept() : 0);
                 unreadMs += migration.inherited() * request.heartbeatInterval()
@@ -207,6 +208,6 @@ final class StrategyRun {
             }
             inAll += unreadMs;
         }
-        return new SimulationStep(plannedEvent.event, rebalances, inAll);
+        return new SimulationStep(played.event, rebalances, inAll);
     }
 }

@@ -33,7 +33,7 @@ public final class Bulk {
         }
     }
 
-    /** For a million partitions it allocates a fifth of what maps of arrays do: 30 MB against 143. */
+    /** For a million partitions it allocates a fifth of what maps of arrays would: 30 MB against 143 MB. */
     public static final class Partitions extends Streaming<Holdings> {
         Partitions() {
             super(in -> new HoldingsReader(in).read());
@@ -68,7 +68,7 @@ public final class Bulk {
         }
     }
 
-    /** No quicker than plain lists, but the partitions then share a few lists and do not keep one each. */
+    /** This is no quicker than plain lists, but it lets all partitions with the same racks share one list. */
     public static final class ReplicaRacks extends Streaming<List<List<@Nullable String>>> {
         ReplicaRacks() {
             super(in -> {
@@ -79,7 +79,7 @@ public final class Bulk {
         }
     }
 
-    /** No quicker than Jackson's own, which would read up to 256 MB of numbers before any limit could refuse. */
+    /** Jackson's own reader is as quick, but would read up to 256 MB of numbers before any limit could refuse. */
     public static final class Amounts extends Streaming<double[]> {
         Amounts() {
             super(in -> {
@@ -90,7 +90,7 @@ public final class Bulk {
         }
     }
 
-    /** Drops a name that picks the same as an earlier one, so a list holds no more than there are strategies. */
+    /** Drops a name that picks the same strategy as an earlier one, which bounds the length of the list. */
     public static final class StrategyNames extends Streaming<List<String>> {
         StrategyNames() {
             super(in -> {
@@ -111,7 +111,10 @@ public final class Bulk {
         }
     }
 
-    /** Each field is tallied on its own, since the lists may come before the counts that they must match. */
+    /**
+     * Reads a list that has one item for each partition. Each such field has its own tally against the limit on
+     * partitions, since a list may come before the count that it must match.
+     */
     private static void forEachPartition(JsonInput in, Runnable readItem) {
         String field = in.field();
         long room = in.tally(field, Limit.PARTITIONS, 0);

@@ -34,7 +34,7 @@ final class Constraints {
     private final HibernateValidatorFactory validators = Validation.byProvider(HibernateValidator.class)
             .configure()
             .ignoreXmlConfiguration()
-            .messageInterpolator(new Verbatim())
+            .messageInterpolator(new VerbatimInterpolator())
             .buildValidatorFactory()
             .unwrap(HibernateValidatorFactory.class);
 
@@ -48,7 +48,8 @@ final class Constraints {
     }
 
     /**
-     * Members mostly differ only in their names. Cascading to each of 10,000 would take a third of the request's time.
+     * Validates only the members that differ from the last valid one in more than their names. Validating each of
+     * 10,000 members would take a third of the request's time.
      */
     private static List<Fault> faultsOfMembers(@Nullable List<GroupMember> members, Validator validator) {
         List<Fault> found = new ArrayList<>();
@@ -92,7 +93,7 @@ final class Constraints {
     }
 
     /** Messages quote callers' text, which must never be read as a template. */
-    private static final class Verbatim implements MessageInterpolator {
+    private static final class VerbatimInterpolator implements MessageInterpolator {
         @Override
         public String interpolate(String message, Context context) {
             return message;

@@ -12,7 +12,7 @@ final class HoldingsReader {
     private final JsonInput in;
     private final Holdings.Builder holdings = new Holdings.Builder();
     private final Set<String> holders = new HashSet<>();
-    /** By topic: how many holders there were when one last named it. It finds repeated keys without a set. */
+    /** By topic: the last holder that named it, counted from 1. It finds a repeated key without a set per holder. */
     private final IntList lastHolder = new IntList();
 
     private final IntList numbers = new IntList();

@@ -105,7 +105,7 @@ final class JsonInput {
         return (int) parser.currentTokenLocation().getByteOffset();
     }
 
-    /** Moves past the list that begins here if its bytes repeat an earlier stretch.  */
+    /** Moves past the list that begins here, if its bytes equal those of the body from start to end. */
     boolean skipIfRepeats(int start, int end) {
         int here = offset();
         boolean repeats = start >= 0
@@ -163,7 +163,7 @@ final class JsonInput {
         return number;
     }
 
-    /** Sums and ratios of such numbers stay finite. */
+    /** A number from 0 to 1e100. The bound keeps sums and ratios finite. */
     double amount() {
         double value = fits(Double.class) ? parser.getDoubleValue() : 0;
         if (value < 0 || value > 1e100) {

@@ -54,7 +54,7 @@ final class NameLists {
         if (!in.isList()) {
             return null;
         }
-        // Lists of racks are too short for that to pay.
+        // Lists of racks are too short for a comparison of their bytes to pay.
         if (!unknownAllowed && in.skipIfRepeats(lastStart, lastEnd)) {
             return last;
         }

@@ -18,11 +18,12 @@ import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.module.SimpleModule;
 
 /**
- * Feeds a record's fields to Jackson's deserializers and creator, noting faults and going on. Jackson's own loop would
- * stop at a repeated key, and would buffer unknown and {@link JsonUnwrapped unwrapped} fields before any limit.
+ * Reads a record with Jackson's field deserializers and creator, but with its own loop over the keys, which notes each
+ * fault and goes on. Jackson's loop would stop at a repeated key, and would buffer unknown and {@link JsonUnwrapped
+ * unwrapped} fields before any limit could refuse them.
  */
 final class StrictRecord extends ValueDeserializer<Object> {
-    /** The slots of an unwrapped record follow those of its parent. */
+    /** A slot is a place among the constructor's arguments. Those of an unwrapped record follow its parent's. */
     private record Field(
             int slot,
             Class<?> type,

@@ -44,7 +44,10 @@ public final class Handover {
         Collections.sort(gone);
     }
 
-    /** For a state that the caller vouches for. An id that is not in the group is another process, and is fenced. */
+    /**
+     * The plan from a state that the caller vouches for. An id that is not in the group stands for another process,
+     * even if it is a static member's earlier id, and is fenced.
+     */
     public static List<Round> fromKnownState(Group group, Assignment assignment, Holdings held) {
         Handover handover = new Handover(group, assignment, held, group::indexOf);
         List<Round> plan = new ArrayList<>(List.of(
@@ -57,9 +60,9 @@ public final class Handover {
     }
 
     /**
-     * For a state that is only expected: the last plan may be half done.
+     * The plan from a state that is only expected, because the last plan may be half done.
      *
-     * @param target the assignment under its names
+     * @param target the same assignment, by member id and topic name
      */
     public static List<Round> fromExpectedState(
             Group group, Assignment assignment, Holdings target, Holdings held, ToIntFunction<String> memberOf) {
@@ -89,7 +92,7 @@ public final class Handover {
         }
     }
 
-    /** The partitions that are not kept, and that must or need not wait for a member to let go. */
+    /** The partitions that a member gains: either those that some member must revoke first, or all the others. */
     private Holdings assigned(boolean afterRevoking) {
         IntList partitions = new IntList();
         for (int partition = 0; partition < kept.length; partition++) {

@@ -28,12 +28,12 @@ public record Load(double max, double mean, double lowerBound) {
                 .max()
                 .orElse(0);
         double capacity = group.members().stream().mapToDouble(Member::capacity).sum();
-        // The two sum in different orders, so a perfect balance may round to just below its bound.
+        // The peak and the bound are summed in different orders, so a perfect peak may round to just below the bound.
         double lowerBound = bound.value() > max && bound.value() < max * (1 + 1e-9) ? max : bound.value();
         return new Load(max, max == 0 ? 0 : Arrays.stream(weights).sum() / capacity, lowerBound);
     }
 
-    /** By member. */
+    /** The sum of each member's weights, not yet divided by its capacity. */
     public static double[] weights(Group group, Assignment assignment) {
         Topics topics = group.topics();
         double[] weights = new double[group.memberCount()];

@@ -29,7 +29,9 @@ public final class Warnings {
         return Warning.about("idle-members", "Members with no partition", idle);
     }
 
-    /** Adds the cause and the cure, if an idle member could have relieved another. */
+    /**
+     * Adds to a warning about idle members that range is the cause, if one of them could have relieved another member.
+     */
     public static Warning explainedByRange(Warning idle, Group group, Assignment assignment) {
         int[] counts = assignment.counts();
         Topics topics = group.topics();
@@ -122,7 +124,7 @@ public final class Warnings {
         return Warning.about("ignored-input", "Input that " + strategy.name() + " does not use", ignored);
     }
 
-    /** The partition's holder must be the peak, and carry next to nothing else. */
+    /** Warns only if the heavy partition's member has the peak load, and carries next to nothing else. */
     public static Optional<Warning> heavyPartition(Group group, Assignment assignment, LowerBound bound, Load load) {
         if (!group.topics().haveWeights()
                 || bound.byOnePartition() <= bound.bySubscriptions()

@@ -99,7 +99,7 @@ final class MoveCap {
             if (!toGive[giver].isEmpty()) {
                 IntList trail = followTrail(giver);
                 // If the trail takes too many moves, undo it from the start. Its end stays, and makes room for the next
-                // call. A trail that ends where it began has to be undone whole.
+                // call. A trail that ends where it began may have to be undone whole.
                 int last = target.memberOf(trail.get(trail.size() - 1));
                 for (int step = 0; step < trail.size() && (moves > mostMoves || isOverCap(last)); step++) {
                     move(trail.get(step), group.ownership().owner(trail.get(step)));

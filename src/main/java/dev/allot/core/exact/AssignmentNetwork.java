@@ -4,7 +4,7 @@ import static dev.allot.core.flow.FlowNetwork.UNLIMITED;
 import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.core.IntList;
-import dev.allot.core.exact.WarmStarts.Role;
+import dev.allot.core.exact.SuccessiveFlows.Role;
 import dev.allot.core.flow.Flow;
 import dev.allot.core.flow.FlowNetwork;
 import dev.allot.core.flow.Routes;
@@ -52,7 +52,7 @@ final class AssignmentNetwork {
     private final PartitionClasses partitionClasses;
     private final MemberClasses memberClasses;
     private final FlowNetwork network;
-    private final @Nullable WarmStarts attempts;
+    private final @Nullable SuccessiveFlows attempts;
     private final long moveCost;
     private final long crossRackCost;
 
@@ -91,7 +91,7 @@ final class AssignmentNetwork {
             Priority priority,
             int[] given,
             int expectedOffers,
-            @Nullable WarmStarts attempts) {
+            @Nullable SuccessiveFlows attempts) {
         this.attempts = attempts;
         Cohorts cohorts = group.cohorts();
         this.group = group;
@@ -107,7 +107,7 @@ final class AssignmentNetwork {
             returnable +=
                     partitionClasses.formerOwner(partitionClass) == NOBODY ? 0 : partitionClasses.size(partitionClass);
         }
-        long lesser = returnable + Arrays.stream(quotas.reluctance()).sum() + 1L;
+        long lesser = returnable + Arrays.stream(quotas.spareCostOfMember()).sum() + 1L;
         long greater = lesser * (group.topics().partitionCount() + 1L);
         moveCost = priority == Priority.MOVES ? greater : lesser;
         crossRackCost = priority == Priority.MOVES ? lesser : greater;
@@ -300,7 +300,7 @@ final class AssignmentNetwork {
         final int[] kept = new int[keepArc.length];
 
         /** By member class with several members. */
-        private final Takers[] takers = new Takers[memberClasses.count()];
+        private final ReceiverQueue[] queues = new ReceiverQueue[memberClasses.count()];
 
         private final @Nullable SharedFloorNode[] sharedFloorNodeAt = new SharedFloorNode[network.nodeCount()];
 
@@ -312,9 +312,9 @@ final class AssignmentNetwork {
                         ? 0
                         : flow.take(keepArc[ownedPart], partitionClasses.ownedPartSize(ownedPart));
             }
-            for (int memberClass = 0; memberClass < takers.length; memberClass++) {
+            for (int memberClass = 0; memberClass < queues.length; memberClass++) {
                 if (memberClasses.members(memberClass).length > 1) {
-                    takers[memberClass] = new Takers(
+                    queues[memberClass] = new ReceiverQueue(
                             memberClasses.members(memberClass), member -> flow.take(memberClassArc[member], UNLIMITED));
                 }
             }
@@ -330,7 +330,7 @@ final class AssignmentNetwork {
          */
         int route(int partitionClass) {
             int node = routes.next(nodeOfPartitionClass[partitionClass]);
-            while (node >= firstMemberClassNode + takers.length && memberAt(node) == NONE) {
+            while (node >= firstMemberClassNode + queues.length && memberAt(node) == NONE) {
                 SharedFloorNode floorNode = sharedFloorNodeAt[node];
                 node = floorNode != null && floorNode.owes() ? floorNode.nextMember() : routes.next(node);
             }
@@ -342,8 +342,8 @@ final class AssignmentNetwork {
             return memberAt.get(node);
         }
 
-        Takers takersAt(int memberClassNode) {
-            return takers[memberClassNode - firstMemberClassNode];
+        ReceiverQueue queueAt(int memberClassNode) {
+            return queues[memberClassNode - firstMemberClassNode];
         }
     }
 }

@@ -53,9 +53,9 @@ final class Dealer {
         }
     }
 
-    void dealRest(Takers takers) {
+    void dealRest(ReceiverQueue receivers) {
         for (int i = dealt; i < free.size(); i++) {
-            give(free.get(i), takers.next(topic, counts));
+            give(free.get(i), receivers.next(topic, counts));
         }
     }
 
@@ -76,7 +76,7 @@ final class Dealer {
             }
         }
         for (int i = 0; i < waiting.size(); i++) {
-            give(waiting.get(i), solution.takersAt(waitingAt.get(i)).next(topic, counts));
+            give(waiting.get(i), solution.queueAt(waitingAt.get(i)).next(topic, counts));
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 final class EqualSubscriptions {
     private EqualSubscriptions() {}
 
-    static boolean holdIn(Group group, Pools pools) {
+    static boolean appliesTo(Group group, Pools pools) {
         return pools.count() == 1
                 && pools.subscriberCount(0) == group.memberCount()
                 && !group.racks().matter()
@@ -37,11 +37,11 @@ final class EqualSubscriptions {
         }
 
         Assignment assignment = Keeper.keep(group, partitionClasses, kept);
-        Takers takers = new Takers(IntStream.range(0, due.length).toArray(), member -> due[member]);
+        ReceiverQueue receivers = new ReceiverQueue(IntStream.range(0, due.length).toArray(), member -> due[member]);
         Dealer dealer = new Dealer(group, assignment);
         for (int topic : pools.topics(0)) {
             dealer.open(topic);
-            dealer.dealRest(takers);
+            dealer.dealRest(receivers);
         }
         return assignment;
     }
@@ -49,7 +49,7 @@ final class EqualSubscriptions {
     /** By member: its quota, with the spare that it gets. */
     private static int[] counts(Group group, PartitionClasses partitionClasses, Quotas quotas) {
         int[] counts = quotas.quotaOfMember().clone();
-        int[] candidates = saversFirst(partitionClasses, quotas);
+        int[] candidates = overQuotaFirst(partitionClasses, quotas);
         if (group.hosts().matter()) {
             candidates = lightestHostsFirst(group.hosts(), counts, candidates);
         }
@@ -60,20 +60,20 @@ final class EqualSubscriptions {
     }
 
     /** The members that may take a spare, beginning with those that hold more than their quota. */
-    private static int[] saversFirst(PartitionClasses partitionClasses, Quotas quotas) {
+    private static int[] overQuotaFirst(PartitionClasses partitionClasses, Quotas quotas) {
         IntList order = new IntList();
-        boolean[] saves = new boolean[quotas.quotaOfMember().length];
+        boolean[] overQuota = new boolean[quotas.quotaOfMember().length];
         for (int ownedPart = 0; ownedPart < partitionClasses.ownedPartCount(); ownedPart++) {
             int owner = partitionClasses.owner(ownedPart);
             if (owner != NOBODY
                     && partitionClasses.ownedPartSize(ownedPart) > quotas.quotaOfMember()[owner]
                     && quotas.extra(owner) > 0) {
-                saves[owner] = true;
+                overQuota[owner] = true;
                 order.add(owner);
             }
         }
-        for (int member = 0; member < saves.length; member++) {
-            if (!saves[member] && quotas.extra(member) > 0) {
+        for (int member = 0; member < overQuota.length; member++) {
+            if (!overQuota[member] && quotas.extra(member) > 0) {
                 order.add(member);
             }
         }

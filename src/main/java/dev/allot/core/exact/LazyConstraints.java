@@ -31,7 +31,7 @@ final class LazyConstraints {
         this.floors = floors;
         partitionClassCount = partitionClasses.count();
         addNewcomers(partitionClasses);
-        addCrowdedOrphans(partitionClasses);
+        addCrowdedTopics(partitionClasses);
     }
 
     /**
@@ -57,7 +57,7 @@ final class LazyConstraints {
      * If a quarter or more of a topic's subscribers are at its ceiling, its unowned partitions are often dealt to one
      * of them. Making the topic strict costs only a few arcs for each partition, and saves a second attempt.
      */
-    private void addCrowdedOrphans(PartitionClasses partitionClasses) {
+    private void addCrowdedTopics(PartitionClasses partitionClasses) {
         for (int pool = 0; pool < pools.count(); pool++) {
             int partitionClass = partitionClasses.first(pool);
             int atCeiling = 0;

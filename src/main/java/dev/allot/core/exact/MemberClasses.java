@@ -16,7 +16,7 @@ final class MemberClasses {
     private final int[][] memberClassesOfCohort;
 
     /** @param separate members that must each have a class to themselves */
-    MemberClasses(Group group, BitSet loners) {
+    MemberClasses(Group group, BitSet separate) {
         Cohorts cohorts = group.cohorts();
         int[] memberClassOfMember = new int[group.memberCount()];
         IntList cohortOfMemberClass = new IntList();
@@ -27,7 +27,7 @@ final class MemberClasses {
             int firstMemberClass = cohortOfMemberClass.size();
             for (int member : cohorts.members(cohort)) {
                 int rack = group.racks().rackOf(member) + 1;
-                if (loners.get(member)) {
+                if (separate.get(member)) {
                     memberClassOfMember[member] = cohortOfMemberClass.size();
                     cohortOfMemberClass.add(cohort);
                     continue;

@@ -14,12 +14,8 @@ public record Quotas(
         int[] levelOfCohort,
         int[] quotaOfMember,
         int[] spareOfLevel,
-        int[] reluctance,
+        int[] spareCostOfMember,
         int[] extraOfMember) {
-    public Quotas(int[] levelOfPool, int[] levelOfCohort, int[] quotaOfMember, int[] spareOfLevel, int[] reluctance) {
-        this(levelOfPool, levelOfCohort, quotaOfMember, spareOfLevel, reluctance, new int[0]);
-    }
-
     int extra(int member) {
         return extraOfMember.length == 0 ? 1 : extraOfMember[member];
     }

@@ -17,8 +17,8 @@ import dev.allot.core.group.Topics;
  */
 final class Smoother {
     private static final int MOST_PARTITIONS = 2000;
-    private static final int MOST_FLOOR_NODES = 10_000;
-    private static final int MOST_LOOSE = 200;
+    private static final int MOST_TOPIC_MEMBER_PAIRS = 10_000;
+    private static final int MOST_CHANGING_HANDS = 200;
 
     private final Group group;
     private final Assignment assignment;
@@ -45,7 +45,7 @@ final class Smoother {
 
     static Assignment smooth(Group group, Assignment assignment) {
         if (group.topics().partitionCount() <= MOST_PARTITIONS
-                && (long) group.topics().count() * group.memberCount() <= MOST_FLOOR_NODES) {
+                && (long) group.topics().count() * group.memberCount() <= MOST_TOPIC_MEMBER_PAIRS) {
             new Smoother(group, assignment).sweepUntilStill();
         }
         return assignment;
@@ -56,17 +56,17 @@ final class Smoother {
         int[] memberOf = new int[topicOf.length];
         for (boolean changed = true; changed; ) {
             changed = false;
-            IntList loose = new IntList();
+            IntList changingHands = new IntList();
             for (int partition = 0; partition < topicOf.length; partition++) {
                 memberOf[partition] = assignment.memberOf(partition);
                 if (memberOf[partition] != NOBODY
                         && memberOf[partition] != group.ownership().owner(partition)) {
-                    loose.add(partition);
+                    changingHands.add(partition);
                 }
             }
-            int[] movable = loose.toArray();
+            int[] movable = changingHands.toArray();
             int[][] held = Buckets.byKey(group.memberCount(), memberOf);
-            for (int i = 0; i < movable.length && movable.length <= MOST_LOOSE; i++) {
+            for (int i = 0; i < movable.length && movable.length <= MOST_CHANGING_HANDS; i++) {
                 int owner = group.ownership().owner(movable[i]);
                 changed |= swapWithOneOf(movable, movable[i]) || (owner >= 0 && swapWithOneOf(held[owner], movable[i]));
             }

@@ -16,7 +16,7 @@ final class SpareArcs {
         Arrays.stream(quotas.spareOfLevel()).forEach(spare -> network.addNode(-spare));
         for (int member = 0; member < group.memberCount(); member++) {
             if (isOpen(group, quotas, member)) {
-                long cost = quotas.reluctance().length == 0 ? 0 : quotas.reluctance()[member];
+                long cost = quotas.spareCostOfMember().length == 0 ? 0 : quotas.spareCostOfMember()[member];
                 network.addArc(member, firstLevel + level(group, quotas, member), quotas.extra(member), cost);
             }
         }

@@ -51,7 +51,7 @@ public final class SpreadSolver {
     private final Supply supply;
 
     /** Null where members share hosts. Each attempt then takes two flows, and cannot start from the last attempt. */
-    private final @Nullable WarmStarts attempts;
+    private final @Nullable SuccessiveFlows attempts;
 
     private final LazyConstraints lazyConstraints;
 
@@ -72,7 +72,7 @@ public final class SpreadSolver {
         supply = Supply.withinOne(pools, cohorts, floors);
         quotas = Levels.mostEven(group, supply);
         partitionClasses = new PartitionClasses(group, pools);
-        attempts = group.hosts().matter() ? null : new WarmStarts();
+        attempts = group.hosts().matter() ? null : new SuccessiveFlows();
         lazyConstraints = new LazyConstraints(group, pools, partitionClasses, floors);
     }
 

@@ -49,12 +49,12 @@ public final class StickySolver {
     }
 
     private static Assignment optimal(Group group, Pools pools, PartitionClasses partitionClasses) {
-        if (EqualSubscriptions.holdIn(group, pools)) {
+        if (EqualSubscriptions.appliesTo(group, pools)) {
             return EqualSubscriptions.solve(group, pools, partitionClasses, mostEven(group, pools));
         }
         Function<Quotas, StickySolver> solver =
                 quotas -> new StickySolver(group, pools, partitionClasses, quotas, AssignmentNetwork.Priority.RACKS);
-        return OneLevel.ifLikely(group, pools, partitionClasses)
+        return SingleLevelGuess.ifLikely(group, pools, partitionClasses)
                 .map(solver)
                 .flatMap(StickySolver::solveIfPossible)
                 .orElseGet(() -> solver.apply(mostEven(group, pools)).solve());
@@ -75,7 +75,7 @@ public final class StickySolver {
     public static Assignment fewestMoves(Group group, int[] limitOfMember) {
         Pools pools = Pools.of(group.topics(), group.cohorts());
         int[] spares = {group.cohorts().partitionsRead(group.topics())};
-        int[] reluctance = group.members().stream()
+        int[] spareCostOfMember = group.members().stream()
                 .mapToInt(member -> member.draining() ? 1 : 0)
                 .toArray();
         int[] oneLevel = new int[group.cohorts().count()];
@@ -87,7 +87,7 @@ public final class StickySolver {
                         oneLevel,
                         new int[group.memberCount()],
                         spares,
-                        reluctance,
+                        spareCostOfMember,
                         limitOfMember));
     }
 

@@ -20,7 +20,7 @@ final class Pusher {
      * Excess that cannot reach any demand would look for detours for ever. So detours end once a fifth of all slots
      * have been searched without a push, and {@link ShortestPaths} then makes fresh labels.
      */
-    private static final int PATIENCE_DIVISOR = 5;
+    private static final int DETOUR_DIVISOR = 5;
 
     private final Residual graph;
     private final int[] hops;
@@ -120,14 +120,14 @@ final class Pusher {
         }
         graph.excess[source] -= amount;
         graph.excess[node] += amount;
-        if (isPatient()) {
+        if (mayDetour()) {
             searchedInVain = 0;
         }
         return true;
     }
 
-    private boolean isPatient() {
-        return searchedInVain <= open.length / PATIENCE_DIVISOR;
+    private boolean mayDetour() {
+        return searchedInVain <= open.length / DETOUR_DIVISOR;
     }
 
     /** Opens the slots to the neighbours with the fewest hops, and counts the node's own hops from those. */
@@ -135,7 +135,7 @@ final class Pusher {
         int first = graph.firstSlot[node];
         int last = graph.firstSlot[node + 1];
         int end = first;
-        int fewest = isPatient() ? NO_WAY - 1 : hops[node] - 1;
+        int fewest = mayDetour() ? NO_WAY - 1 : hops[node] - 1;
         for (int slot = first; slot < last && fewest >= 0; slot++) {
             int beyond = hops[graph.head[slot]];
             if (beyond <= fewest && graph.roomAt(slot) > 0 && graph.reducedCost(node, slot) == 0) {

@@ -27,11 +27,6 @@ public final class Cohorts {
     private final int[] subscriberCounts;
     private final boolean haveLimits;
 
-    /** Works them out anew. {@link Group#cohorts()} has them ready. */
-    public Cohorts(Group group) {
-        this(group.topics(), group.members());
-    }
-
     Cohorts(Topics topics, List<Member> members) {
         Map<Object, Integer> indexes = new HashMap<>();
         cohortOfMember = new int[members.size()];

@@ -38,7 +38,7 @@ final class RackAwareRanges {
 
     void deal() {
         Pools pools = Pools.of(topics, cohorts);
-        BitSet needy = new BitSet();
+        BitSet needingRacks = new BitSet();
         for (int pool = 0; pool < pools.count(); pool++) {
             BitSet memberRacks = new BitSet();
             Arrays.stream(subscribers(pools, pool))
@@ -47,7 +47,7 @@ final class RackAwareRanges {
                     .forEach(memberRacks::set);
             Arrays.stream(pools.topics(pool))
                     .filter(topic -> needsRacks(topic, memberRacks))
-                    .forEach(needy::set);
+                    .forEach(needingRacks::set);
         }
         for (int pool = 0; pool < pools.count(); pool++) {
             int[] subscribers = subscribers(pools, pool);
@@ -55,7 +55,7 @@ final class RackAwareRanges {
                     .boxed()
                     .collect(Collectors.groupingBy(topics::size))
                     .values()) {
-                dealTogether(alike, subscribers, needy);
+                dealTogether(alike, subscribers, needingRacks);
             }
         }
     }
@@ -78,13 +78,13 @@ final class RackAwareRanges {
                                 !placement.names().equals(placements.get(0).names()));
     }
 
-    private void dealTogether(List<Integer> alike, int[] subscribers, BitSet needy) {
+    private void dealTogether(List<Integer> alike, int[] subscribers, BitSet needingRacks) {
         int leader = alike.get(0);
         Ranges ranges = new Ranges(topics, leader, subscribers, assignment);
-        if (alike.size() == 1 && needy.get(leader)) {
+        if (alike.size() == 1 && needingRacks.get(leader)) {
             matchByMember(leader, subscribers, ranges);
         } else if (alike.size() > 1
-                && !needy.isEmpty()
+                && !needingRacks.isEmpty()
                 && Arrays.stream(subscribers).anyMatch(member -> racks.rackOf(member) != Racks.NO_RACK)) {
             matchByPartition(alike, subscribers, ranges);
         }

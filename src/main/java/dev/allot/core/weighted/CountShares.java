@@ -95,14 +95,14 @@ final class CountShares {
                 .map(member -> of(member) * (1 - 1e-12) > quotaOfMember[member] ? 1 : 0)
                 .toArray();
         double[] distinct = Arrays.stream(loads).distinct().sorted().toArray();
-        int[] reluctance = Arrays.stream(loads)
+        int[] spareCosts = Arrays.stream(loads)
                 .mapToInt(load ->
                         (int) Math.ceil((double) LOAD_BANDS * Arrays.binarySearch(distinct, load) / distinct.length))
                 .toArray();
         return StickySolver.solve(
                 group,
                 pools,
-                new Quotas(levels.levelOfPool, levels.levelOfCohort, quotaOfMember, spares, reluctance, extras));
+                new Quotas(levels.levelOfPool, levels.levelOfCohort, quotaOfMember, spares, spareCosts, extras));
     }
 
     private int[] sizesOfLevels() {

@@ -18,7 +18,7 @@ final class HostDescent {
     private static final int SWAPPABLE = 32;
 
     /** A step's relief is divided by the moves that it adds. One that adds none is divided by this. */
-    private static final double FREE = 0.1;
+    private static final double FREE_STEP_MOVES = 0.1;
 
     private record Exchange(int giver, int taker, int given, int returned, double worth, double peak) {}
 
@@ -29,17 +29,17 @@ final class HostDescent {
     private final Effort effort;
 
     /** Whether owners and racks are ignored. */
-    private final boolean blind;
+    private final boolean ignoresOwnersAndRacks;
 
     private double goal;
     private long mostMoves = Long.MAX_VALUE;
     private @Nullable Exchange best;
     private boolean offered;
 
-    private HostDescent(Layout layout, LoadBounds bounds, boolean blind) {
+    private HostDescent(Layout layout, LoadBounds bounds, boolean ignoresOwnersAndRacks) {
         this.layout = layout;
         this.bounds = bounds;
-        this.blind = blind;
+        this.ignoresOwnersAndRacks = ignoresOwnersAndRacks;
         items = layout.items;
         loads = new HostLoads(layout);
         effort = new Effort(items, 500_000 + 10L * items.count + 200L * items.memberCount());
@@ -124,7 +124,7 @@ final class HostDescent {
         double room = bounds.ceiling(taker, layout.heaviest(taker)) * items.capacity[taker] - layout.weight(taker);
         double spare = (double) (layout.weight(giver) - Math.min(bounds.floor(giver), layout.weight(taker)));
         int boundary =
-                items.firstHeavierThan(weight(back) + Math.min(loads.evening(giver, taker), Math.min(room, spare)));
+                items.firstHeavierThan(weight(back) + Math.min(loads.equalizingWeight(giver, taker), Math.min(room, spare)));
         for (int item : new int[] {
             layout.nearest(giver, boundary, false, candidate -> mayTake(taker, candidate)),
             layout.nearest(giver, boundary, true, candidate -> mayTake(taker, candidate)),
@@ -170,12 +170,12 @@ final class HostDescent {
         effort.spend(2);
         double peak = loads.peakAfter(giver, taker, weight(given) - weight(returned));
         double worth = loads.peak() - Math.max(goal, peak);
-        if (!blind) {
+        if (!ignoresOwnersAndRacks) {
             int moves = addedMoves(given, giver, taker) + addedMoves(returned, taker, giver);
             if (moves > 0 && layout.moved() + moves > mostMoves) {
                 return;
             }
-            worth *= (items.isRemote(given, taker) ? 0.99 : 1) / Math.max(FREE, moves);
+            worth *= items.rackDiscount(given, taker) / Math.max(FREE_STEP_MOVES, moves);
         }
         offered = true;
         if (best == null || worth > best.worth || (worth == best.worth && peak < best.peak)) {

@@ -78,7 +78,7 @@ final class HostLoads {
     }
 
     /** The weight that would make those two loads equal. */
-    double evening(int giver, int taker) {
+    double equalizingWeight(int giver, int taker) {
         int from = hosts.of(giver);
         int to = hosts.of(taker);
         return (loadWith(from, 0) - loadWith(to, 0)) / (1 / capacityOf[from] + 1 / capacityOf[to]);

@@ -160,6 +160,11 @@ final class Items {
         return group.looksRemote(partition[item], member);
     }
 
+    /** A factor on the worth of giving an item to a member, so that a local rack wins a near tie. */
+    double rackDiscount(int item, int member) {
+        return isRemote(item, member) ? 0.99 : 1;
+    }
+
     /** The first item that weighs more than this, or {@link #count}. */
     int firstHeavierThan(double limit) {
         int low = 0;

@@ -100,10 +100,10 @@ final class LocalSearch {
     /** Tries the two items nearest in weight to what would make the pair's loads equal. */
     private @Nullable Trade better(@Nullable Trade best, int member, int back, int partner) {
         long returned = back == NONE ? 0 : items.weight[back];
-        double evening = returned
+        double equalizingWeight = returned
                 + (layout.load(member) - layout.load(partner))
                         / (1 / items.capacity[member] + 1 / items.capacity[partner]);
-        int boundary = items.firstHeavierThan(evening);
+        int boundary = items.firstHeavierThan(equalizingWeight);
         for (int item :
                 new int[] {nearest(member, boundary, false, partner), nearest(member, boundary, true, partner)}) {
             if (item != NONE) {

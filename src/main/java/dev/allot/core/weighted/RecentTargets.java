@@ -16,11 +16,11 @@ public final class RecentTargets {
     private static final int KEPT = 2;
 
     /** All that {@link TargetLoads} looks at. */
-    private record SearchInput(List<Topic> topics, List<Likeness> members, double tolerance) {}
+    private record SearchInput(List<Topic> topics, List<MemberInput> members, double tolerance) {}
 
-    private record Likeness(Subscription subscription, double capacity) {}
+    private record MemberInput(Subscription subscription, double capacity) {}
 
-    private record Found(SearchInput shape, TargetLoads targets) {}
+    private record Found(SearchInput input, TargetLoads targets) {}
 
     /** The latest first. */
     private final Deque<Found> recent = new ArrayDeque<>();
@@ -35,16 +35,16 @@ public final class RecentTargets {
             // With these the targets can depend on the owners.
             return new TargetLoads(items);
         }
-        SearchInput shape = new SearchInput(
+        SearchInput input = new SearchInput(
                 group.topics().all().stream().toList(),
                 group.members().stream()
-                        .map(member -> new Likeness(member.subscription(), member.capacity()))
+                        .map(member -> new MemberInput(member.subscription(), member.capacity()))
                         .toList(),
                 group.options().toleranceOrDefault());
         Found found = recent.stream()
-                .filter(each -> each.shape.equals(shape))
+                .filter(each -> each.input.equals(input))
                 .findFirst()
-                .orElseGet(() -> new Found(shape, new TargetLoads(items)));
+                .orElseGet(() -> new Found(input, new TargetLoads(items)));
         recent.remove(found);
         recent.addFirst(found);
         if (recent.size() > KEPT) {

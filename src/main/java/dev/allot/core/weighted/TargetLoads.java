@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class TargetLoads {
     private final Items items;
     private final Layout layout;
-    private final Efforts efforts;
+    private final EffortPolicy efforts;
     private final BitSet settled = new BitSet();
     private final LocalSearch localSearch;
     private final double fastest;
@@ -50,7 +50,7 @@ final class TargetLoads {
     TargetLoads(Items items) {
         this.items = items;
         layout = new Layout(items, Lpt.fromScratch(items));
-        efforts = new Efforts(items);
+        efforts = new EffortPolicy(items);
         localSearch = new LocalSearch(layout, efforts.localSearch, member -> !settled.get(member), item -> true, 1);
         fastest = Arrays.stream(items.capacity).max().orElseThrow();
         needOfCohort = new double[items.cohorts.count()];

@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
  *   <li>{@link Draining} restates draining as subscriptions and caps. Every later step keeps the caps.
  *   <li>{@link TargetLoads} balances the group from scratch, to learn what loads are possible.
  *   <li>{@link Tolerances} turns those loads into a ceiling and a floor for each member.
- *   <li>Starting from what the members own, {@link Descent} lightens those above their ceiling, and {@link Filling}
- *       raises those below their floor. Both leave a group alone that is already within its bounds.
- *   <li>{@link Tidying} and {@link FormerOwners} save moves and cross-rack reads within those bounds.
+ *   <li>Starting from what the members own, {@link MemberDescent} lightens those above their ceiling, and
+ *       {@link FloorFilling} raises those below their floor. Both leave a group alone that is already in bounds.
+ *   <li>{@link MoveSavings} and {@link FormerOwners} save moves and cross-rack reads within those bounds.
  *   <li>{@link HostDescent} evens out the hosts.
  *   <li>{@link Weightless} shares the partitions of weight 0 by count.
  * </ol>
@@ -51,8 +51,8 @@ public final class WeightedSolver {
     }
 
     /**
-     * The caps must leave room for everything. If the rules alone take more than {@code maxMoves}, the answer makes just
-     * the moves that they take, and it is for the engine to go part of the way there or to refuse.
+     * The caps must leave room for every partition. If the rules alone force more than {@code maxMoves} moves, the
+     * answer makes just those, and the engine then goes part of the way there or refuses.
      */
     public static Assignment solve(Group group) {
         return solve(group, new RecentTargets());
@@ -112,7 +112,7 @@ public final class WeightedSolver {
         }
         if (items.group.ownership().hasFormerOwners()) {
             FormerOwners.prefer(layout, limits);
-            Filling.toFloors(layout, limits, mostMoves);
+            FloorFilling.toFloors(layout, limits, mostMoves);
         }
         if (items.group.hosts().matter()) {
             lightenHosts(mostMoves);
@@ -129,30 +129,30 @@ public final class WeightedSolver {
         double ceiling = (1 + limits.tolerance() / (fresh ? 2 : 1)) * best;
         do {
             HostDescent.toCeiling(layout, limits, ceiling, mostMoves);
-        } while (Filling.toFloors(layout, limits, mostMoves));
+        } while (FloorFilling.toFloors(layout, limits, mostMoves));
     }
 
     private void placeWithoutMoves() {
-        Descent.withoutMoves(layout, limits);
+        MemberDescent.withoutMoves(layout, limits);
         preferLocalRacks();
     }
 
     private void reachLimits() {
-        Descent.toCeilings(layout, limits);
+        MemberDescent.toCeilings(layout, limits);
         fallBackOnTargets();
-        Filling.toFloors(layout, limits, Long.MAX_VALUE);
+        FloorFilling.toFloors(layout, limits, Long.MAX_VALUE);
         // Undoing a move may make it possible to raise a member to its floor. Do that now, or the next call would move
         // partitions although nothing has changed.
         do {
             saveMoves();
             preferLocalRacks();
-        } while (Filling.toFloors(layout, limits, Long.MAX_VALUE));
+        } while (FloorFilling.toFloors(layout, limits, Long.MAX_VALUE));
     }
 
     private void saveMoves() {
-        Tidying.undoNeedlessMoves(layout, limits);
+        MoveSavings.undoNeedlessMoves(layout, limits);
         if (layout.moved() > 0 && isSmall()) {
-            BranchAndBound.cheapest(layout, everybody(), limits, new Efforts(items).branchAndBound);
+            BranchAndBound.cheapest(layout, everybody(), limits, new EffortPolicy(items).branchAndBound);
         }
     }
 
@@ -162,7 +162,7 @@ public final class WeightedSolver {
         layout.members().stream()
                 .filter(member -> limits.isOver(layout, member))
                 .forEach(member -> stuck.set(items.component[member]));
-        int[] target = stuck.isEmpty() ? new int[0] : Tidying.matchedToOwners(items, targets.layout());
+        int[] target = stuck.isEmpty() ? new int[0] : MoveSavings.matchedToOwners(items, targets.layout());
         for (int item = 0; item < target.length; item++) {
             if (stuck.get(items.component[target[item]])) {
                 layout.move(item, target[item]);
@@ -172,18 +172,18 @@ public final class WeightedSolver {
 
     /** For when {@code maxMoves} is too low to reach the ceilings: makes each move where it helps most. */
     private void spend(long mostMoves) {
-        Descent.within(layout, limits, mostMoves);
+        MemberDescent.within(layout, limits, mostMoves);
         if (isSmall() && layout.peak() > limits.peak()) {
-            BranchAndBound.lowestPeak(layout, everybody(), mostMoves, new Efforts(items).branchAndBound);
+            BranchAndBound.lowestPeak(layout, everybody(), mostMoves, new EffortPolicy(items).branchAndBound);
         }
-        Filling.toFloors(layout, limits, mostMoves);
+        FloorFilling.toFloors(layout, limits, mostMoves);
     }
 
     private void preferLocalRacks() {
         if (items.group.racks().matter()) {
-            Tidying.preferLocalRacks(layout, strict);
+            MoveSavings.preferLocalRacks(layout, strict);
             if (isSmall()) {
-                BranchAndBound.cheapest(layout, everybody(), strict, new Efforts(items).branchAndBound);
+                BranchAndBound.cheapest(layout, everybody(), strict, new EffortPolicy(items).branchAndBound);
             }
         }
     }

@@ -69,8 +69,8 @@ class ExactnessTest {
     }
 
     /**
-     * With thousands of stakes sticky presumes that they are kept, and that a level group stays level. A member that joins
-     * to read nothing proves the second wrong.
+     * With thousands of owned parts, sticky presumes that they are kept, and that a level group stays level. A member
+     * that joins to read nothing proves the second wrong.
      */
     @Test
     void stickyEqualsOrToolsWithManyStakes() {
@@ -179,7 +179,7 @@ class ExactnessTest {
         }
     }
 
-    /** Many racks make small hubs, so that the flow is attempted several times. The sizes give floors of 0, 1 and 2. */
+    /** Many racks make small member classes, and so several attempts. The sizes give floors of 0, 1 and 2. */
     @ParameterizedTest
     @ValueSource(ints = {24, 60, 130})
     void spreadEqualsOrToolsWithManyRacks(int partitions) {

@@ -14,11 +14,11 @@ import java.util.Optional;
  * more even than that, so one that meets these quotas proves the guess right. If none does, the caller asks
  * {@link Levels} after all.
  */
-final class OneLevel {
+final class SingleLevelGuess {
     /** Up to this many cohorts, {@link Levels} is so quick that a wrong guess is not worth the risk. */
     private static final int FEW_COHORTS = 100;
 
-    private OneLevel() {}
+    private SingleLevelGuess() {}
 
     static Optional<Quotas> ifLikely(Group group, Pools pools, PartitionClasses partitionClasses) {
         if (group.cohorts().count() <= FEW_COHORTS
@@ -31,7 +31,7 @@ final class OneLevel {
         Arrays.fill(quotas, partitions / quotas.length);
         int[] spares = {partitions % quotas.length};
         return Optional.of(
-                new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0]));
+                new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0], new int[0]));
     }
 
     /** Ignores members that hold nothing, since they have usually just joined. */

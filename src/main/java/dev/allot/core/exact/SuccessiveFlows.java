@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Lets each of spread's flows start from the one before it. Node indexes change from one attempt to the next, so each
  * node is named by what it stands for, such as "the floor node of topic 3 and member 7".
  */
-final class WarmStarts {
+final class SuccessiveFlows {
     enum Role {
         FIXED,
         MEMBER_CLASS,

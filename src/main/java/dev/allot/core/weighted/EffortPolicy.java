@@ -4,7 +4,7 @@ package dev.allot.core.weighted;
  * How many steps each kind of search gets. Local search normally ends by itself, at a local optimum. The other two get
  * more steps for a finer tolerance.
  */
-final class Efforts {
+final class EffortPolicy {
     // Up to this size, branch and bound gets enough steps to finish. The hardest of 3,000 seeded groups needed a
     // twentieth of them.
     private static final int EXACT_ITEMS = 12;
@@ -18,7 +18,7 @@ final class Efforts {
     final Effort repacking;
     final Effort branchAndBound;
 
-    Efforts(Items items) {
+    EffortPolicy(Items items) {
         double tolerance = items.group.options().toleranceOrDefault();
         boolean exact = items.count <= EXACT_ITEMS && items.memberCount() <= EXACT_MEMBERS;
         boolean small = items.count <= BranchAndBound.MOST_ITEMS;

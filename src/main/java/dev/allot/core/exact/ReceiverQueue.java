@@ -13,7 +13,7 @@ import java.util.function.IntUnaryOperator;
  * partition to each whose count of the topic is at most {@code bar}. The bar starts at 0 and rises by 1 with each
  * sweep. A member is skipped at most once for each partition that it has, so the whole deal takes linear time.
  */
-final class Takers {
+final class ReceiverQueue {
     /** Most due first. */
     private final int[] members;
 
@@ -29,7 +29,7 @@ final class Takers {
     private int bar;
     private int place;
 
-    Takers(int[] memberClass, IntUnaryOperator dueOfMember) {
+    ReceiverQueue(int[] memberClass, IntUnaryOperator dueOfMember) {
         int[] amounts = new int[memberClass.length];
         int most = 0;
         for (int i = 0; i < memberClass.length; i++) {

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Raises the members that are under their floor, with the heaviest items that others can spare. No giver sinks below
  * its own floor and nobody passes a ceiling, so every move shrinks the total shortfall and none is ever undone.
  */
-final class Filling {
+final class FloorFilling {
     /** The best item is taken from this many of the heaviest givers, or else from the next giver that has one. */
     private static final int GIVERS = 128;
 
@@ -33,7 +33,7 @@ final class Filling {
     /** By component, heaviest first. */
     private final Map<Integer, NavigableSet<Integer>> givers = new HashMap<>();
 
-    private Filling(Layout layout, Tolerances limits, IntPredicate isGiver, IntPredicate isMovable) {
+    private FloorFilling(Layout layout, Tolerances limits, IntPredicate isGiver, IntPredicate isMovable) {
         this.layout = layout;
         this.limits = limits;
         this.isGiver = isGiver;
@@ -47,8 +47,8 @@ final class Filling {
         boolean gave = false;
         // A member that was filled may have become able to give.
         for (boolean again = true; again; gave |= again) {
-            again = new Filling(layout, limits, layout::holdsLoose, layout::isLoose).sweep(Long.MAX_VALUE);
-            again |= new Filling(layout, limits, member -> true, item -> true).sweep(mostMoves);
+            again = new FloorFilling(layout, limits, layout::holdsLoose, layout::isLoose).sweep(Long.MAX_VALUE);
+            again |= new FloorFilling(layout, limits, member -> true, item -> true).sweep(mostMoves);
         }
         return gave;
     }
@@ -122,11 +122,11 @@ final class Filling {
                 if (weight > spare
                         || !isMovable.test(item)
                         || !items.mayTake(member, item)
-                        || losesExcuse(giver, item)) {
+                        || dropsCeilingBelowLoad(giver, item)) {
                     continue;
                 }
 
-                double relief = (double) Math.min(weight, shortfall) * (items.isRemote(item, member) ? 0.99 : 1);
+                double relief = (double) Math.min(weight, shortfall) * items.rackDiscount(item, member);
                 double gap = Math.abs(layout.loadWith(giver, -weight) - layout.loadWith(member, weight));
                 if (relief > bestRelief || (relief == bestRelief && gap < bestGap)) {
                     best = item;
@@ -143,7 +143,7 @@ final class Filling {
     }
 
     /** Whether giving the item away would lower its holder's ceiling below the load that remains. */
-    private boolean losesExcuse(int giver, int item) {
+    private boolean dropsCeilingBelowLoad(int giver, int item) {
         if (item != layout.heaviest(giver) || limits.isOver(layout, giver)) {
             return false;
         }

@@ -6,7 +6,7 @@ import static dev.allot.core.weighted.Items.NONE;
 import java.util.function.IntPredicate;
 
 /** Lightens the members that are above their ceiling, heaviest first, until none is or none can be. */
-final class Descent {
+final class MemberDescent {
     private static final int RECEIVERS = 32;
     private static final double REMOTE_HANDICAP = 1.01;
 
@@ -16,7 +16,7 @@ final class Descent {
     private final Effort effort;
     private final LocalSearch search;
 
-    private Descent(Layout layout, Tolerances limits, IntPredicate isMovable) {
+    private MemberDescent(Layout layout, Tolerances limits, IntPredicate isMovable) {
         this.layout = layout;
         this.limits = limits;
         items = layout.items;
@@ -26,19 +26,19 @@ final class Descent {
 
     /** Aims at few moves: a member sheds what just gets it under its ceiling, to one that has the room. */
     static void toCeilings(Layout layout, Tolerances limits) {
-        Descent descent = new Descent(layout, limits, item -> true);
+        MemberDescent descent = new MemberDescent(layout, limits, item -> true);
         descent.run(descent::relieve);
     }
 
     /** The same with only the items that change hands anyway. */
     static void withoutMoves(Layout layout, Tolerances limits) {
-        Descent descent = new Descent(layout, limits, layout::isLoose);
+        MemberDescent descent = new MemberDescent(layout, limits, layout::isLoose);
         descent.run(member -> layout.holdsLoose(member) && descent.relieve(member));
     }
 
     /** Aims at the most relief from each move. */
     static void within(Layout layout, Tolerances limits, long mostMoves) {
-        Descent descent = new Descent(layout, limits, item -> true);
+        MemberDescent descent = new MemberDescent(layout, limits, item -> true);
         descent.run(member -> descent.search.lighten(member, mostMoves - layout.moved()));
     }
 
@@ -95,7 +95,7 @@ final class Descent {
                 continue;
             }
             double relief =
-                    Math.min(surplus, (double) items.weight[item]) * (items.isRemote(item, receiver) ? 0.99 : 1);
+                    Math.min(surplus, (double) items.weight[item]) * items.rackDiscount(item, receiver);
             if (relief > bestRelief) {
                 bestItem = item;
                 bestReceiver = receiver;

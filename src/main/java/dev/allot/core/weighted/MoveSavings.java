@@ -19,13 +19,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Changes that save moves or cross-rack reads, and keep every member within its {@link Tolerances}. */
-final class Tidying {
+final class MoveSavings {
     /** How many items on either side of a weight are tried in exchange. */
     private static final int NEIGHBOURS = 4;
 
     private static final int LOCAL_CANDIDATES = 12;
 
-    private Tidying() {}
+    private MoveSavings() {}
 
     /**
      * Members of one kind can exchange their whole shares without changing the balance. This gives each share to the
@@ -40,23 +40,23 @@ final class Tidying {
                 .mapToObj(item -> new Match(memberOf[item], items.owner[item]))
                 .collect(Collectors.groupingBy(match -> match, LinkedHashMap::new, Collectors.counting()));
 
-        Map<Integer, Integer> heirs = new HashMap<>();
+        Map<Integer, Integer> newHolders = new HashMap<>();
         BitSet taken = new BitSet();
         overlaps.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .map(Map.Entry::getKey)
                 .forEachOrdered(match -> {
-                    if (!taken.get(match.owner) && heirs.putIfAbsent(match.holder, match.owner) == null) {
+                    if (!taken.get(match.owner) && newHolders.putIfAbsent(match.holder, match.owner) == null) {
                         taken.set(match.owner);
                     }
                 });
         for (int[] kind : kinds) {
             Iterator<Integer> spare =
                     Arrays.stream(kind).filter(member -> !taken.get(member)).iterator();
-            Arrays.stream(kind).forEach(holder -> heirs.computeIfAbsent(holder, unmatched -> spare.next()));
+            Arrays.stream(kind).forEach(holder -> newHolders.computeIfAbsent(holder, unmatched -> spare.next()));
         }
         return Arrays.stream(memberOf)
-                .map(holder -> requireNonNull(heirs.get(holder)))
+                .map(holder -> requireNonNull(newHolders.get(holder)))
                 .toArray();
     }
 

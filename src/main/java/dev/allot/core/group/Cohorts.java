@@ -27,6 +27,11 @@ public final class Cohorts {
     private final int[] subscriberCounts;
     private final boolean haveLimits;
 
+    /** Works them out anew, as the manual's example of a strategy does. {@link Group#cohorts()} has them ready. */
+    public Cohorts(Group group) {
+        this(group.topics(), group.members());
+    }
+
     Cohorts(Topics topics, List<Member> members) {
         Map<Object, Integer> indexes = new HashMap<>();
         cohortOfMember = new int[members.size()];

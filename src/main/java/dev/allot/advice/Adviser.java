@@ -20,7 +20,7 @@ final class Adviser {
     private final Words words;
     private final Findings findings;
     private final Cures cures;
-    private final InvestigationSteps inquiries;
+    private final InvestigationSteps investigation;
     private final List<String> reasons = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
     private @Nullable Assignor target;
@@ -33,13 +33,13 @@ final class Adviser {
         this.findings = findings;
         words = situation.words;
         cures = new Cures(situation);
-        inquiries = new InvestigationSteps(situation);
+        investigation = new InvestigationSteps(situation);
     }
 
     Recommendation recommend(List<Shortage> shortages) {
         List<Trouble> troubles = findings.troubles();
         // Records that are deleted unread are lost for good, so that comes before any other step.
-        inquire(trouble -> trouble == Trouble.NEAR_RETENTION);
+        investigate(trouble -> trouble == Trouble.NEAR_RETENTION);
         if (findings.causes().stream().anyMatch(Cause::needsALookFirst)) {
             return lookFirst();
         }
@@ -84,12 +84,12 @@ final class Adviser {
                     case UNEVEN_BACKLOG -> "why.backlog";
                     default -> "why.no-assignor";
                 }));
-        inquire(trouble -> trouble != Trouble.NEAR_RETENTION);
+        investigate(trouble -> trouble != Trouble.NEAR_RETENTION);
         return finish("investigate", null);
     }
 
-    private void inquire(Predicate<Trouble> into) {
-        steps.addAll(inquiries.into(findings.causes().stream().filter(cause -> into.test(cause.trouble))));
+    private void investigate(Predicate<Trouble> into) {
+        steps.addAll(investigation.into(findings.causes().stream().filter(cause -> into.test(cause.trouble))));
     }
 
     private Recommendation lookFirst() {
@@ -97,7 +97,7 @@ final class Adviser {
                 .filter(Cause::needsALookFirst)
                 .allMatch(cause -> cause.trouble == Trouble.UNCLEAR);
         reasons.add(words.say(onlyDoubt ? "why.doubt" : "why.no-assignor"));
-        steps.addAll(inquiries.into(
+        steps.addAll(investigation.into(
                 findings.causes().stream().filter(cause -> cause.needsALookFirst() || cause == Cause.NOT_COMMITTING)));
         if (!onlyDoubt && !findings.causes().stream().allMatch(Cause::needsALookFirst)) {
             steps.add(new Step(words.say("do.then-again")));
@@ -108,9 +108,9 @@ final class Adviser {
     private Recommendation scaleOut(List<Shortage> shortages) {
         ScaleOut plan = new ScaleOut(situation, shortages);
         reasons.addAll(plan.reasons);
-        plan.target.ifPresent(this::rollOut);
+        plan.target.ifPresent(this::addSwitchSteps);
         steps.addAll(plan.steps);
-        startLike = plan.like.isEmpty() ? null : plan.like;
+        startLike = plan.startLike.isEmpty() ? null : plan.startLike;
         List<String> draining = situation.platform.assignor() == null ? List.of() : draining();
         if (!draining.isEmpty()) {
             stop(draining);
@@ -119,7 +119,7 @@ final class Adviser {
         if (findings.has(Trouble.HEAVY_PARTITION)) {
             reasons.add(words.say("scale.heavy-stays"));
         }
-        inquire(trouble -> trouble == Trouble.HEAVY_PARTITION || trouble == Trouble.NOT_COMMITTING);
+        investigate(trouble -> trouble == Trouble.HEAVY_PARTITION || trouble == Trouble.NOT_COMMITTING);
         return finish("scale", plan.members - draining.size());
     }
 
@@ -151,7 +151,7 @@ final class Adviser {
         }
         joiner.ifPresent(assignor -> {
             reasons.add(words.say("why.keep-joins", running.label, assignor.label));
-            rollOut(assignor);
+            addSwitchSteps(assignor);
         });
         stop(draining);
         return finish("scale", situation.group.memberCount() - draining.size());
@@ -208,19 +208,19 @@ final class Adviser {
     }
 
     private Recommendation switchTo(Assignor cure) {
-        rollOut(cure);
-        inquire(trouble -> Trouble.OF_THE_ASSIGNMENT.contains(trouble)
+        addSwitchSteps(cure);
+        investigate(trouble -> Trouble.OF_THE_ASSIGNMENT.contains(trouble)
                 ? cures.choose(List.of(trouble)).isEmpty()
                 : trouble != Trouble.NEAR_RETENTION && trouble != Trouble.TOO_MANY_MEMBERS);
         return finish("switch", null);
     }
 
-    private void rollOut(Assignor assignor) {
-        AssignorSwitch rollout = new AssignorSwitch(situation, assignor, findings.has(Trouble.UNEVEN_HOSTS));
+    private void addSwitchSteps(Assignor assignor) {
+        AssignorSwitch change = new AssignorSwitch(situation, assignor, findings.has(Trouble.UNEVEN_HOSTS));
         target = assignor;
-        kafkaConfig = rollout.kafkaConfig;
-        reasons.addAll(rollout.costs);
-        steps.addAll(rollout.steps);
+        kafkaConfig = change.kafkaConfig;
+        reasons.addAll(change.costs);
+        steps.addAll(change.steps);
     }
 
     private Recommendation finish(String action, @Nullable Integer members) {

@@ -12,8 +12,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps from a group's assignor to another. A classic group needs an assignor that all its members list at every
- * moment, and a consumer that shares none dies. So the new one is first added, and the old one removed in a second roll.
+ * The steps that take a running group from its assignor to another.
+ *
+ * <p>At every moment, a classic group needs an assignor that all its members list. A consumer that shares none with the
+ * others is refused, and fails. So a first rolling restart adds the new assignor, and a second removes the old one. The
+ * same two rolls take a group from eager to cooperative rebalancing (KIP-429). Under KIP-848 the broker assigns, and
+ * one roll is enough.
  */
 final class AssignorSwitch {
     private static final String REMOTE = "group.remote.assignor";
@@ -172,7 +176,7 @@ final class AssignorSwitch {
 
     private void costOfRolls(int rolls, boolean eager) {
         costs.add(words.say("cost.rolls", rolls, group.memberCount()));
-        // A change of protocol rebalances static members too.
+        // Static members (KIP-345) restart without a rebalance, unless they change protocol.
         boolean keepsProtocol = platform.kind() != Platform.Kind.LIBRDKAFKA || !target.isOurs();
         if (keepsProtocol && group.members().stream().allMatch(member -> member.instanceId() != null)) {
             costs.add(words.say("cost.static") + (eager ? " " + words.say("cost.static-eager", partitions()) : ""));

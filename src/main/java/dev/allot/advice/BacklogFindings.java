@@ -16,7 +16,9 @@ import java.util.List;
 final class BacklogFindings {
     private static final double LARGE_LAG = 10_000;
 
-    /** A backlog that ends within so many seconds is not worth moving. A sample of unknown length counts as a minute. */
+    /**
+     * A backlog that ends within so many seconds is not worth moving. A sample of unknown length counts as a minute.
+     */
     private static final double SOON = 600;
 
     private BacklogFindings() {}
@@ -36,7 +38,7 @@ final class BacklogFindings {
     private static void findInOneReading(Situation situation, Findings findings) {
         Evidence evidence = situation.evidence;
         // Many smaller lags can make a large one together.
-        double large = evidence.flow(evidence.partitions().toArray()).lag() >= 10 * LARGE_LAG
+        double large = evidence.recordsOf(evidence.partitions().toArray()).lag() >= 10 * LARGE_LAG
                         && evidence.partitions().allMatch(partition -> evidence.lag(partition) < LARGE_LAG)
                 ? LARGE_LAG / 10
                 : LARGE_LAG;
@@ -44,25 +46,29 @@ final class BacklogFindings {
                 .filter(partition -> evidence.showsPace(partition) && evidence.lag(partition) >= large)
                 .toArray();
         if (far.length == 1 && evidence.is(Condition.MOST_WRITTEN, far[0])) {
-            findings.addOfPartitions(Cause.BACKLOG_OF_ONE_KEY, far, situation.name(far[0]), evidence.flow(far));
+            findings.addOfPartitions(Cause.BACKLOG_OF_ONE_KEY, far, situation.name(far[0]), evidence.recordsOf(far));
         } else if (far.length > 0) {
-            findings.addOfPartitions(Cause.BACKLOG, far, far.length, evidence.flow(far));
+            findings.addOfPartitions(Cause.BACKLOG, far, far.length, evidence.recordsOf(far));
         }
     }
 
-    /** Those that work it off show what a member can read. Shared, it ends when its largest partition does, at the earliest. */
+    /**
+     * Finds a backlog that would end about twice as soon if all the members shared it. The member that needs longest
+     * shows what one can read. A partition has only one reader, so even a shared backlog lasts as long as its largest
+     * partition takes.
+     */
     private static void findUneven(PeerGroup peerGroup, Situation situation, Findings findings) {
         Evidence evidence = situation.evidence;
         double soon = SOON / requireNonNullElse(evidence.seconds, 60.0);
         List<Reader> burdened = peerGroup.catchingUp.stream()
-                .filter(reader -> reader.flow().samplesToEnd() > soon)
+                .filter(reader -> reader.records().samplesToEnd() > soon)
                 .toList();
         if (burdened.isEmpty() || !peerGroup.overloaded.isEmpty()) {
             return;
         }
         Reader last = Collections.max(
-                burdened, Comparator.comparingDouble(each -> each.flow().samplesToEnd()));
-        RecordCounts all = evidence.flow(peerGroup.partitions());
+                burdened, Comparator.comparingDouble(each -> each.records().samplesToEnd()));
+        RecordCounts all = evidence.recordsOf(peerGroup.partitions());
         double spare = last.pace()
                         * peerGroup.readers.stream().mapToDouble(Reader::speed).sum()
                 - all.arrived();
@@ -70,16 +76,16 @@ final class BacklogFindings {
                 all.lag() / spare,
                 Arrays.stream(last.partitions())
                         .mapToDouble(partition ->
-                                evidence.lag(partition) / (last.flow().consumed() - evidence.arrived(partition)))
+                                evidence.lag(partition) / (last.records().consumed() - evidence.arrived(partition)))
                         .max()
                         .orElseThrow());
-        if (spare > 0 && last.flow().samplesToEnd() >= 1.9 * shared) {
+        if (spare > 0 && last.records().samplesToEnd() >= 1.9 * shared) {
             findings.addOfMembers(
                     Cause.UNEVEN_BACKLOG,
                     burdened.stream().mapToInt(Reader::member),
                     situation.name(last),
-                    last.flow().lag(),
-                    last.flow().samplesToEnd(),
+                    last.records().lag(),
+                    last.records().samplesToEnd(),
                     shared,
                     burdened.size() - 1);
         }

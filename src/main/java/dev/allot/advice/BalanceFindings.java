@@ -51,7 +51,7 @@ final class BalanceFindings {
         boolean steady = situation.evidence.peerGroups().stream()
                 .flatMap(peerGroup -> peerGroup.readers.stream())
                 .noneMatch(reader -> reader.gotABurst()
-                        && situation.evidence.exceeds(reader.flow().arrived(), 0, 1));
+                        && situation.evidence.exceeds(reader.records().arrived(), 0, 1));
         if (steady) {
             HeavyPartitions.findAboveFairShare(situation, findings);
         }
@@ -174,7 +174,10 @@ final class BalanceFindings {
         }
     }
 
-    /** Two fifths of the partitions must be beyond their holder's even share of their topic. Chance gives up to 37%. */
+    /**
+     * Finds topics that are bunched on a few members. At least two fifths of all partitions must be beyond their
+     * holder's even share of their topic, because a random assignment gives up to 37%.
+     */
     private void compareTopics() {
         Topics topics = group.topics();
         Tally counts = new Tally(group.memberCount());
@@ -236,7 +239,10 @@ final class BalanceFindings {
         }
     }
 
-    /** Otherwise the advice would go back and forth between two assignors. */
+    /**
+     * A trouble is not reported if its cure would bring back a worse one, or the advice would go back and forth between
+     * two assignors.
+     */
     private boolean isWorthMending(Trouble trouble) {
         boolean tradeOff = new Cures(situation).isTradeOff(trouble);
         if (tradeOff) {

@@ -1,6 +1,9 @@
 package dev.allot.advice;
 
-/** Each way to a finding, worst first. Its message is {@code found.NAME} among the {@link Words}, and its steps {@code do.NAME}. */
+/**
+ * Each way to a finding, worst first. Its message is {@code found.NAME} among the {@link Words}, and its steps
+ * {@code do.NAME}.
+ */
 enum Cause {
     REBALANCING(Trouble.REBALANCING, Severity.WARNING),
     MEMBERS_CHANGED(Trouble.REBALANCING, Severity.WARNING),

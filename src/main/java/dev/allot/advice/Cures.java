@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 
 /** Which assignor mends which trouble of a group. */
 record Cures(Situation situation) {
-    /** The offer that mends the worst troubles, and of several the first. Nothing if none mends any. */
+    /**
+     * The assignor to switch to, or nothing if none mends any trouble. The troubles come worst first, and each in turn
+     * narrows the choice to the assignors that mend it, if there are any. The first that is left wins.
+     */
     Optional<Assignor> choose(List<Trouble> troubles) {
         List<Assignor> left = offers().filter(offer -> troubles.stream().anyMatch(trouble -> mends(offer, trouble)))
                 .toList();
@@ -32,7 +35,7 @@ record Cures(Situation situation) {
         return left.stream().findFirst();
     }
 
-    /** Those that were compared, and keep the group's joins. */
+    /** The assignors that the group could switch to, that were compared, and that keep its joined topics together. */
     Stream<Assignor> offers() {
         return situation.platform.offers().stream()
                 .filter(offer -> offer != situation.platform.assignor() && situation.mayRecommend(offer.strategy))
@@ -73,7 +76,10 @@ record Cures(Situation situation) {
         return metrics.map(Metrics::load).map(Load::max).orElse(Double.NaN);
     }
 
-    /** Whether the group's assignor is there to keep a worse trouble away, which every cure for this one would bring back. */
+    /**
+     * Whether the group's assignor is there to keep a worse trouble away, which every cure for this one would bring
+     * back.
+     */
     boolean isTradeOff(Trouble trouble) {
         Assignor running = situation.platform.assignor();
         boolean sharesTopics = (running == Assignor.ALLOT_SPREAD || running == Assignor.ROUND_ROBIN)
@@ -119,8 +125,9 @@ record Cures(Situation situation) {
     }
 
     /**
-     * An assignor that only counts may choose other partitions than our preview does. So it must do about as well as
-     * weighted, or bring nearly all of its gain, even if one member gets the heaviest ones.
+     * Whether an assignor that only counts partitions would even the load. It may pick other partitions than our
+     * preview does, so it is judged by its worst case, in which one member gets the heaviest ones. Even then its peak
+     * must be near that of weighted, or have 95% of the gain.
      */
     private boolean evensLoadByCounting(Assignor offer, boolean sharesTopics) {
         Load lowest = situation.best(Assignor.ALLOT_WEIGHTED).map(Metrics::load).orElse(null);

@@ -34,8 +34,8 @@ final class DoubtFindings {
     }
 
     private static boolean isNew(Reader reader) {
-        RecordCounts flow = reader.flow();
-        return reader.gotABurst() || (flow.consumed() > 0 && flow.growth() > flow.lagBefore());
+        RecordCounts records = reader.records();
+        return reader.gotABurst() || (records.consumed() > 0 && records.growth() > records.lagBefore());
     }
 
     private static void add(
@@ -45,7 +45,7 @@ final class DoubtFindings {
             Findings findings) {
         List<Reader> readers = situation.evidence.ofAllPeerGroups(which);
         readers.stream()
-                .max(Comparator.comparingDouble(reader -> reader.flow().lag()))
+                .max(Comparator.comparingDouble(reader -> reader.records().lag()))
                 .filter(worst -> !findings.names(Trouble.UNEVEN_LOAD, situation.name(worst)))
                 .ifPresent(worst -> findings.add(
                         cause.apply(worst),
@@ -54,9 +54,9 @@ final class DoubtFindings {
                                 .filter(reader -> reader.member() == NOBODY)
                                 .mapToInt(reader -> reader.partitions()[0]),
                         situation.name(worst),
-                        worst.flow().arrived(),
-                        worst.flow().consumed(),
-                        worst.flow(),
+                        worst.records().arrived(),
+                        worst.records().consumed(),
+                        worst.records(),
                         readers.size() - 1));
     }
 }

@@ -65,7 +65,7 @@ final class Findings {
                         cause,
                         partitions,
                         situation.name(worst),
-                        situation.evidence.flow(worst),
+                        situation.evidence.recordsOf(worst),
                         partitions.length - 1));
     }
 
@@ -73,7 +73,7 @@ final class Findings {
     void addOfBusyMembers(Cause cause, IntStream members, int[] among, Object... values) {
         Evidence evidence = situation.evidence;
         BitSet busy = members.collect(BitSet::new, BitSet::set, BitSet::or);
-        double mean = evidence.flow(among).arrived() / among.length;
+        double mean = evidence.recordsOf(among).arrived() / among.length;
         add(
                 cause,
                 busy.stream(),

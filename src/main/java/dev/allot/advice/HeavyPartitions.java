@@ -10,13 +10,16 @@ import java.util.Comparator;
 import java.util.stream.IntStream;
 
 /**
- * A partition is heavy if it alone is more than a member should carry. That is what a member can read, where the readings
- * show it, and otherwise a multiple of a member's fair share.
+ * A partition is heavy if it alone is more than a member should carry. That is what a member can read, where the
+ * readings show it, and otherwise a multiple of a member's fair share.
  */
 final class HeavyPartitions {
     private static final double FAIR_SHARES = 2;
 
-    /** Among many members some always have that. So where readings show who keeps up, it takes this share of all too. */
+    /**
+     * In a large group some partition always has twice the fair share. So with two readings, which show who keeps up, a
+     * heavy partition must also have this share of its pool's traffic.
+     */
     private static final double LEAST_SHARE = 0.05;
 
     private HeavyPartitions() {}
@@ -53,7 +56,7 @@ final class HeavyPartitions {
                     .flatMap(topic -> IntStream.range(topics.first(topic), topics.end(topic)))
                     .toArray();
             int readers = Math.min(pools.subscriberCount(pool), partitions.length);
-            double fair = Math.max(overall, evidence.flow(partitions).arrived() / readers);
+            double fair = Math.max(overall, evidence.recordsOf(partitions).arrived() / readers);
             // With two members no partition can have twice the fair load, so three quarters of all counts too.
             double ratio =
                     readers == 2 ? 1.5 : Math.max(FAIR_SHARES, evidence.hasTwoReadings() ? LEAST_SHARE * readers : 0);

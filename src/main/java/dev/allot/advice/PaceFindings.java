@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 
 /** Who falls behind, and why. The {@link PeerGroup} has sorted the members, and this says what follows. */
 final class PaceFindings {
-    /** Ten of Java's batches. A slow consumer commits only between batches, so fewer records show no more than that. */
+    /**
+     * Ten polls at the default max.poll.records. A slow consumer commits only between polls, so with fewer records than
+     * this a silent member of one partition may be slow rather than stuck.
+     */
     private static final double MANY_BATCHES = 5000;
 
     private final Situation situation;
@@ -49,11 +52,11 @@ final class PaceFindings {
     private void findStandstills() {
         List<Reader> silent = evidence.ofAllPeerGroups(peerGroup -> peerGroup.silent);
         if (!silent.isEmpty() && evidence.partitions().allMatch(partition -> evidence.consumed(partition) <= 0)) {
-            findings.addOfPartitions(Cause.HALT, partitionsOf(silent), evidence.flow(partitionsOf(silent)));
+            findings.addOfPartitions(Cause.HALT, partitionsOf(silent), evidence.recordsOf(partitionsOf(silent)));
             return;
         }
         Predicate<Reader> isOnePartition = reader -> reader.member() == NOBODY
-                || (reader.partitions().length == 1 && reader.flow().arrived() >= MANY_BATCHES);
+                || (reader.partitions().length == 1 && reader.records().arrived() >= MANY_BATCHES);
         findings.addOfWaiting(
                 Cause.STUCK,
                 IntStream.concat(
@@ -65,12 +68,12 @@ final class PaceFindings {
         List<Reader> members = silent.stream().filter(isOnePartition.negate()).toList();
         if (!members.isEmpty()) {
             Reader worst = Collections.max(
-                    members, Comparator.comparingDouble(reader -> reader.flow().lag()));
+                    members, Comparator.comparingDouble(reader -> reader.records().lag()));
             findings.addOfPartitions(
                     Cause.SILENT_MEMBER,
                     partitionsOf(members),
                     situation.name(worst),
-                    worst.flow(),
+                    worst.records(),
                     members.size() - 1);
         }
     }
@@ -80,9 +83,9 @@ final class PaceFindings {
                 peerGroup -> Stream.concat(peerGroup.slow.stream(), peerGroup.overloaded.stream())
                         .toList()));
         if (behind.length > 0) {
-            RecordCounts flow = evidence.flow(behind);
+            RecordCounts records = evidence.recordsOf(behind);
             findings.addOfPartitions(
-                    Cause.UNKNOWN_READERS_BEHIND, behind, behind.length, flow.arrived(), flow.consumed(), flow);
+                    Cause.UNKNOWN_READERS_BEHIND, behind, behind.length, records.arrived(), records.consumed(), records);
         }
     }
 
@@ -93,10 +96,10 @@ final class PaceFindings {
                         Cause.SLOW_MEMBER,
                         peerGroup.slow.stream().mapToInt(Reader::member),
                         situation.name(slowest),
-                        slowest.flow().arrived(),
-                        slowest.flow().consumed(),
+                        slowest.records().arrived(),
+                        slowest.records().consumed(),
                         peerGroup.usualPace() * slowest.speed(),
-                        slowest.flow(),
+                        slowest.records(),
                         peerGroup.slow.size() - 1));
     }
 
@@ -107,7 +110,7 @@ final class PaceFindings {
         }
         Reader worst = Collections.max(
                 peerGroup.overloaded,
-                Comparator.comparingDouble(reader -> reader.flow().growth()));
+                Comparator.comparingDouble(reader -> reader.records().growth()));
         double limit = peerGroup.limit().orElseGet(peerGroup::usualPace);
         int[] heavy = HeavyPartitions.tooMuchFor(peerGroup, limit, evidence);
         // Where most partitions are too much for a member, no key is to blame: there are too few partitions.
@@ -131,7 +134,7 @@ final class PaceFindings {
         boolean tooFew = peerGroup.limit().isPresent() && scaling.membersFor(limit) > present;
         IntStream members = peerGroup.overloaded.stream().mapToInt(Reader::member);
         if (tooFew || (heavy.length > 1 && 2 * heavy.length > peerGroup.readers.size())) {
-            RecordCounts all = evidence.flow(scaling.partitions);
+            RecordCounts all = evidence.recordsOf(scaling.partitions);
             findings.addOfMembers(
                     Cause.TOO_FEW_MEMBERS, members, all.arrived(), all.consumed(), all, limit, staying.size());
             if (tooFew && !most && !staying.isEmpty()) {
@@ -154,9 +157,9 @@ final class PaceFindings {
                     members,
                     peerGroup.partitions(),
                     situation.name(worst),
-                    worst.flow().arrived(),
-                    worst.flow().consumed(),
-                    worst.flow(),
+                    worst.records().arrived(),
+                    worst.records().consumed(),
+                    worst.records(),
                     peerGroup.overloaded.size() - 1);
         }
     }

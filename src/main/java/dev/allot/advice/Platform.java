@@ -92,7 +92,7 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
         return kind == Kind.STREAMS;
     }
 
-    /** Under KIP-848 it asks for uniform or range, as its balancer says, and has no setting for another. */
+    /** Under KIP-848, franz-go asks for uniform or range, as its balancer says, and has no setting for another. */
     boolean cannotNameABrokersAssignor() {
         return kind == Kind.BROKER_SIDE && client.equals("franz-go");
     }
@@ -106,7 +106,7 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
                                 || (kind == Kind.LIBRDKAFKA && assignor != null && assignor.isEager()));
     }
 
-    /** What it could switch to, with what it has already first. */
+    /** The assignors that the group could switch to. The built-in ones come first, since they need no plug-in. */
     List<Assignor> offers() {
         List<Assignor> all = switch (kind) {
             case BROKER_SIDE ->
@@ -130,7 +130,10 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
         return kind == Kind.BROKER_SIDE || kind == Kind.LIBRDKAFKA;
     }
 
-    /** The topics that stay together. Kafka Streams keeps those of a sub-topology so, and their sizes are the only sign. */
+    /**
+     * The sets of topics that must stay co-partitioned. Kafka Streams needs that within a sub-topology, which the group
+     * does not show, so there all topics of equal size are taken to be joined.
+     */
     List<List<String>> joins(Group group) {
         return isStreams() ? joinable(group) : group.joins();
     }

@@ -48,12 +48,9 @@ record ReasonsToKeep(Situation situation) {
     private void explainKeepingUp(Metrics now, List<String> reasons) {
         Evidence evidence = situation.evidence;
         Words words = situation.words;
-        RecordCounts all = evidence.flow(evidence.partitions().toArray());
+        RecordCounts all = evidence.recordsOf(evidence.partitions().toArray());
         reasons.add(words.say("keep.keeps-up", all.arrived(), all.consumed(), all));
-        evidence.ofAllPeerGroups(peerGroup -> peerGroup.catchingUp).stream()
-                .mapToDouble(reader -> reader.flow().samplesToEnd())
-                .max()
-                .ifPresent(samples -> reasons.add(words.say("keep.catches-up", samples)));
+        evidence.samplesToCatchUp().ifPresent(samples -> reasons.add(words.say("keep.catches-up", samples)));
         if (now.load() != null
                 && all.arrived() > 0
                 && now.load().max() >= 1.5 * now.load().lowerBound()

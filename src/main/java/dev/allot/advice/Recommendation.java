@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param action `keep`: change nothing. `switch`: use `strategy`. `scale`: run `members` consumers. `investigate`: no
  *     assignment will help, or more evidence is needed.
  * @param headline The action in a few words.
- * @param strategy The strategy to switch to, which `scale` may need too. Otherwise the one that the group runs or else the best fit.
+ * @param strategy The strategy to switch to, which `scale` may need too. Otherwise the one that the group runs or else
+ *     the best fit.
  * @param assignor The assignor that the steps lead to, as Kafka shows it. Those of our plug-in begin with `allot-`.
  * @param members With `scale`: how many consumers to run.
  * @param stop With `scale`: the members that can be stopped.
- * @param startLike With `scale`, where members read different topics: for each new one, a member that it should be like.
+ * @param startLike With `scale`, where members read different topics: for each new one, a member that it should be
+ *     like.
  * @param reasons Sentences with this group's own figures, and what acting on them costs.
  * @param steps In order, for this group's protocol and client. Each is safe on a running group, or says that it needs a
  *     full stop.

@@ -18,7 +18,7 @@ final class ScaleOut {
     final int members;
 
     /** For each new member, one that it should be like. Empty if all are alike. */
-    final List<String> like = new ArrayList<>();
+    final List<String> startLike = new ArrayList<>();
 
     /** The assignor that it needs first, if any. */
     final Optional<Assignor> target;
@@ -60,7 +60,7 @@ final class ScaleOut {
         for (int at = 0; at < more.length; at++) {
             count += more[at];
             if (!alike) {
-                like.addAll(Collections.nCopies(
+                startLike.addAll(Collections.nCopies(
                         more[at], situation.id(shortages.get(at).like())));
             }
             String some =
@@ -83,7 +83,7 @@ final class ScaleOut {
         weighted.ifPresent(assignor -> reasons.add(words.say("scale.needs-weights", assignor.label)));
     }
 
-    /** With the load shared well, and room to catch up. */
+    /** How many members to add if the load is shared well, with room to catch up. */
     private int more(Shortage shortage) {
         return inWholeHosts(shortage.scaling().membersFor(Sizing.HEADROOM * shortage.limit()) - shortage.present());
     }
@@ -96,7 +96,11 @@ final class ScaleOut {
         return (count + perHost - 1) / perHost * perHost;
     }
 
-    /** Range deals each topic from its first member on, so more members than a topic has partitions relieve nobody. */
+    /**
+     * An assignor to replace range, if range would not use the new members well. Kafka's RangeAssignor deals every
+     * topic from the first member on. With three topics of 4 partitions and 12 members, 4 members get 3 partitions each
+     * and 8 get none.
+     */
     private Optional<Assignor> leaveRange(int count, int fit) {
         int even = (units.partitionCount() - 1) / count + 1;
         if (mostUnderRange(count) < Situation.MARKED * even && mostUnderRange(count) <= Math.max(fit, even)) {

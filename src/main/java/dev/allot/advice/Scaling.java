@@ -48,7 +48,7 @@ final class Scaling {
                 .toList();
     }
 
-    /** The fewest that each have at most this load. A heavier partition gets a member to itself. */
+    /** The fewest members that each have at most this load. A heavier partition gets a member to itself. */
     int membersFor(double load) {
         List<Topic> capped = read.stream()
                 .map(topic -> weighing(topic, number -> Math.min(load, topic.weight(number))))

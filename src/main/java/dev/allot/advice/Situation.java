@@ -13,12 +13,7 @@ import dev.allot.core.group.Options;
 import dev.allot.core.group.RuleConflict;
 import dev.allot.core.group.Topics;
 import dev.allot.core.report.Metrics;
-import dev.allot.core.strategy.RangeStrategy;
-import dev.allot.core.strategy.RoundRobinStrategy;
-import dev.allot.core.strategy.SpreadStrategy;
-import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.core.strategy.Strategy;
-import dev.allot.core.strategy.WeightedStrategy;
 import dev.allot.evidence.Evidence;
 import dev.allot.evidence.Reader;
 import java.util.HashMap;
@@ -32,14 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class Situation {
     /** A figure is markedly worse than another from this ratio on. */
     static final double MARKED = 1.15;
-
-    private static final List<Strategy> BUILT_IN = List.of(
-            new RangeStrategy(),
-            new RoundRobinStrategy(),
-            StickyStrategy.eager(),
-            StickyStrategy.cooperative(),
-            new SpreadStrategy(),
-            new WeightedStrategy());
 
     final Evidence evidence;
     final Group group;
@@ -122,11 +109,12 @@ final class Situation {
                 List.of(name, options),
                 key -> compared(name)
                         .filter(given -> !rescaled && options.equals(group.options()))
-                        .or(() -> BUILT_IN.stream()
+                        .or(() -> Advice.BUILT_IN_STRATEGIES.stream()
                                 .filter(strategy -> strategy.name().equals(name) && canKeepRules(strategy))
                                 .findFirst()
                                 .flatMap(strategy -> run(strategy, options)))
-                        // Its counts and racks hold in any unit.
+                        // As a last resort take the compared result, whose counts and racks are right even if its loads
+                        // are in another unit.
                         .or(() -> compared(name).filter(given -> options.equals(group.options()))));
     }
 

@@ -27,7 +27,7 @@ final class StateFindings {
         findings.addOfWaiting(Cause.OPEN_TRANSACTION, evidence.where(Condition.OPEN_TRANSACTION));
         findings.addOfWaiting(Cause.NEAR_RETENTION, evidence.where(Condition.NEAR_RETENTION));
         int[] uncommitted = evidence.where(Condition.NOT_COMMITTED);
-        RecordCounts unknown = evidence.flow(uncommitted);
+        RecordCounts unknown = evidence.recordsOf(uncommitted);
         if (evidence.hasTwoReadings() && unknown.arrived() > 0) {
             findings.addOfPartitions(
                     Cause.NOT_COMMITTING,

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the sentences of {@code advice/words.properties}, which says how each kind of gap is shown. The page, the terminal
- * and JSON all get these same sentences.
+ * Fills the sentences of {@code advice/words.properties}, which says how each kind of gap is shown. The page, the
+ * terminal and JSON all get these same sentences.
  */
 public final class Words {
     private static final ResourceBundle SENTENCES = ResourceBundle.getBundle("advice.words", Locale.ROOT);
@@ -62,8 +62,8 @@ public final class Words {
     }
 
     private String show(String name, String kind, Object value, Map<String, Double> figures) {
-        if (value instanceof RecordCounts flow) {
-            return waiting(name, flow, figures);
+        if (value instanceof RecordCounts records) {
+            return waiting(name, records, figures);
         }
         if (value instanceof Span span) {
             figures.put(name + "Min", (double) span.min);
@@ -96,14 +96,14 @@ public final class Words {
         };
     }
 
-    private String waiting(String name, RecordCounts flow, Map<String, Double> figures) {
-        figures.put(name, flow.lag());
-        if (seconds == null || !countsRecords || flow.arrived() <= 0 || flow.lag() <= 0) {
-            return plural(Math.round(flow.lag()), "record");
+    private String waiting(String name, RecordCounts records, Map<String, Double> figures) {
+        figures.put(name, records.lag());
+        if (seconds == null || !countsRecords || records.arrived() <= 0 || records.lag() <= 0) {
+            return plural(Math.round(records.lag()), "record");
         }
-        double wait = seconds * flow.lag() / flow.arrived();
+        double wait = seconds * records.lag() / records.arrived();
         figures.put(name + "Seconds", wait);
-        return say("unit.waiting", flow.lag(), time(wait));
+        return say("unit.waiting", records.lag(), time(wait));
     }
 
     /** In the largest unit of which there are at least two. */

@@ -27,7 +27,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What all commands share: a group becomes the body of an HTTP call, options become its fields, and the answer is printed. */
+/**
+ * What all commands share: a group becomes the body of an HTTP call, options become its fields, and the answer is
+ * printed.
+ */
 abstract class GroupCommand<Q extends GroupRequest, A> implements Callable<Integer> {
     private static final int ENDS = 6;
 

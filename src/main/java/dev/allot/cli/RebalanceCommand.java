@@ -5,14 +5,13 @@ import dev.allot.load.SteeringNote;
 import dev.allot.refusal.Refusal;
 import dev.allot.steer.SingleStep;
 import dev.allot.steer.SteeringRules;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -36,12 +35,8 @@ final class RebalanceCommand implements Callable<Integer> {
     @Option(names = "--group", required = true, paramLabel = "GROUP", description = "The group.")
     String group = "";
 
-    @Option(
-            names = "--command-config",
-            paramLabel = "FILE",
-            description = "Properties for the Kafka client, such as those for TLS and SASL.")
-    @Nullable
-    Path commandConfig;
+    @Mixin
+    CommandConfig commandConfig = new CommandConfig();
 
     @Option(
             names = "--sample",
@@ -68,7 +63,7 @@ final class RebalanceCommand implements Callable<Integer> {
                             .formatted(SteeringNote.MOST_MOVES, LEAST_SAMPLE.toSeconds()));
         }
         UseCases useCases = new UseCases(Map.of());
-        KafkaCluster cluster = Source.cluster(server, commandConfig, useCases.limits);
+        KafkaCluster cluster = commandConfig.cluster(server, useCases.limits);
         try (SingleStep step = new SingleStep(cluster, group, maxMoves, useCases.assigner, useCases.limits)) {
             terminal.complain("Measuring the group for %d s.".formatted(sample.toSeconds()));
             SingleStep.StepPlan plan = step.plan(sample);

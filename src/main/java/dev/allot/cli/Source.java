@@ -20,15 +20,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.core.JacksonException;
@@ -63,12 +62,8 @@ final class Source {
     @Nullable
     String group;
 
-    @Option(
-            names = "--command-config",
-            paramLabel = "FILE",
-            description = "Properties for the Kafka client, such as those for TLS and SASL.")
-    @Nullable
-    Path commandConfig;
+    @Mixin
+    CommandConfig commandConfig = new CommandConfig();
 
     @Option(
             names = "--sample",
@@ -89,7 +84,7 @@ final class Source {
         return timeoutMs == null ? Map.of() : Map.of("allot.limits.cluster-timeout", timeoutMs);
     }
 
-    /** A live import knows its own time. */
+    /** Passes --sample on as a paste's sampleSeconds. A live import has measured its own. */
     void amend(ObjectNode body) {
         if (server == null && sample != null) {
             if (body.findValue("weights") == null && body.findValue("consumed") == null) {
@@ -106,7 +101,7 @@ final class Source {
             if (server != null) {
                 return List.of(body(live(useCases, terminal), useCases));
             }
-            if (commandConfig != null || timeoutMs != null) {
+            if (commandConfig.file != null || timeoutMs != null) {
                 throw Refusal.invalid("", "--command-config and --timeout need --bootstrap-server.");
             }
             return pasted(bytes(useCases.limits, terminal), useCases);
@@ -115,7 +110,7 @@ final class Source {
         }
     }
 
-    private static Refusal unreadable(IOException e) {
+    static Refusal unreadable(IOException e) {
         return Refusal.invalid(
                 "",
                 e instanceof NoSuchFileException
@@ -153,7 +148,10 @@ final class Source {
         return picked.stream().map(each -> body(each, useCases)).toList();
     }
 
-    /** JSON without any of a request's main fields is another tool's. Broken JSON is left for the request's reader to explain. */
+    /**
+     * Whether the input is a request. JSON without any of a request's main fields is another tool's output. Broken JSON
+     * counts as a request, so that the request's reader explains what is wrong with it.
+     */
     private static boolean isRequest(byte[] bytes, JsonMapper json) {
         boolean isObject = false;
         try (JsonParser parser = json.createParser(bytes)) {
@@ -176,7 +174,7 @@ final class Source {
                     "", "--bootstrap-server needs --group. Only compare takes --all-groups in its place.");
         }
         return fromCluster(
-                sample, useCases, terminal, cluster -> cluster.importGroup(groupId, sample, Budget.UNLIMITED));
+                sample, true, useCases, terminal, cluster -> cluster.importGroup(groupId, sample, Budget.UNLIMITED));
     }
 
     /** One reading cannot tell an idle group from one that has stopped, so there is always a sample. */
@@ -184,21 +182,27 @@ final class Source {
         Duration time = requireNonNullElse(sample, Duration.ofSeconds(15));
         return fromCluster(
                 time,
+                false,
                 useCases,
                 terminal,
                 cluster -> ClusterSample.of(cluster, time, useCases.binder, useCases.assigner, useCases.limits));
     }
 
     private <T> T fromCluster(
-            @Nullable Duration time, UseCases useCases, Terminal terminal, Function<KafkaCluster, T> query) {
+            @Nullable Duration time,
+            boolean mayExtend,
+            UseCases useCases,
+            Terminal terminal,
+            Function<KafkaCluster, T> query) {
         String address = requireNonNull(server);
         if (!files.isEmpty()) {
             throw Refusal.invalid("", "--bootstrap-server takes no file.");
         }
-        KafkaCluster cluster = cluster(address, commandConfig, useCases.limits);
+        KafkaCluster cluster = commandConfig.cluster(address, useCases.limits);
         ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor();
         try {
             if (time != null) {
+                terminal.complain(announcement(time, mayExtend));
                 showProgress(time, progress, terminal);
             }
             return query.apply(cluster);
@@ -207,25 +211,17 @@ final class Source {
         }
     }
 
-    static KafkaCluster cluster(String address, @Nullable Path commandConfig, Limits limits) {
-        Properties given = new Properties();
-        if (commandConfig != null) {
-            try (InputStream in = Files.newInputStream(commandConfig)) {
-                given.load(in);
-            } catch (IOException e) {
-                throw unreadable(e);
-            }
-        }
-        Map<String, String> properties = new HashMap<>();
-        given.stringPropertyNames().forEach(name -> properties.put(name, given.getProperty(name)));
-        properties.put("bootstrap.servers", address);
-        return new KafkaCluster(address, properties, limits);
+    static String announcement(Duration sample, boolean mayExtend) {
+        long longest = (mayExtend ? KafkaCluster.longestSample(sample) : sample).toSeconds();
+        return longest > sample.toSeconds()
+                ? "Measuring the traffic for %d s, or up to %d s if members commit rarely."
+                        .formatted(sample.toSeconds(), longest)
+                : "Measuring the traffic for %d s.".formatted(longest);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // They end with their executor.
     private static void showProgress(Duration sample, ScheduledExecutorService progress, Terminal terminal) {
         long seconds = sample.toSeconds();
-        terminal.complain("Measuring the traffic for %d s or a little longer.".formatted(seconds));
         for (long passed = 5; passed < seconds; passed += Math.max(5, seconds / 12)) {
             String left = "  %d s left".formatted(seconds - passed);
             progress.schedule(() -> terminal.complain(left), passed, TimeUnit.SECONDS);

@@ -8,7 +8,9 @@ import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
 
-/** Where a command reads and writes. Whatever is printed is stripped of control characters, so users' text stays text. */
+/**
+ * Where a command reads and writes. Whatever is printed is stripped of control characters, so users' text stays text.
+ */
 final class Terminal {
     private static final int WIDTH = 100;
 

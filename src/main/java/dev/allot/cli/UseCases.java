@@ -1,14 +1,10 @@
 package dev.allot.cli;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.allot.advice.Advice;
 import dev.allot.contract.json.HoldingsSerializer;
 import dev.allot.contract.json.RequestReader;
 import dev.allot.core.group.Holdings;
-import dev.allot.core.strategy.RangeStrategy;
-import dev.allot.core.strategy.RoundRobinStrategy;
-import dev.allot.core.strategy.SpreadStrategy;
-import dev.allot.core.strategy.StickyStrategy;
-import dev.allot.core.strategy.WeightedStrategy;
 import dev.allot.history.History;
 import dev.allot.history.HistorySettings;
 import dev.allot.limits.Limits;
@@ -18,7 +14,6 @@ import dev.allot.strategies.Catalog;
 import dev.allot.whatif.Comparer;
 import dev.allot.whatif.SelectedStrategies;
 import dev.allot.whatif.Simulator;
-import java.util.List;
 import java.util.Map;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -49,22 +44,16 @@ final class UseCases {
         environment.getPropertySources().addFirst(new MapPropertySource("options", settings));
         binder = new Binder(ConfigurationPropertySources.from(environment.getPropertySources()));
         limits = binder.bindOrCreate("allot.limits", Limits.class);
-        HistorySettings ofHistory = binder.bindOrCreate("allot.history", HistorySettings.class);
-        History history = History.inMemory(ofHistory, limits);
+        HistorySettings historySettings = binder.bindOrCreate("allot.history", HistorySettings.class);
+        History history = History.inMemory(historySettings, limits);
         Catalog catalog = new Catalog(
-                List.of(
-                        new RangeStrategy(),
-                        new RoundRobinStrategy(),
-                        StickyStrategy.eager(),
-                        StickyStrategy.cooperative(),
-                        new SpreadStrategy(),
-                        new WeightedStrategy()),
+                Advice.BUILT_IN_STRATEGIES,
                 binder.bind("allot.default-strategy", String.class).orElse("range"));
-        SelectedStrategies lineup = new SelectedStrategies(catalog, limits);
+        SelectedStrategies selected = new SelectedStrategies(catalog, limits);
         reader = new RequestReader(catalog, limits);
-        assigner = new Assigner(catalog, history, limits, ofHistory);
-        comparer = new Comparer(assigner, lineup, history);
-        simulator = new Simulator(assigner, lineup, limits);
+        assigner = new Assigner(catalog, history, limits, historySettings);
+        comparer = new Comparer(assigner, selected, history);
+        simulator = new Simulator(assigner, selected, limits);
         sizer = new Sizer(assigner, limits);
     }
 }

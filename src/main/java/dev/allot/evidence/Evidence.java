@@ -67,7 +67,7 @@ public final class Evidence {
                         .equalsIgnoreCase(
                                 String.valueOf(description.running().protocol()).strip());
         lag = byPartition(description, GroupTopic::lag, topic -> null);
-        // A topic of which it is not known is taken to keep up.
+        // A topic without `consumed` is taken to keep up.
         consumed = byPartition(description, GroupTopic::consumed, GroupTopic::weights);
         saysNoOwners = description.previous() == null
                 && (lag != null || consumed != null)
@@ -132,7 +132,7 @@ public final class Evidence {
         return lag != null;
     }
 
-    /** Its weight. With two readings and no weights, nothing arrived. */
+    /** The partition's weight. If there are two readings and no weights, nothing arrived. */
     public double arrived(int partition) {
         return hasTwoReadings() && !group.topics().haveWeights()
                 ? 0
@@ -143,7 +143,7 @@ public final class Evidence {
         return consumed == null ? 0 : consumed[partition];
     }
 
-    /** Where it is not given, at least what came and was not read. */
+    /** If the request gives no lag, it is taken to be what arrived and was not read. */
     public double lag(int partition) {
         return lag != null
                 ? lag[partition]
@@ -151,7 +151,7 @@ public final class Evidence {
     }
 
     /** The sums over some partitions. */
-    public RecordCounts flow(int... partitions) {
+    public RecordCounts recordsOf(int... partitions) {
         return new RecordCounts(
                 Arrays.stream(partitions).mapToDouble(this::arrived).sum(),
                 Arrays.stream(partitions).mapToDouble(this::consumed).sum(),
@@ -176,7 +176,10 @@ public final class Evidence {
         return observed.rebalancing() != null || observed.changedMembers() != null;
     }
 
-    /** Whether somebody reads, though the request cannot say who: under {@code assign()}, or where owners are left out. */
+    /**
+     * Whether the partitions have readers that the request does not name: consumers that call {@code assign()}, or
+     * members whose columns were left out of a paste.
+     */
     public boolean hasUnknownReaders() {
         if (group.memberCount() > 0) {
             return saysNoOwners;
@@ -186,7 +189,7 @@ public final class Evidence {
                 || (!isUnsettled() && partitions().anyMatch(partition -> consumed(partition) > 0));
     }
 
-    /** Those that have a subscriber, or all in a group without members. */
+    /** The partitions that have a subscriber, or all of them in a group without members. */
     public IntStream partitions() {
         Topics topics = group.topics();
         return IntStream.range(0, topics.count())
@@ -208,11 +211,16 @@ public final class Evidence {
                 && (!hasTwoReadings() || load - other >= Math.max(10 * HANDFUL, 5 * chance.deviation(load)));
     }
 
-    /** Until the last backlog is gone. Null unless some shrink and none grows, and the sample's length is known. */
-    public @Nullable Double secondsToCatchUp() {
-        OptionalDouble samples = ofAllPeerGroups(peerGroup -> peerGroup.catchingUp).stream()
-                .mapToDouble(reader -> reader.flow().samplesToEnd())
+    /** How many more samples it takes until the last shrinking backlog is gone. Empty if none shrinks. */
+    public OptionalDouble samplesToCatchUp() {
+        return ofAllPeerGroups(peerGroup -> peerGroup.catchingUp).stream()
+                .mapToDouble(reader -> reader.records().samplesToEnd())
                 .max();
+    }
+
+    /** The same in seconds. Null unless some shrink and none grows, and the sample's length is known. */
+    public @Nullable Double secondsToCatchUp() {
+        OptionalDouble samples = samplesToCatchUp();
         return seconds == null || samples.isEmpty() || peerGroups().stream().anyMatch(PeerGroup::losesGround)
                 ? null
                 : samples.getAsDouble() * seconds;

@@ -32,7 +32,7 @@ final class PaceBounds {
     /** A backlog that takes longer to work off is as good as level. */
     private static final double DAY = 86_400;
 
-    /** The share of each bound that is there to spare. Where records are many, it covers chance. */
+    /** Each bound includes this share as a margin. With many records, that is enough to cover chance. */
     private static final double SPARE = 0.2;
 
     /** So few records prove nothing. */
@@ -44,7 +44,10 @@ final class PaceBounds {
     /** A lag that changes by less is level: 5% of the sample, and of a minute at most. */
     private final double level;
 
-    /** The commit interval that the untimed readers show whose lag did not grow. NaN if there are none. */
+    /**
+     * The commit interval, estimated from the lags of the readers that keep level and were not timed. NaN if there are
+     * no such readers.
+     */
     private final double shownInterval;
 
     PaceBounds(Evidence evidence, List<Reader> readers) {
@@ -54,9 +57,9 @@ final class PaceBounds {
         double least = DEFAULT_COMMIT * Math.min(1, sample / MINUTE);
         DoubleSummaryStatistics lags = readers.stream()
                 .filter(reader -> reader.timing() == null)
-                .map(Reader::flow)
-                .filter(flow -> flow.arrived() > FEW && flow.growth() <= flow.arrived() * least / sample)
-                .mapToDouble(flow -> sample * Math.max(flow.lag(), flow.lagBefore()) / flow.arrived())
+                .map(Reader::records)
+                .filter(records -> records.arrived() > FEW && records.growth() <= records.arrived() * least / sample)
+                .mapToDouble(records -> sample * Math.max(records.lag(), records.lagBefore()) / records.arrived())
                 .filter(seconds -> seconds <= RAREST_COMMIT)
                 .summaryStatistics();
         if (lags.getCount() == 0) {
@@ -70,35 +73,38 @@ final class PaceBounds {
     }
 
     PaceVerdict of(Reader reader) {
-        RecordCounts flow = reader.flow();
-        if (flow.consumed() <= 0 && flow.lag() > FEW) {
-            boolean commitWasDue = flow.lagBefore() > records(reader, RAREST_COMMIT)
+        RecordCounts records = reader.records();
+        if (records.consumed() <= 0 && records.lag() > FEW) {
+            boolean commitWasDue = records.lagBefore() > mostArrivingIn(reader, RAREST_COMMIT)
                     || (grew(reader) && (sample > RAREST_COMMIT || sample > shownInterval));
             return commitWasDue ? PaceVerdict.SILENT : keepsUp(reader) ? PaceVerdict.KEEPS_UP : PaceVerdict.IN_DOUBT;
         }
-        if (grew(reader) || (isOld(reader) && flow.growth() > flow.arrived() * level / sample)) {
+        if (grew(reader) || (isOld(reader) && records.growth() > records.arrived() * level / sample)) {
             return PaceVerdict.BEHIND;
         }
         if (keepsUp(reader)) {
             return PaceVerdict.KEEPS_UP;
         }
-        if (-flow.growth() > flow.arrived() * worstError(reader) / sample
-                && sample * flow.lag() / -flow.growth() < DAY) {
+        if (-records.growth() > records.arrived() * worstError(reader) / sample
+                && sample * records.lag() / -records.growth() < DAY) {
             return PaceVerdict.CATCHES_UP;
         }
         return isOld(reader) ? PaceVerdict.LEVEL_BACKLOG : PaceVerdict.IN_DOUBT;
     }
 
-    /** A lag that may all be new has only its growth to show, so that must be twice as clear. */
+    /**
+     * Whether the lag grew by more than late commits explain. If all of it may have arrived during the sample, the
+     * growth is the only evidence, so the margin is doubled.
+     */
     private boolean grew(Reader reader) {
-        RecordCounts flow = reader.flow();
+        RecordCounts records = reader.records();
         double margin =
-                flow.lag() > flow.arrived() ? likelyError(reader) : Math.min(RAREST_COMMIT, 2 * likelyError(reader));
-        return Math.min(flow.growth(), flow.lag()) > records(reader, margin);
+                records.lag() > records.arrived() ? likelyError(reader) : Math.min(RAREST_COMMIT, 2 * likelyError(reader));
+        return Math.min(records.growth(), records.lag()) > mostArrivingIn(reader, margin);
     }
 
     private boolean isOld(Reader reader) {
-        return reader.flow().lagBefore() > records(reader, OLD);
+        return reader.records().lagBefore() > mostArrivingIn(reader, OLD);
     }
 
     /** One partition that has just stopped would hide in the sum of many, so each is held to the bound too. */
@@ -109,52 +115,55 @@ final class PaceBounds {
                 ? timedBound(reader)
                 : sample >= LONG_SAMPLE && shownInterval > DEFAULT_COMMIT ? shownInterval : DEFAULT_COMMIT;
         double boundOfOne = timed ? bound : 3 * bound;
-        return reader.flow().lag() <= records(reader, bound)
-                && (timed || reader.flow().growth() <= records(reader, sample / 8))
+        return reader.records().lag() <= mostArrivingIn(reader, bound)
+                && (timed || reader.records().growth() <= mostArrivingIn(reader, sample / 8))
                 && Arrays.stream(reader.partitions())
                         .allMatch(partition -> evidence.lag(partition)
                                 <= withChance(evidence.arrived(partition) * boundOfOne / sample, FEW / 2));
     }
 
     /**
-     * Looks that are far apart see a commit late, which a longer sample makes up for. Over a long one, a lag that stays
-     * level is that of long batches.
+     * The lag, in seconds of traffic, that a timed reader may have and still keep up. It allows for commits that were
+     * seen late. Over a long sample it is more generous with a lag that stays level, which comes from long batches.
      */
     private double timedBound(Reader reader) {
         double error = likelyError(reader);
-        return sample >= LONG_SAMPLE && reader.flow().growth() <= records(reader, error)
+        return sample >= LONG_SAMPLE && reader.records().growth() <= mostArrivingIn(reader, error)
                 ? RAREST_COMMIT + error
                 : Math.min(Math.max(DEFAULT_COMMIT, sample / 5), error + 2);
     }
 
     /** Whether it is not behind, and its lag is no more than its peers' commits explain. That is no proof of health. */
     boolean seemsToKeepUp(Reader reader) {
-        PaceVerdict standing = of(reader);
-        return standing == PaceVerdict.KEEPS_UP
-                || standing == PaceVerdict.CATCHES_UP
-                || (standing == PaceVerdict.IN_DOUBT && reader.flow().lag() <= records(reader, likelyError(reader)));
+        PaceVerdict verdict = of(reader);
+        return verdict == PaceVerdict.KEEPS_UP
+                || verdict == PaceVerdict.CATCHES_UP
+                || (verdict == PaceVerdict.IN_DOUBT && reader.records().lag() <= mostArrivingIn(reader, likelyError(reader)));
     }
 
     /** Whether a reader that is behind has been so for longer than one burst can explain. */
     boolean isLasting(Reader reader) {
-        RecordCounts flow = reader.flow();
+        RecordCounts records = reader.records();
         if (reader.gotABurst()) {
-            return flow.lag() > Math.max(flow.arrived(), flow.consumed() * 2 * MINUTE / sample);
+            return records.lag() > Math.max(records.arrived(), records.consumed() * 2 * MINUTE / sample);
         }
         boolean seenThroughout = reader.timing() != null
-                && (sample >= MINUTE || flow.lagBefore() > records(reader, likelyError(reader)));
+                && (sample >= MINUTE || records.lagBefore() > mostArrivingIn(reader, likelyError(reader)));
         // Figures without lag are taken for steady rates.
-        return seenThroughout || flow.lag() > flow.arrived() || isOld(reader) || !evidence.knowsLag();
+        return seenThroughout || records.lag() > records.arrived() || isOld(reader) || !evidence.knowsLag();
     }
 
-    /** Whether it has little more waiting than comes between two looks. That is so where only a stuck partition kept it from catching up. */
+    /**
+     * Whether little more waits than arrives between two looks. A reader may be in this state and yet never have been
+     * seen to catch up, if one of its partitions is stuck.
+     */
     boolean hasNoBacklog(Reader reader) {
-        return reader.flow().lag() <= reader.flow().arrived() * requireNonNullElse(reader.timedError(), 0.0) + FEW;
+        return reader.records().lag() <= reader.records().arrived() * requireNonNullElse(reader.timedError(), 0.0) + FEW;
     }
 
-    /** Whether so much can wait in a reader that has time to spare. */
+    /** Whether its lag could be records that it has read and not yet committed. */
     boolean mayBeUncommitted(Reader reader) {
-        return reader.flow().lag() <= records(reader, Math.max(2 * level, worstError(reader)));
+        return reader.records().lag() <= mostArrivingIn(reader, Math.max(2 * level, worstError(reader)));
     }
 
     /** What it has surely read, scaled to the usual member. */
@@ -167,7 +176,10 @@ final class PaceBounds {
         return Math.min(reader.traffic(), reader.pace() / Math.max(0.1, 1 - likelyError(reader) / sample));
     }
 
-    /** The seconds by which its commits may trail. A series that could not time a reader has shown that it commits rarely. */
+    /**
+     * The seconds by which its commits may trail. A series that could not time a reader has shown that it commits
+     * rarely.
+     */
     private double likelyError(Reader reader) {
         Double timed = reader.timedError();
         if (reader.timing() != null) {
@@ -176,14 +188,19 @@ final class PaceBounds {
         return Double.isNaN(shownInterval) ? DEFAULT_COMMIT : shownInterval;
     }
 
-    /** The same, without trust in Kafka's default where nobody shows the interval. */
+    /**
+     * The same, except that the rarest commits are assumed, and not Kafka's default, if no reader shows the interval.
+     */
     private double worstError(Reader reader) {
         return reader.timing() == null && Double.isNaN(shownInterval) ? RAREST_COMMIT : likelyError(reader);
     }
 
-    /** The most that it gets in so many seconds. The last offset of each transactional log is a marker. */
-    private double records(Reader reader, double seconds) {
-        return withChance(reader.flow().arrived() * seconds / sample, FEW + reader.partitions().length);
+    /**
+     * The most records that arrive for it in so many seconds. One more is allowed for each partition, because a
+     * transactional log ends with a marker that takes an offset (KIP-98).
+     */
+    private double mostArrivingIn(Reader reader, double seconds) {
+        return withChance(reader.records().arrived() * seconds / sample, FEW + reader.partitions().length);
     }
 
     private double withChance(double expected, double few) {

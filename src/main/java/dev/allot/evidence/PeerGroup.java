@@ -12,14 +12,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The members with one subscription. They do the same work, so they can be compared. A member that is behind reads as fast
- * as it can, so what it read is its limit. One that keeps up can read at least what arrived.
+ * The members that have the same subscription, sorted by how they are doing. They do the same work, so they can be
+ * compared.
+ *
+ * <p>A member that is behind reads as fast as it can, so what it read is its limit. One that keeps up can read at least
+ * what arrived. Suppose that A gets 1,000 records and reads them all. If B gets 1,000 and reads 500, B is slow. If B
+ * gets 2,000 and reads 1,000, it is overloaded.
  */
 public final class PeerGroup {
     /** A reader is slow if, at best, it reads less than this share of what others are seen to. */
     private static final double SLOWER = 0.85;
 
-    /** Readers that are all behind show no commit interval, and two commits against three would pass the bound above. */
+    /**
+     * The same for a reader whose commits were not timed. One that happened to commit twice in the sample, while its
+     * peers committed three times, seems to read two thirds as much and must not be called slow.
+     */
     private static final double SLOWER_THAN_UNTIMED = 0.6;
 
     private static final double SAME_TRAFFIC = 1.1;
@@ -46,7 +53,7 @@ public final class PeerGroup {
 
     private final PaceBounds bounds;
     private final boolean lasting;
-    private final List<Reader> keepers;
+    private final List<Reader> keepingUp;
     private final List<Reader> behind;
 
     static List<PeerGroup> allOf(Evidence evidence) {
@@ -60,18 +67,18 @@ public final class PeerGroup {
         stuck = standstills.stuck();
         readers = standstills.rest();
         bounds = new PaceBounds(evidence, readers);
-        silent = standing(PaceVerdict.SILENT);
-        catchingUp = standing(PaceVerdict.CATCHES_UP);
-        keepers = readers.stream()
-                .filter(reader -> reader.flow().consumed() > 0 && bounds.seemsToKeepUp(reader))
+        silent = withVerdict(PaceVerdict.SILENT);
+        catchingUp = withVerdict(PaceVerdict.CATCHES_UP);
+        keepingUp = readers.stream()
+                .filter(reader -> reader.records().consumed() > 0 && bounds.seemsToKeepUp(reader))
                 .toList();
-        List<Reader> growing = standing(PaceVerdict.BEHIND);
+        List<Reader> growing = withVerdict(PaceVerdict.BEHIND);
         lasting = growing.stream().anyMatch(bounds::isLasting);
         // A burst would have reached the others too.
         boolean proven = lasting || (mostKeepUp() && growing.stream().noneMatch(Reader::gotABurst));
         behind = proven ? growing : List.of();
-        List<Reader> level = standing(PaceVerdict.LEVEL_BACKLOG);
-        inDoubt = Stream.concat(standing(PaceVerdict.IN_DOUBT).stream(), proven ? Stream.of() : growing.stream())
+        List<Reader> level = withVerdict(PaceVerdict.LEVEL_BACKLOG);
+        inDoubt = Stream.concat(withVerdict(PaceVerdict.IN_DOUBT).stream(), proven ? Stream.of() : growing.stream())
                 .toList();
         Map<Boolean, List<Reader>> bySpeed = behind.stream().collect(Collectors.partitioningBy(slowness(level)));
         slow = requireNonNull(bySpeed.get(true));
@@ -83,21 +90,21 @@ public final class PeerGroup {
         levelBacklog = atTheirLimit.isEmpty() ? level : List.of();
     }
 
-    private List<Reader> standing(PaceVerdict standing) {
-        return readers.stream().filter(reader -> bounds.of(reader) == standing).toList();
+    private List<Reader> withVerdict(PaceVerdict verdict) {
+        return readers.stream().filter(reader -> bounds.of(reader) == verdict).toList();
     }
 
     private boolean mostKeepUp() {
-        return 2L * keepers.size()
+        return 2L * keepingUp.size()
                 > readers.stream()
-                        .filter(reader -> reader.flow().consumed() > 0)
+                        .filter(reader -> reader.records().consumed() > 0)
                         .count();
     }
 
     private Predicate<Reader> slowness(List<Reader> level) {
         double provenPace = Math.max(provenPace(), quantile(level, bounds::leastPace, 0.5));
         double paceBehind = quantile(behind, Reader::pace, 0.5);
-        double usualTraffic = mostKeepUp() ? quantile(keepers, Reader::traffic, 0.5) : 0;
+        double usualTraffic = mostKeepUp() ? quantile(keepingUp, Reader::traffic, 0.5) : 0;
         return reader -> {
             double atBest = bounds.mostPace(reader);
             return atBest < SLOWER * provenPace
@@ -108,9 +115,12 @@ public final class PeerGroup {
         };
     }
 
-    /** What those that keep up are seen to read. In a large group the very best is a faster machine, or luck. */
+    /**
+     * The pace that members are proven to reach. It is the 90th percentile of those that keep up, because the very best
+     * of a large group may have a faster machine, or luck.
+     */
     public double provenPace() {
-        return Math.max(quantile(keepers, this::keptUpWith, 0.9), quantile(inDoubt, bounds::leastPace, 0.5));
+        return Math.max(quantile(keepingUp, this::keptUpWith, 0.9), quantile(inDoubt, bounds::leastPace, 0.5));
     }
 
     private double keptUpWith(Reader reader) {
@@ -119,24 +129,27 @@ public final class PeerGroup {
                 : Math.min(reader.traffic(), reader.pace());
     }
 
-    /** What the others read, beside a slow member. */
+    /** The pace against which a slow member is held. */
     public double usualPace() {
         return Math.max(provenPace(), quantile(overloaded.isEmpty() ? levelBacklog : overloaded, Reader::pace, 0.5));
     }
 
     /** What the usual member can read. Only a lasting overload shows that, and only if most others do not read more. */
     public OptionalDouble limit() {
-        double readByMost = mostKeepUp() ? quantile(keepers, this::keptUpWith, 0.5) : 0;
+        double readByMost = mostKeepUp() ? quantile(keepingUp, this::keptUpWith, 0.5) : 0;
         return overloaded.stream().mapToDouble(Reader::pace).average().stream()
                 .filter(pace -> lasting && pace > readByMost)
                 .findAny();
     }
 
-    /** Those that read as fast as they can, whether they gain or lose by it. One that waits on purpose looks the same. */
+    /**
+     * The readers that never caught up, and so read as fast as they can, whether their lag grows or shrinks. A consumer
+     * that delays records on purpose looks the same.
+     */
     public List<Reader> saturated() {
         return readers.stream()
                 .filter(reader ->
-                        reader.neverCaughtUp() && reader.flow().consumed() > 0 && !bounds.hasNoBacklog(reader))
+                        reader.neverCaughtUp() && reader.records().consumed() > 0 && !bounds.hasNoBacklog(reader))
                 .toList();
     }
 

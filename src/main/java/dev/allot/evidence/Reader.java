@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 public record Reader(
         int member,
         int[] partitions,
-        RecordCounts flow,
+        RecordCounts records,
         double speed,
         @Nullable TimedMember timing) {
     /** What it read, scaled to the usual member. For one that is behind, that is all it can do. */
     public double pace() {
-        return flow.consumed() / speed;
+        return records.consumed() / speed;
     }
 
     double traffic() {
-        return flow.arrived() / speed;
+        return records.arrived() / speed;
     }
 
     public boolean gotABurst() {

@@ -21,13 +21,15 @@ import java.util.stream.IntStream;
 final class Readers {
     private Readers() {}
 
-    /** Members by their subscription. Where they are unknown, each partition is a reader and each topic a peer group. */
+    /**
+     * Members by their subscription. Where they are unknown, each partition is a reader and each topic a peer group.
+     */
     static Collection<List<Reader>> byPeerGroup(Evidence evidence) {
         Group group = evidence.group;
         if (evidence.hasUnknownReaders()) {
             return evidence.partitions()
                     .filter(evidence::showsPace)
-                    .mapToObj(partition -> new Reader(NOBODY, new int[] {partition}, evidence.flow(partition), 1, null))
+                    .mapToObj(partition -> new Reader(NOBODY, new int[] {partition}, evidence.recordsOf(partition), 1, null))
                     .collect(groupingBy(
                             reader -> group.topics().topicOf(reader.partitions()[0]), TreeMap::new, toList()))
                     .values();
@@ -46,7 +48,7 @@ final class Readers {
                     return new Reader(
                             index,
                             held[index],
-                            evidence.flow(held[index]),
+                            evidence.recordsOf(held[index]),
                             member.capacity(),
                             timings.get(member.id()));
                 })

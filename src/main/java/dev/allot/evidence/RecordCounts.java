@@ -1,6 +1,8 @@
 package dev.allot.evidence;
 
-/** The records of some partitions: those that arrived and were committed in the sample, and those that wait at its end. */
+/**
+ * The records of some partitions: those that arrived and were committed in the sample, and those that wait at its end.
+ */
 public record RecordCounts(double arrived, double consumed, double lag) {
     public double growth() {
         return arrived - consumed;
@@ -11,7 +13,7 @@ public record RecordCounts(double arrived, double consumed, double lag) {
         return lag / -growth();
     }
 
-    /** At the first reading. */
+    /** The lag at the first reading. */
     public double lagBefore() {
         return lag - growth();
     }

@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
- * Finds the partitions whose offsets stood still, or nearly, while their member committed others. A member with a backlog reads one
- * partition at a time, so that is a trouble only where the member has nothing else waiting, or where the partition has
- * waited far longer than its turn.
+ * Finds stuck partitions: those whose committed offsets stood still, or nearly, while their member committed others.
+ *
+ * <p>Standing still is not enough. A consumer with a backlog hands out all that it fetched of one partition before it
+ * turns to the next, so its other partitions stand still meanwhile. A partition is therefore stuck only if its member
+ * has nothing else waiting, or if it has waited far longer than the member's other partitions.
  */
 final class Standstills {
     private static final double LEAST_LAG = 100;
@@ -38,26 +40,30 @@ final class Standstills {
         PaceBounds bounds = new PaceBounds(evidence, moving);
         for (int at = 0; at < readers.size(); at++) {
             Reader reader = readers.get(at);
-            IntPredicate byFigures = reader.flow().consumed() <= 0
+            IntPredicate stuckByCounts = reader.records().consumed() <= 0
                     ? partition -> false
                     : hadTime(reader, moving.get(at), bounds)
                             ? partition -> standsStill(partition, reader)
                             : missedItsTurn(reader);
-            // A watch can tell even from a few records, if the member has no backlog to keep it from them.
+            // A watch has seen the partition for longer, so a few waiting records are proof enough, unless the member
+            // is busy with a backlog.
             boolean hasFewWaiting = bounds.mayBeUncommitted(reader);
-            IntPredicate isStuck = byFigures.or(partition -> hasFewWaiting
+            IntPredicate isStuck = stuckByCounts.or(partition -> hasFewWaiting
                     && evidence.is(Condition.STANDING_STILL, partition)
-                    && (reader.flow().consumed() > 0 || reader.flow().lag() < LEAST_LAG));
+                    && (reader.records().consumed() > 0 || reader.records().lag() < LEAST_LAG));
             Arrays.stream(reader.partitions()).filter(isStuck).forEach(stuck::add);
             rest.add(without(isStuck, reader));
         }
     }
 
-    /** One that has just emptied some partitions may only now be turning to the others, unless those are far older. */
+    /**
+     * Whether the member had time for the partitions that stand still. One that has just worked off a backlog in the
+     * others may only now be turning to them, unless their lag is far greater than what it read.
+     */
     private static boolean hadTime(Reader whole, Reader moving, PaceBounds bounds) {
-        RecordCounts read = moving.flow();
+        RecordCounts read = moving.records();
         boolean caughtUp = read.lagBefore() > read.arrived() / 3 + LEAST_LAG && read.consumed() > read.arrived();
-        double stillLag = whole.flow().lagBefore() - read.lagBefore();
+        double stillLag = whole.records().lagBefore() - read.lagBefore();
         return read.consumed() > 0 && bounds.mayBeUncommitted(moving) && (!caughtUp || stillLag > 10 * read.consumed());
     }
 
@@ -79,6 +85,7 @@ final class Standstills {
                 && (still == 1 || (age(partition) - age(byAge[1])) * evidence.arrived(partition) >= ONE_FETCH);
     }
 
+    /** Its lag, in samples of its own traffic. */
     private double age(int partition) {
         return evidence.lag(partition) / evidence.arrived(partition);
     }
@@ -86,21 +93,24 @@ final class Standstills {
     private Reader without(IntPredicate leftOut, Reader reader) {
         int[] moving =
                 Arrays.stream(reader.partitions()).filter(leftOut.negate()).toArray();
-        return new Reader(reader.member(), moving, evidence.flow(moving), reader.speed(), reader.timing());
+        return new Reader(reader.member(), moving, evidence.recordsOf(moving), reader.speed(), reader.timing());
     }
 
-    /** A burst just before the second reading is not yet committed. So older records must wait too, or the traffic be usual. */
+    /**
+     * Records from a burst just before the second reading are not committed yet. So a partition counts only if older
+     * records wait in it too, or if its traffic is usual.
+     */
     private boolean standsStill(int partition, Reader reader) {
-        RecordCounts flow = evidence.flow(partition);
-        if (reader.gotABurst() && flow.lag() <= flow.arrived()) {
+        RecordCounts records = evidence.recordsOf(partition);
+        if (reader.gotABurst() && records.lag() <= records.arrived()) {
             return false;
         }
-        boolean trickles = flow.consumed() <= flow.arrived() / 4 && flow.arrived() <= 2 * usualTraffic;
-        return (flow.consumed() <= 0 || trickles)
-                && (flow.lagBefore() >= LEAST_LAG / 10
-                        ? flow.lag() >= LEAST_LAG
-                        : flow.lag() >= (reader.timedError() == null ? 10 * LEAST_LAG : LEAST_LAG / 2)
-                                && flow.arrived() <= 2 * usualTraffic);
+        boolean trickles = records.consumed() <= records.arrived() / 4 && records.arrived() <= 2 * usualTraffic;
+        return (records.consumed() <= 0 || trickles)
+                && (records.lagBefore() >= LEAST_LAG / 10
+                        ? records.lag() >= LEAST_LAG
+                        : records.lag() >= (reader.timedError() == null ? 10 * LEAST_LAG : LEAST_LAG / 2)
+                                && records.arrived() <= 2 * usualTraffic);
     }
 
     int[] stuck() {

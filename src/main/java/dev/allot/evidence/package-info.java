@@ -1,4 +1,6 @@
-/** What a group's figures prove about each member's pace, and within what bounds. It has no words, and gives no advice. */
+/**
+ * What a group's figures prove about each member's pace, and within what bounds. It has no words, and gives no advice.
+ */
 @NullMarked
 package dev.allot.evidence;
 

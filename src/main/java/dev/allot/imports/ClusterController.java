@@ -103,13 +103,13 @@ class ClusterController {
     }
 
     /**
-     * Import a group from a cluster. It reads members, racks, the current assignment, partition counts, lag and
-     * what the group runs, and changes nothing.
+     * Import a group from a cluster. It reads members, racks, the current assignment, partition counts, lag and what
+     * the group runs, and changes nothing.
      *
      * @param name A configured cluster.
      * @param groupId The group's id, percent-encoded.
-     * @param sampleMs Take two readings this far apart, which give `weights` and `consumed`. It watches the
-     *     members' commits meanwhile, and waits up to four times as long, within a minute, for those that commit rarely.
+     * @param sampleMs Take two readings this far apart, which give `weights` and `consumed`. It watches the members'
+     *     commits meanwhile, and waits up to four times as long, within a minute, for those that commit rarely.
      * @return A ready request.
      */
     @GetMapping("/{name}/groups/{groupId}")

@@ -15,7 +15,9 @@ import org.springframework.stereotype.Component;
 /** The configured clusters. Each is lent to a bounded number of imports, so that a dead one holds up no other. */
 @Component
 public class Clusters {
-    /** Each holds a server thread and a client: while it samples, and for the whole time limit if its cluster is down. */
+    /**
+     * Each holds a server thread and a client: while it samples, and for the whole time limit if its cluster is down.
+     */
     private static final int MOST_AT_ONCE = 16;
 
     private final Map<String, KafkaCluster> configured = new TreeMap<>();

@@ -35,7 +35,7 @@ enum Column {
     ASSIGNMENT(1, Integer.MAX_VALUE, "(?:-|(?:" + Shapes.NAME + ")?\\(|" + Shapes.NAME + ":\\d).*", "ASSIGNMENT"),
     /** From Kafka 4.0: {@code orders:0,1;audit:2}. */
     CURRENT_ASSIGNMENT(1, 1, Shapes.ASSIGNED, "CURRENTASSIGNMENT"),
-    /** Shown only while some members use the classic protocol and others that of KIP-848. */
+    /** Shown only while some members use the classic protocol and others that of KIP-848 (KIP-1099). */
     UPGRADED(1, 1, "-|true|false", "UPGRADED"),
 
     ASSIGNOR(0, 1, "[\\w.-]+", "ASSIGNMENTSTRATEGY BALANCER"),

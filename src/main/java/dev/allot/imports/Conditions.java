@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the readings show of each partition, beside its traffic. */
 final class Conditions {
-    /** A partition without a commit and without traffic is worth a word from so many records on. */
+    /** A partition that has no commit and no traffic is reported only if it holds so many records. */
     private static final int MANY = 1000;
 
     private static final int FEW = 100;
@@ -90,7 +90,11 @@ final class Conditions {
         return beyond > Math.max(FEW, arrived(partition) / 4) && (beyond >= 10 * MANY || beyond > mark.end() / 100);
     }
 
-    /** Some transaction is open at most moments. It is a trouble once the reader has got there, and it does not move. */
+    /**
+     * Whether an open transaction blocks the reader, which under read_committed cannot pass the last stable offset
+     * (KIP-98). Some transaction is open at most moments. So the reader must have reached that offset, and it must not
+     * move.
+     */
     private boolean waitsForATransaction(TopicPartition partition) {
         Reading.Mark mark = now.at(partition);
         long stable = now.lastStable.getOrDefault(partition, mark.end());
@@ -109,8 +113,9 @@ final class Conditions {
     }
 
     /**
-     * Kafka Streams deletes what it has read of a repartition topic, so its commit is always at the start. A reader that
-     * replays a log begins there too, but gains on it.
+     * Whether the commit is before the log's start, or in its oldest tenth with a large lag that does not shrink. A
+     * reader that replays a log is there too, but its lag shrinks. Repartition topics are left out, because Kafka
+     * Streams' TaskManager deletes what has been read of them, so their commits are always near the start.
      */
     private boolean isNearRetention(TopicPartition partition) {
         Reading.Mark mark = now.at(partition);

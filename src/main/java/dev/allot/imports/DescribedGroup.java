@@ -43,7 +43,7 @@ final class DescribedGroup {
         members = description == null
                 ? List.of()
                 : description.members().stream()
-                        .filter(member -> !ImportedMember.isVisitor(member.clientId()))
+                        .filter(member -> !ImportedMember.isSteeringMember(member.clientId()))
                         .sorted(Comparator.comparing(MemberDescription::consumerId))
                         .toList();
         for (int member = 0; member < members.size(); member++) {
@@ -65,7 +65,7 @@ final class DescribedGroup {
                         .anyMatch(commit -> offset(commit.getValue()) < ends.of(commit.getKey()));
     }
 
-    /** Brokers before Kafka 4.0 describe a group that does not exist as dead. */
+    /** Brokers before Kafka 4.0 describe a group that does not exist as dead. Later ones give an error (KIP-1043). */
     Optional<Throwable> failure(Logs logs) {
         return description != null && description.groupState() == GroupState.DEAD
                 ? Optional.of(new GroupIdNotFoundException(id))
@@ -104,7 +104,10 @@ final class DescribedGroup {
                 joined(read, TopicOffsets::starts));
     }
 
-    /** Offsets outlive a subscription by a week (KIP-211). Such a topic matters only if something waits in it. */
+    /**
+     * Whether the group seems to have stopped reading this topic. Its offsets outlive the subscription, by default for
+     * a week (KIP-186, KIP-211). Such a topic is left out, unless something waits in it.
+     */
     private boolean isLeftOver(TopicOffsets log) {
         return !members.isEmpty()
                 && !isRebalancing()
@@ -121,6 +124,7 @@ final class DescribedGroup {
                 && description.groupState() != GroupState.EMPTY;
     }
 
+    /** Null for a KIP-848 group that still has classic members. The broker marks those as not upgraded (KIP-1099). */
     private @Nullable GroupType protocol() {
         if (description == null || description.type() != GroupType.CONSUMER) {
             return GroupType.CLASSIC;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** What has been seen of one group, from whichever source. */
 final class GroupDraft {
     final MemberIndex memberIndex;
-    final RunningInference setup = new RunningInference();
+    final RunningInference runningInference = new RunningInference();
 
     /** Idle members were listed too, or counted and found to be none. */
     boolean hasAllMembers;
@@ -76,7 +76,7 @@ final class GroupDraft {
         Stream.of(earlier, latest)
                 .filter(Objects::nonNull)
                 .forEach(reading -> reading.members.removeIf(member ->
-                        ImportedMember.isVisitor(memberIndex.get(member).clientId())));
+                        ImportedMember.isSteeringMember(memberIndex.get(member).clientId())));
         List<Warning> warnings = new ArrayList<>();
         Map<Integer, List<TopicPartition>> held = new HashMap<>();
         Set<String> owned = new HashSet<>();
@@ -90,12 +90,12 @@ final class GroupDraft {
         Conditions conditions = new Conditions(earlier, latest, hasAllPartitions);
         MeasuredTraffic traffic = new MeasuredTraffic(earlier, latest, conditions);
         if (traffic.isReadWithoutMembers() && !rebalancing) {
-            setup.sawReadersWithoutMembers();
+            runningInference.sawReadersWithoutMembers();
         } else {
             warnOfState(groupId, latest.members.isEmpty(), owned, warnings);
         }
         Map<Integer, GroupMember> members = memberIndex.members(latest.members, warnings);
-        Running running = setup.running(
+        Running running = runningInference.running(
                 groupId, members.keySet().stream().map(memberIndex::get).toList(), warnings);
         addIdleMembers(members, warnings);
         subscribe(members, held, running, warnings);

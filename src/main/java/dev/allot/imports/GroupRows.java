@@ -36,7 +36,7 @@ final class GroupRows {
     }
 
     void addState(Row row) {
-        draft.setup.sawAssignor(row.get(Column.ASSIGNOR));
+        draft.runningInference.sawAssignor(row.get(Column.ASSIGNOR));
         draft.rebalancing |= !SETTLED.matcher(requireNonNullElse(row.get(Column.STATE), "Unknown"))
                 .matches();
         mostMembersCounted = Math.max(mostMembersCounted, row.number(Column.MEMBERS));
@@ -69,7 +69,7 @@ final class GroupRows {
         Reading reading = members.under(header, headerLine);
         int member = addMember(reading, row, line);
         if (header.has(Column.UPGRADED)) {
-            draft.setup.sawMixedProtocols();
+            draft.runningInference.sawMixedProtocols();
         }
         if (!row.namesItsPartitions()) {
             unnamedSince = unnamedSince == 0 ? line.number() : unnamedSince;

@@ -35,7 +35,7 @@ final class Header {
     private static final Pattern MARGIN = Pattern.compile("^[^\\p{L}\\d\\s\"]*+");
 
     /** Every header that matters has one of these words. It spares other lines the search for titles. */
-    private static final Pattern TELLING = Pattern.compile("(?i)topic|partition|assignment|balancer");
+    private static final Pattern KEY_TITLE = Pattern.compile("(?i)topic|partition|assignment|balancer");
 
     /** Delimiters leave no doubt where these begin and end, so they may hold anything. */
     private static final Set<Column> FREE_TEXT = EnumSet.of(Column.CONSUMER_ID, Column.MEMBER_ID, Column.HOST);
@@ -71,7 +71,7 @@ final class Header {
 
     /** Nothing unless the line is mostly known titles. */
     static Optional<Header> of(String line) {
-        return line.length() > LONGEST || !TELLING.matcher(line).find()
+        return line.length() > LONGEST || !KEY_TITLE.matcher(line).find()
                 ? Optional.empty()
                 : Stream.concat(
                                 DELIMITED.stream().map(delimited -> new Header(line, delimited)),

@@ -58,7 +58,7 @@ final class ImportLimits {
         reserve();
     }
 
-    /** In whole steps, so that most calls change nothing. */
+    /** Reserves memory in steps of 256 KiB, so that most calls change nothing. */
     private void reserve() {
         long bytes = BYTES_PER_NAME * (groups + members + topics)
                 + BYTES_PER_PARTITION * partitions

@@ -22,7 +22,7 @@ public record ImportedMember(
     }
 
     /** The member through which Allot steers a group reads nothing, and is not counted. */
-    static boolean isVisitor(@Nullable String clientId) {
+    static boolean isSteeringMember(@Nullable String clientId) {
         return SteeringNote.CLIENT_ID.equals(clientId);
     }
 

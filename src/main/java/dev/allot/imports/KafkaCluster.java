@@ -56,7 +56,10 @@ public final class KafkaCluster {
         allow("files", SaslConfigs.SASL_OAUTHBEARER_ASSERTION_TEMPLATE_FILE);
     }
 
-    /** Kafka's OAuth login uses only what a system property lists, in case properties come from strangers. These never do. */
+    /**
+     * Kafka's OAuth login uses only the URLs and files that a system property lists, in case client properties come
+     * from strangers (CVE-2025-27817). Here they come from the operator alone, so what they name is added to the list.
+     */
     private void allow(String kind, String property) {
         Object value = properties.get(property);
         if (value != null) {
@@ -89,9 +92,14 @@ public final class KafkaCluster {
                 series.see(reader.marks(groupId, series.partitions())::get, elapsed.get());
             }
             Reading second = group.reading(snapshot(reader, groupId));
-            series.sharpen(second, elapsed.get());
+            series.applyTimings(second, elapsed.get());
             return group.build(first, second);
         });
+    }
+
+    /** How long {@link #importGroup} may extend a sample for members that commit rarely. */
+    public static Duration longestSample(Duration sample) {
+        return Series.longest(sample);
     }
 
     /** It throws a {@link Refusal} if there is no such consumer group. */
@@ -110,7 +118,10 @@ public final class KafkaCluster {
                 .findFirst());
     }
 
-    /** The client's word for a classic group of another protocol is IllegalArgumentException. */
+    /**
+     * Kafka's DescribeConsumerGroupsHandler fails with an IllegalArgumentException for a classic group of another
+     * protocol type, such as that of Connect workers.
+     */
     public static boolean meansNoSuchGroup(Throwable failure) {
         return failure instanceof GroupIdNotFoundException || failure instanceof IllegalArgumentException;
     }

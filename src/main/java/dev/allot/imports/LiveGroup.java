@@ -53,7 +53,7 @@ public final class LiveGroup {
                             Duration.ofMillis(look.millis() - oldest.millis()));
                 }
             }
-            series.sharpen(last, sample);
+            series.applyTimings(last, sample);
         }
         return group.build(first, last);
     }
@@ -83,7 +83,7 @@ public final class LiveGroup {
                 reading.logStarts.put(partition, snapshot.starts()[at]);
             }
         }
-        noteSetup(shape);
+        noteWhatRuns(shape);
         return reading;
     }
 
@@ -95,15 +95,15 @@ public final class LiveGroup {
         return draft.build(groupId, earlier, latest);
     }
 
-    private void noteSetup(Snapshot.Shape shape) {
+    private void noteWhatRuns(Snapshot.Shape shape) {
         draft.rebalancing |= shape.rebalancing();
         // A group without members may start again with any protocol and assignor.
         if (!shape.members().isEmpty()) {
-            draft.setup.sawAssignor(shape.assignor());
-            draft.setup.sawProtocol(shape.protocol() == GroupType.CLASSIC);
+            draft.runningInference.sawAssignor(shape.assignor());
+            draft.runningInference.sawProtocol(shape.protocol() == GroupType.CLASSIC);
         }
         if (shape.protocol() == null) {
-            draft.setup.sawMixedProtocols();
+            draft.runningInference.sawMixedProtocols();
         }
     }
 }

@@ -9,7 +9,10 @@ final class MemberIds {
     private static final Pattern ENDING = Pattern.compile(Column.Shapes.UUID_ENDING);
     private static final int ENDING_LENGTH = 37;
 
-    /** 16 bytes in Base64: Java uses the alphabet for URLs, and librdkafka the plain one. */
+    /**
+     * A KIP-848 client makes its own id (KIP-1082), of 16 bytes in Base64. Java uses the alphabet for URLs, and
+     * librdkafka the plain one.
+     */
     private static final Pattern KIP_848 = Pattern.compile("(?=.{22}$)(?=.*[A-Z])(?=.*[a-z])[\\w+/-]{21}[AQgw]");
 
     private static final Pattern UUID = Pattern.compile(Column.Shapes.UUID_ENDING.substring(1));

@@ -111,7 +111,10 @@ public final class MemberIndex {
         return members;
     }
 
-    /** Instance ids are unique, so one that several members share is none, unless it was shown for just one. */
+    /**
+     * Instance ids are unique in a group. If several members seem to have the same one, it goes to the member for which
+     * it was shown and not guessed, or else to nobody.
+     */
     private Map<Integer, String> instanceIds(Collection<Integer> present) {
         Map<String, List<Integer>> claims = new HashMap<>();
         for (int number : present) {

@@ -52,7 +52,7 @@ final class PastedGroups {
     }
 
     /** Takes what it can from a command, or from a notice of the tool. */
-    void overhear(String text) {
+    void readChatter(String text) {
         Matcher command = COMMAND.matcher(text);
         Matcher notice = NOTICE.matcher(text);
         if (command.find()) {

@@ -23,7 +23,7 @@ final class ReaderSeries {
     /** Traffic is steady if the quietest third of the time has this share of the busiest third's. */
     private static final double STEADY = 0.4;
 
-    /** A wait is usual while it is at most this many times as long as one that ended well. */
+    /** A reader is overdue to commit, or to catch up, after this many times the longest that it has needed before. */
     private static final double USUAL = 1.5;
 
     private record Look(double at, List<Reading.Mark> marks) {}
@@ -108,7 +108,10 @@ final class ReaderSeries {
         return Math.round(between * elapsed / span());
     }
 
-    /** As it was just after the last commit or, during a burst like those that it has worked off, before that burst. */
+    /**
+     * A partition's lag just after the last commit. If the reader is in a burst that is no longer than those it has
+     * worked off before, the lag from before that burst counts if it is lower.
+     */
     long lag(int partition, double elapsed) {
         long afterCommit = lastCommit.marks.get(partition).lag();
         return lastCaughtUp != null && elapsed - lastCaughtUp.at <= USUAL * longestUntilCaughtUp

@@ -11,7 +11,10 @@ import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** A group at one moment, as one table or one look at the cluster shows it. Members go by their {@link MemberIndex} number. */
+/**
+ * A group at one moment, as one table or one look at the cluster shows it. Members go by their {@link MemberIndex}
+ * number.
+ */
 final class Reading {
     static final int NOBODY = -1;
 
@@ -95,8 +98,8 @@ final class Reading {
     }
 
     /**
-     * Each partition has a vote, so that a topic that was made anew cannot outweigh the rest. Log ends decide before
-     * committed offsets, which a reset can lower.
+     * Pasted tables have no times, so their offsets must give their order. Each partition has one vote, so that a topic
+     * that was made anew cannot outweigh the rest. Log ends decide before committed offsets, which a reset can lower.
      */
     boolean isOlderThan(Reading other) {
         long ends = 0;

@@ -3,7 +3,10 @@ package dev.allot.imports;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts one view's tables of a group into readings, and keeps the earliest and the latest. */
+/**
+ * Sorts a group's tables of one view into readings, and keeps the earliest and the latest. A table that repeats a
+ * partition of the reading before it begins a new reading. Any other table is that reading's next page.
+ */
 final class Readings {
     private @Nullable Reading table;
     private @Nullable Reading open;

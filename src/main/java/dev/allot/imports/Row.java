@@ -22,7 +22,7 @@ record Row(Map<Column, String> cells) {
     private static final Pattern ADDRESS = Pattern.compile("(?:^|\\s)/?\\d++\\.\\d++\\.\\d++\\.\\d++(?:\\s|$)");
 
     /** What a spreadsheet adds to a whole number: zeros after the point, and marks between the thousands. */
-    private static final Pattern NO_DIGIT_OF_IT = Pattern.compile("[.,]0{1,2}$|[.,' ]");
+    private static final Pattern NUMBER_FORMATTING = Pattern.compile("[.,]0{1,2}$|[.,' ]");
 
     private static final Pattern DIGITS = Pattern.compile("\\d+");
     private static final Pattern ENTRY =
@@ -46,7 +46,7 @@ record Row(Map<Column, String> cells) {
     /** Negative where there is none. */
     long number(Column column) {
         String cell = get(column);
-        return cell == null ? -1 : Long.parseLong(NO_DIGIT_OF_IT.matcher(cell).replaceAll(""));
+        return cell == null ? -1 : Long.parseLong(NUMBER_FORMATTING.matcher(cell).replaceAll(""));
     }
 
     private boolean hasIdColumn() {
@@ -97,7 +97,10 @@ record Row(Map<Column, String> cells) {
                 || (cell.startsWith(prefix) && PROMPT.matcher(cell).find(prefix.length()));
     }
 
-    /** In a classic group an id is a UUID after a static member's instance id, or a dynamic one's client id. */
+    /**
+     * In a classic group, a member id is a prefix and a UUID. The prefix is the instance id of a static member
+     * (KIP-345), and otherwise the client id. So a prefix that is not the client id is taken for an instance id.
+     */
     private @Nullable String guessedInstanceId() {
         String prefix = MemberIds.prefix(id());
         String client = get(Column.CLIENT_ID);

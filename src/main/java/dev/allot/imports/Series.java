@@ -2,6 +2,7 @@ package dev.allot.imports;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,12 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any number of looks at a group between two readings. A committed offset trails its consumer by up to a commit interval,
- * which would blur 15 seconds by a third. So a member's speed is taken from its first commit to its last, and its lag
- * just after the last. The looks also show whether its records came steadily, or in a burst.
+ * Times the members' commits by looking at a group's offsets many times between two readings.
+ *
+ * <p>A committed offset trails its consumer by up to one commit interval. With commits every 5 seconds, two readings 15
+ * seconds apart could be off by a third. So a member's pace is measured from the first commit that is seen to the last,
+ * and its lag is taken just after the last. If it commits offset 400 at second 3 and 1,400 at second 13, it reads 100
+ * records a second, or 1,500 in the sample. The looks also show whether records came steadily or in a burst.
  */
 final class Series {
     private static final int LOOKS_PER_SAMPLE = 60;
@@ -24,26 +28,29 @@ final class Series {
     private final Duration sample;
     private final Map<Integer, ReaderSeries> ofMembers = new HashMap<>();
 
-    /** With one for each partition that has no owner, since whoever reads it may commit on a clock of its own. */
-    private final List<ReaderSeries> tracks = new ArrayList<>();
+    /**
+     * Those of the members, and one for each partition without an owner, whose unknown reader may commit at times of
+     * its own.
+     */
+    private final List<ReaderSeries> readers = new ArrayList<>();
 
     Series(Reading start, Duration sample) {
         this.start = start;
         this.sample = sample;
         start.marks.forEach((partition, mark) -> {
             if (mark.committed() >= 0 && mark.end() >= 0) {
-                ReaderSeries track = mark.owner() == Reading.NOBODY
-                        ? newTrack()
-                        : ofMembers.computeIfAbsent(mark.owner(), owner -> newTrack());
-                track.add(partition, mark);
+                ReaderSeries reader = mark.owner() == Reading.NOBODY
+                        ? newReader()
+                        : ofMembers.computeIfAbsent(mark.owner(), owner -> newReader());
+                reader.add(partition, mark);
             }
         });
     }
 
-    private ReaderSeries newTrack() {
-        ReaderSeries track = new ReaderSeries();
-        tracks.add(track);
-        return track;
+    private ReaderSeries newReader() {
+        ReaderSeries reader = new ReaderSeries();
+        readers.add(reader);
+        return reader;
     }
 
     Duration pause() {
@@ -52,38 +59,41 @@ final class Series {
     }
 
     Set<TopicPartition> partitions() {
-        return tracks.stream().flatMap(track -> track.partitions.stream()).collect(Collectors.toSet());
+        return readers.stream().flatMap(reader -> reader.partitions.stream()).collect(Collectors.toSet());
     }
 
     void see(Function<TopicPartition, Reading.@Nullable Mark> marks, Duration elapsed) {
-        tracks.forEach(track -> track.see(marks, seconds(elapsed)));
+        readers.forEach(reader -> reader.see(marks, seconds(elapsed)));
     }
 
     private static double seconds(Duration time) {
         return time.toNanos() / 1e9;
     }
 
-    /** Members that commit rarely get up to four times the sample. */
+    /** Members that commit rarely get up to four times the sample, but no sample is extended past a minute. */
+    static Duration longest(Duration sample) {
+        return Collections.max(List.of(sample, Collections.min(List.of(sample.multipliedBy(4), LONGEST_WAIT))));
+    }
+
     boolean isDone(Duration elapsed) {
         return elapsed.compareTo(sample) >= 0
-                && (elapsed.compareTo(sample.multipliedBy(4)) >= 0
-                        || elapsed.compareTo(LONGEST_WAIT) >= 0
+                && (elapsed.compareTo(longest(sample)) >= 0
                         || ofMembers.values().stream()
-                                .allMatch(track -> track.isTimed(seconds(elapsed)) || track.hasLittleWaiting()));
+                                .allMatch(reader -> reader.isTimed(seconds(elapsed)) || reader.hasLittleWaiting()));
     }
 
     /** Rewrites the second reading. Members whose commits could not be timed keep the plain figures. */
-    void sharpen(Reading end, Duration elapsed) {
+    void applyTimings(Reading end, Duration elapsed) {
         double seconds = seconds(elapsed);
         end.secondsSinceFirst = elapsed.toMillis() / 1e3;
-        ofMembers.forEach((member, track) -> end.timings.put(member, track.timing(seconds)));
-        for (ReaderSeries track : tracks) {
-            for (int at = 0; track.isTimed(seconds) && at < track.partitions.size(); at++) {
-                TopicPartition partition = track.partitions.get(at);
+        ofMembers.forEach((member, reader) -> end.timings.put(member, reader.timing(seconds)));
+        for (ReaderSeries reader : readers) {
+            for (int at = 0; reader.isTimed(seconds) && at < reader.partitions.size(); at++) {
+                TopicPartition partition = reader.partitions.get(at);
                 Reading.Mark before = start.at(partition);
                 Reading.Mark after = end.at(partition);
-                long lag = track.lag(at, seconds);
-                long paced = track.readAtItsPace(at, seconds);
+                long lag = reader.lag(at, seconds);
+                long paced = reader.readAtItsPace(at, seconds);
                 if (after.owner() == before.owner() && after.committed() >= before.committed() && paced >= 0) {
                     // Records come in bursts, and whatever came and does not wait was read.
                     long read = after.committed() == before.committed() && lag > 0

@@ -78,7 +78,9 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
         return rates;
     }
 
-    /** Of snapshots in the order of time: the latest that is at least so much older than the last, or else the first. */
+    /**
+     * Of snapshots in the order of time: the latest that is at least so much older than the last, or else the first.
+     */
     public static Snapshot before(List<Snapshot> snapshots, long millis) {
         int at = snapshots.size() - 1;
         // Readings are never quite on time.

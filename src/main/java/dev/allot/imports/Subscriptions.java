@@ -23,9 +23,9 @@ import org.apache.kafka.common.TopicPartition;
  * Works out who reads what, which Kafka does not show. Members are taken to read the same topics if they hold parts of
  * one topic or are replicas of one application, directly or through others.
  *
- * <p>The range assignor tells more. It gives a member a second partition of a topic only when every subscriber has
- * one, so whoever has none of that topic does not read it. And it gives the first subscriber a partition of every topic,
- * so several members that share no topic at all cannot have one subscription.
+ * <p>The range assignor tells more. It gives a member a second partition of a topic only when every subscriber has one,
+ * so whoever has none of that topic does not read it. And it gives the first subscriber a partition of every topic, so
+ * several members that share no topic at all cannot have one subscription.
  */
 final class Subscriptions {
     /** A UUID, or the host in {@code program@host}. */
@@ -108,26 +108,26 @@ final class Subscriptions {
         held.forEach((application, topics) -> topics.forEach(topic ->
                 holders.computeIfAbsent(topic, first -> new ArrayList<>()).add(application)));
         Map<String, List<String>> read = new HashMap<>();
-        int circles = 0;
+        int components = 0;
         for (String first : held.keySet()) {
             if (read.containsKey(first)) {
                 continue;
             }
-            Set<String> circle = new HashSet<>(Set.of(first));
+            Set<String> component = new HashSet<>(Set.of(first));
             Set<String> topics = new TreeSet<>();
-            for (Deque<String> next = new ArrayDeque<>(circle); !next.isEmpty(); ) {
+            for (Deque<String> next = new ArrayDeque<>(component); !next.isEmpty(); ) {
                 for (String topic : requireNonNull(held.get(next.pop()))) {
                     if (topics.add(topic)) {
                         requireNonNull(holders.get(topic)).stream()
-                                .filter(circle::add)
+                                .filter(component::add)
                                 .forEach(next::add);
                     }
                 }
             }
             List<String> shared = List.copyOf(topics);
-            circle.forEach(application -> read.put(application, shared));
-            circles++;
+            component.forEach(application -> read.put(application, shared));
+            components++;
         }
-        return circles > 1 ? read : Map.of();
+        return components > 1 ? read : Map.of();
     }
 }

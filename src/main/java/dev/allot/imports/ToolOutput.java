@@ -247,7 +247,7 @@ public final class ToolOutput {
             whyNoGroup =
                     "The tool reported an error, so there is no assignment here. Check the group's name with --list. Then run";
         }
-        groups.overhear(text);
+        groups.readChatter(text);
         boolean opensLikeARow = belowARow && (firstWord(text).equals(rowOpening) || rowOpening.startsWith(text));
         if (!opensLikeARow && !hasCells && CHATTER.matcher(line.text()).lookingAt()) {
             return;

@@ -8,17 +8,20 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * What one member of a group can read, in records a second. Only a member with a backlog shows that. One that keeps up
- * shows just what it can read at least, which is enough to scale in but never a reason to scale out.
+ * What one member of a group can read, in records a second.
+ *
+ * <p>Only a member with a backlog reads as fast as it can, so only such a member gives a measurement. One that keeps up
+ * with 500 records a second proves just that it can read at least 500. That lower bound is enough to scale in, but is
+ * never a reason to scale out.
  */
 final class Capacity {
     /** The median of so many measurements counts. */
     private static final int MEASUREMENTS = 7;
 
     /** A limit is forgotten after this time, as the code may have become faster since. */
-    private static final long LASTS = Duration.ofDays(7).toMillis();
+    private static final long MEASUREMENT_LIFETIME = Duration.ofDays(7).toMillis();
 
-    private static final int TRUST_WINDOWS = 6;
+    private static final int WINDOWS_BETWEEN_RAISES = 6;
 
     private final Deque<Double> measured = new ArrayDeque<>();
     private long measuredAt;
@@ -38,8 +41,8 @@ final class Capacity {
 
     private boolean bestWasMeasured;
 
-    /** When the rate was last raised towards the best, on trust. */
-    private long trustedAt;
+    /** When the rate was last raised towards the best without a measurement. */
+    private long raisedAt;
 
     private final long window;
 
@@ -71,7 +74,7 @@ final class Capacity {
             if (peerGroup.catchingUp.isEmpty()) {
                 compareWithFewer(peerGroup.readers.size(), paces[paces.length / 2]);
             }
-        } else if (isMeasured() && (peerGroup.provenPace() / seconds > 1.25 * rate() || now - measuredAt > LASTS)) {
+        } else if (isMeasured() && (peerGroup.provenPace() / seconds > 1.25 * rate() || now - measuredAt > MEASUREMENT_LIFETIME)) {
             proven = rate();
             measured.clear();
         }
@@ -81,18 +84,19 @@ final class Capacity {
         if (rate() > best) {
             best = rate();
             bestWasMeasured = isMeasured();
-        } else if (rate() < 0.7 * best && now - Math.max(measuredAt, trustedAt) > TRUST_WINDOWS * window) {
-            trustAgain(now);
+        } else if (rate() < 0.7 * best && now - Math.max(measuredAt, raisedAt) > WINDOWS_BETWEEN_RAISES * window) {
+            tryAHigherRate(now);
         }
     }
 
     /**
-     * A limit far below the best may have come from a slow database that has since recovered. A group that has been scaled
-     * out for it never shows that, so the rate is raised step by step until a backlog says otherwise.
+     * Doubles the rate, up to the best that was ever seen. A limit far below the best may have come from a slow
+     * database that has since recovered. A group that was scaled out for it has no backlog, and so would never be
+     * measured again. The higher rate lets it shrink until a backlog gives a new measurement.
      */
-    private void trustAgain(long now) {
+    private void tryAHigherRate(long now) {
         proven = Math.min(best, 2 * rate());
-        trustedAt = now;
+        raisedAt = now;
         measured.clear();
         if (bestWasMeasured) {
             measured.add(proven);
@@ -100,8 +104,8 @@ final class Capacity {
     }
 
     private void measure(double limit, long now) {
-        // If trust has just led to a backlog, the members really have become slower.
-        if (trustedAt > measuredAt && now - trustedAt < 2 * TRUST_WINDOWS * window && limit < 0.7 * rate()) {
+        // If raising the rate has just led to a backlog, the members really have become slower.
+        if (raisedAt > measuredAt && now - raisedAt < 2 * WINDOWS_BETWEEN_RAISES * window && limit < 0.7 * rate()) {
             best = limit;
             measured.clear();
         }
@@ -112,7 +116,11 @@ final class Capacity {
         measuredAt = now;
     }
 
-    /** If more members brought under a third of what they should have, they wait for something that they share. */
+    /**
+     * Detects a limit that the members share, such as a database: the added members brought under a third of what they
+     * should have. If 4 members read 100 records a second each and 8 read 55 each, the group gained 40 of an expected
+     * 400.
+     */
     private void compareWithFewer(int members, double limit) {
         if (overloadedMembers > 0 && members >= 1.2 * overloadedMembers) {
             isShared = members * limit - overloadedMembers * overloadedLimit

@@ -50,7 +50,10 @@ final class Demand {
         latest = now.rates;
     }
 
-    /** More members would not shrink the backlogs that are left out. */
+    /**
+     * Takes in the latest snapshots. The backlogs of the partitions that are left out do not count, because more
+     * members would not shrink them.
+     */
     void see(List<Snapshot> snapshots, IntPredicate leftOut) {
         Snapshot last = snapshots.get(snapshots.size() - 1);
         Snapshot[] marks = IntStream.rangeClosed(0, 3)
@@ -87,7 +90,10 @@ final class Demand {
         highestByWindow.getLast().raiseTo(highest);
     }
 
-    /** One partition has one reader, so its backlog counts only as far as its member's other partitions have one too. */
+    /**
+     * More members cannot share the backlog of a single partition. So each backlog counts for at most twice the sum of
+     * the backlogs in its member's other partitions.
+     */
     private void leaveOutLoneBacklogs(Snapshot.Shape shape) {
         for (int[] held : shape.held()) {
             double all = Arrays.stream(held).mapToDouble(at -> now.backlogs[at]).sum();

@@ -7,8 +7,11 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The group as it last stood for a while. It is not simply the latest: an autoscaler makes the count that it is told, so a
- * member that is missing or extra would move that count again and again.
+ * The size of the group, as it last stood for a while.
+ *
+ * <p>The latest count will not do, because "stay as you are" is answered with this number and an autoscaler applies it.
+ * If one of 10 members crashed and the answer became 9, the group would shrink with every crash. So a change that
+ * nobody asked for, here called drift, counts only after a whole window, and not twice running in one direction.
  */
 final class PresentCount {
     private final long window;

@@ -81,7 +81,10 @@ final class ReplicaLoads {
         return worst.applyAsDouble(replicas * policy.membersPerReplica()) / capacity;
     }
 
-    /** The fewest that meet the target, and bear the worst deal too. If none do, the fewest with the lowest peak. */
+    /**
+     * The fewest replicas that meet the target with evenly loaded partitions, and stay within the limit under the worst
+     * assignment that the assignor could make. If no number does, the fewest with the lowest peak.
+     */
     int replicasNeeded() {
         int most = policy.replicasFor(weights.length);
         return fewest(replicas -> worstUse(replicas) <= worstUse(most)
@@ -90,7 +93,7 @@ final class ReplicaLoads {
                                 <= policy.targetUtilization() * capacity));
     }
 
-    /** The fewest that do as well as so many. */
+    /** The fewest replicas whose worst case is no worse than that of the given number. */
     int asGoodAs(int replicas) {
         return fewest(fewer -> worstUse(fewer) <= worstUse(replicas));
     }

@@ -124,7 +124,9 @@ public final class Scaler {
         return now - change.at < Demand.WINDOWS * window && present.resizedAt <= change.at;
     }
 
-    /** A change stands until the group has made it, or for some windows, unless it turns out too small for the traffic. */
+    /**
+     * A change stands until the group has made it, or for some windows, unless it turns out too small for the traffic.
+     */
     private boolean stands(Change change, int wanted, ScalePolicy policy) {
         Snapshot.Shape shape = requireNonNull(present.shape);
         int to = change.to.replicas();
@@ -192,7 +194,10 @@ public final class Scaler {
                                         : " The present count stays."));
     }
 
-    /** Where most partitions are that heavy, none is to blame, and each needs a member of its own. */
+    /**
+     * The partitions that are each too much for one member. If most are, none is singled out, and each needs a member
+     * of its own.
+     */
     private BitSet heavy(Demand.Work highest, double[] latestRates, ScalePolicy policy) {
         BitSet heavy = new BitSet();
         IntStream.range(0, latestRates.length)

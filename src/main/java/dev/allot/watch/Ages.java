@@ -50,7 +50,7 @@ final class Ages {
         }
     }
 
-    /** Says that somebody's first unread record is this one. */
+    /** Notes a group's first unread record in a partition, whose age will be asked for. */
     void expect(TopicPartition partition, long offset) {
         Timeline timeline = timelines.get(partition);
         if (timeline != null) {
@@ -65,7 +65,9 @@ final class Ages {
         timelines.values().forEach(timeline -> timeline.prune(now));
     }
 
-    /** Asks the cluster about records from before the watch began. What is not done in time goes on at the next reading. */
+    /**
+     * Asks the cluster about records from before the watch began. What is not done in time goes on at the next reading.
+     */
     void lookUp(ClusterReader cluster, long now, Duration limit) throws InterruptedException {
         long end = ClusterReader.now() + limit.toMillis();
         Set<TopicPartition> open = new HashSet<>(timelines.keySet());

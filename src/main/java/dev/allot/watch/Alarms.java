@@ -13,15 +13,21 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Raises the findings that last. Each code has a score, which gains the time for which it is found and loses the time
- * for which it is not. It is raised when the score reaches the hold, and cleared when the score is gone.
+ * Raises the findings that last, so that one odd reading neither raises an alert nor clears one.
+ *
+ * <p>Each code has a score. It gains the time for which the code is found, and loses the time for which it is not. The
+ * code is raised when its score reaches the hold, and cleared when the score is back at zero. With a hold of two
+ * minutes, a code that is found for 90 seconds, gone for 30 and then found again is raised after another 60.
  */
 final class Alarms {
     private final long hold;
     private final Map<String, Alarm> byCode = new HashMap<>();
 
-    /** The same for anything critical, since a sick group's diagnosis may waver between codes. */
-    private long sickness;
+    /**
+     * One score for all critical findings together. A group in trouble may waver between codes so that none reaches the
+     * hold. Once this reaches one and a half holds, the critical codes of the moment are raised.
+     */
+    private long criticalScore;
 
     private static final class Alarm {
         final long since;
@@ -39,12 +45,15 @@ final class Alarms {
         this.hold = hold;
     }
 
-    /** Findings whose absence proves nothing keep their score. */
+    /**
+     * Takes in one reading. If it could not have shown a trouble, absence does not count, and raised codes keep their
+     * score.
+     */
     void see(List<Finding> findings, long now, long elapsed, boolean absenceCounts) {
         Map<String, List<Finding>> found = findings.stream().collect(groupingBy(Finding::code));
-        boolean isSick = findings.stream().anyMatch(Finding::isCritical);
-        sickness = Math.max(0, Math.min(hold * 3 / 2, sickness + (isSick ? elapsed : -elapsed)));
-        boolean isOverdue = sickness == hold * 3 / 2
+        boolean hasCritical = findings.stream().anyMatch(Finding::isCritical);
+        criticalScore = Math.max(0, Math.min(hold * 3 / 2, criticalScore + (hasCritical ? elapsed : -elapsed)));
+        boolean isOverdue = criticalScore == hold * 3 / 2
                 && raised().stream().noneMatch(each -> each.finding().isCritical());
         found.keySet().forEach(code -> byCode.computeIfAbsent(code, first -> new Alarm(now)));
         byCode.forEach((code, alarm) -> {
@@ -68,7 +77,7 @@ final class Alarms {
 
     void clear() {
         byCode.clear();
-        sickness = 0;
+        criticalScore = 0;
     }
 
     /** Worst first. */

@@ -27,7 +27,7 @@ public final class ClusterSample {
                 cluster,
                 settings.bindOrCreate("allot.watch", WatchSettings.class),
                 Periods.ofOneSample(sample),
-                new Diagnosis.Maker(assigner, limits),
+                new Diagnoser(assigner, limits),
                 ClusterSteering.of(
                         cluster, SteeringRules.NONE, new MemoryLeases(), assigner, sample.toMillis(), sample))) {
             long first = read(watch);

@@ -38,7 +38,7 @@ final class ClusterWatch implements AutoCloseable {
     private final WatchSettings settings;
     private final Predicate<String> watches;
     private final Periods periods;
-    private final Diagnosis.Maker diagnoses;
+    private final Diagnoser diagnoser;
     private final Map<String, WatchedGroup> groups = new HashMap<>();
     private final Ages ages = new Ages();
 
@@ -49,13 +49,13 @@ final class ClusterWatch implements AutoCloseable {
             KafkaCluster cluster,
             WatchSettings settings,
             Periods periods,
-            Diagnosis.Maker diagnoses,
+            Diagnoser diagnoser,
             ClusterSteering steering) {
         this.steering = steering;
         this.cluster = cluster;
         this.settings = settings;
         this.periods = periods;
-        this.diagnoses = diagnoses;
+        this.diagnoser = diagnoser;
         watches = settings.watches();
     }
 
@@ -64,7 +64,7 @@ final class ClusterWatch implements AutoCloseable {
         Overview last = overview;
         Duration due = settings.interval()
                 .multipliedBy(2)
-                .plus(diagnoses.limits().clusterTimeout().multipliedBy(2));
+                .plus(diagnoser.limits().clusterTimeout().multipliedBy(2));
         return last.readAt() != null && (last.problem() != null || ClusterReader.now() - last.readAt() > due.toMillis())
                 ? last.asStale()
                 : last;
@@ -129,7 +129,9 @@ final class ClusterWatch implements AutoCloseable {
         return group == null || group.verdict().row().status().equals(Status.IDLE.code);
     }
 
-    /** Takes in the snapshots, and drops every other group. Returns how many had to be left out for their partitions. */
+    /**
+     * Takes in the snapshots, and drops every other group. Returns how many had to be left out for their partitions.
+     */
     private int keep(List<String> asked, ClusterReader.Groups answers) {
         Set<String> kept = new HashSet<>();
         int room = settings.maxPartitions();
@@ -143,7 +145,7 @@ final class ClusterWatch implements AutoCloseable {
                 continue;
             }
             WatchedGroup group = groups.computeIfAbsent(
-                    id, first -> new WatchedGroup(id, periods, diagnoses, new GroupSteering(steering, id)));
+                    id, first -> new WatchedGroup(id, periods, diagnoser, new GroupSteering(steering, id)));
             int size = snapshot == null ? group.partitions() : snapshot.size();
             if (size > room) {
                 leftOut++;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param problem Why the group could not be read.
  * @param findings Those that have lasted, worst first. They stay until they have been gone for as long.
  * @param pending Those that the last reading shows, but that have not lasted yet.
- * @param recommendation What to do. It says to wait until findings have lasted, and is absent for a stale or idle group.
+ * @param recommendation What to do. It says to wait until findings have lasted, and is absent for a stale or idle
+ *     group.
  * @param steering Whether Allot moves its partitions, and what it has done.
  * @param request The group as the last diagnosis saw it: a body for `/assignments`, `/comparisons`, `/simulations` and
  *     `/sizings`.

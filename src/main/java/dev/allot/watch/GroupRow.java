@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * How one group is doing.
  *
  * @param groupId Its id in Kafka.
- * @param status `critical`, `warning`, `unclear`, `healthy` or `idle`. A group is idle when it has no members and nothing
- *     new arrives for it. One whose figures are stale is never healthy or idle.
+ * @param status `critical`, `warning`, `unclear`, `healthy` or `idle`. A group is idle when it has no members and
+ *     nothing new arrives for it. One whose figures are stale is never healthy or idle.
  * @param stale True if the figures are from an earlier reading, or missing.
  * @param problem Why the group could not be read.
  * @param findings The codes of the findings that have lasted, worst first.
@@ -46,7 +46,7 @@ public record GroupRow(
 
     /** For a paste, which has no series and no timestamps. */
     public static GroupRow of(String groupId, Evidence evidence, List<Finding> findings) {
-        RecordCounts all = evidence.flow(evidence.partitions().toArray());
+        RecordCounts all = evidence.recordsOf(evidence.partitions().toArray());
         Double seconds = evidence.hasTwoReadings() ? evidence.seconds : null;
         boolean isIdle = evidence.group.memberCount() == 0
                 && !evidence.hasUnknownReaders()

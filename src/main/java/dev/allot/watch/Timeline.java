@@ -9,8 +9,11 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
- * Where one partition's log ended at various times, which tells when any offset was written. Each reading adds a point.
- * For records from before the readings, lookups by timestamp add points until they enclose the record closely.
+ * Where one partition's log ended at various times, which tells when any offset was written. If it ended at 1,000 at
+ * 12:00 and at 2,000 at 12:10, offset 1,500 is taken to be from 12:05.
+ *
+ * <p>Each reading adds a point. For a record from before the first reading, the broker is asked for offsets by
+ * timestamp: first further and further back, and then by bisection, until two points enclose the record closely.
  */
 final class Timeline {
     /** Beyond these, only points that enclose somebody's first unread record are kept. */

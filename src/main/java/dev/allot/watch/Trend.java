@@ -33,7 +33,10 @@ final class Trend {
         }
     }
 
-    /** Of the two that are closest together in the older two thirds, the one with more lag stays. */
+    /**
+     * Drops one point from the older two thirds. Of the pair where points are densest, the one with more lag stays, so
+     * that peaks survive.
+     */
     private void thinOut() {
         int closest = 1;
         for (int at = 2; at < MOST_POINTS * 2 / 3; at++) {

@@ -5,10 +5,10 @@ import dev.allot.imports.Snapshot;
 /**
  * What one group has left to read in one partition.
  *
- * <p>Each transaction ends with a marker, which takes an offset (KIP-98). A consumer that commits the offset after its last
- * record therefore never reaches the end of such a log, and offsets do not tell a marker from a record. So the few offsets
- * that follow a fresh commit are taken for markers: fewer if the group has been seen to read that topic to its very end, or if the
- * commit is from before the watch began.
+ * <p>Each transaction ends with a marker, which takes an offset (KIP-98). A consumer that commits the offset after its
+ * last record therefore never reaches the end of such a log, and offsets do not tell a marker from a record. So up to
+ * ten offsets after a fresh commit are taken for markers, and do not count as lag. Only two are if the commit is from
+ * before the watch began, and only one if the group has been seen to read that topic to its very end.
  */
 final class UnreadRecords {
     private static final int MOST_MARKERS = 10;
@@ -22,7 +22,7 @@ final class UnreadRecords {
 
     long firstUnread;
 
-    /** When no more last waited than had just arrived. */
+    /** The last time at which no more records waited than had just arrived. */
     long caughtUpAt;
 
     /** Since when records have waited without a commit. */

@@ -49,7 +49,7 @@ class Watch implements SmartLifecycle {
                             cluster,
                             settings,
                             periods,
-                            new Diagnosis.Maker(assigner, limits),
+                            new Diagnoser(assigner, limits),
                             ClusterSteering.of(cluster, rules, leases, assigner, periods.window(), interval)));
         }
         if (!byName.keySet().containsAll(steer.steer().keySet())) {

@@ -48,8 +48,8 @@ class WatchController {
     }
 
     /**
-     * List a cluster's groups, worst first. The order changes with each reading, so a group whose status changes between
-     * two pages may be on both, or on neither.
+     * List a cluster's groups, worst first. The order changes with each reading, so a group whose status changes
+     * between two pages may be on both, or on neither.
      *
      * @param name A configured cluster.
      * @param search Only groups whose id holds this text, or that have this status or finding.
@@ -109,8 +109,8 @@ class WatchController {
     }
 
     /**
-     * Pause or resume the steering of a group. It takes hold at the next reading, on every replica that shares the history.
-     * Only a group that the settings list can be steered.
+     * Pause or resume the steering of a group. It takes hold at the next reading, on every replica that shares the
+     * history. Only a group that the settings list can be steered.
      *
      * @param name A configured cluster.
      * @param groupId The group's id, percent-encoded.

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.stereotype.Component;
 
-/** Serves the last readings to Prometheus. It keeps no meters, so whatever leaves the watch leaves the metrics with it. */
+/**
+ * Serves the last readings to Prometheus. It keeps no meters, so whatever leaves the watch leaves the metrics with it.
+ */
 @Component
 class WatchMetrics implements MultiCollector {
 

@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one group from reading to reading. Only its cluster's thread calls it. */
 final class WatchedGroup implements AutoCloseable {
-    /** So many windows are a long time: for no record to come to a stopped group, or for a backlog to be worked off. */
+    /**
+     * A long time, in windows. A stopped group that gets no record for so long is idle, and a backlog that takes longer
+     * to work off is a finding.
+     */
     private static final int LONG = 12;
 
     private final String id;
     private final Periods periods;
-    private final Diagnosis.Maker diagnoses;
+    private final Diagnoser diagnoser;
     private final Window window;
     private final Alarms alarms;
     private final Trend trend = new Trend();
@@ -44,11 +47,11 @@ final class WatchedGroup implements AutoCloseable {
     private long diagnosedAt;
     private long lastArrivalAt;
 
-    WatchedGroup(String id, Periods periods, Diagnosis.Maker diagnoses, GroupSteering steering) {
+    WatchedGroup(String id, Periods periods, Diagnoser diagnoser, GroupSteering steering) {
         this.steering = steering;
         this.id = id;
         this.periods = periods;
-        this.diagnoses = diagnoses;
+        this.diagnoser = diagnoser;
         window = new Window(periods);
         alarms = new Alarms(periods.hold());
         scaler = new Scaler(periods.window());
@@ -108,7 +111,11 @@ final class WatchedGroup implements AutoCloseable {
         publish(diagnosis, found, isKnown, steered, ages);
     }
 
-    /** A deploy is no trouble while the group keeps up through it. Two findings go further than the diagnosis, which sees less time. */
+    /**
+     * Corrects the diagnosis by what the watch has seen over a longer time. A rebalance is dropped while the group
+     * keeps up through it, as in a deploy, and is critical once the group has been behind for a whole window. A backlog
+     * that shrinks too slowly is added.
+     */
     private List<Finding> findings(Diagnosis diagnosis, boolean showsPace, boolean keepsUp) {
         List<Finding> found = new ArrayList<>();
         boolean losesGround = !keepsUp && window.lagHasGrown();
@@ -129,7 +136,10 @@ final class WatchedGroup implements AutoCloseable {
         return found;
     }
 
-    /** A cluster may have thousands of abandoned groups. Once that finding is raised, it is enough to look again now and then. */
+    /**
+     * Whether the diagnosis can be skipped. A cluster may have thousands of abandoned groups, and once no-members is
+     * raised for one, it is enough to look again now and then.
+     */
     private boolean isStillStopped() {
         return readAt - diagnosedAt < periods.shortest()
                 && !verdict.row().stale()
@@ -153,15 +163,16 @@ final class WatchedGroup implements AutoCloseable {
                         .isEmpty();
     }
 
+    /** If the whole stretch shows a trouble, it is diagnosed again from the time at which the lag turned. */
     private Diagnosis diagnose(List<Snapshot> stretch, boolean showsPace, Ages ages) {
         Map<Condition, Set<TopicPartition>> conditions = window.conditions(ages);
-        Diagnosis whole = diagnoses.of(id, stretch, conditions);
+        Diagnosis whole = diagnoser.diagnose(id, stretch, conditions);
         if (!showsPace || !whole.findsTrouble()) {
             return whole;
         }
-        List<Snapshot> lately = window.sinceTheTurn(stretch);
+        List<Snapshot> lately = window.sinceLagTurned(stretch);
         return lately.size() < stretch.size() && window.isLongEnough(lately)
-                ? diagnoses.of(id, lately, conditions)
+                ? diagnoser.diagnose(id, lately, conditions)
                 : whole;
     }
 
@@ -207,7 +218,7 @@ final class WatchedGroup implements AutoCloseable {
                         all.get(all.size() - 2).committed(), window.latest().committed());
         ImportedGroup imported = isUnchanged
                 ? verdict.imported()
-                : LiveGroup.of(id, List.of(window.latest()), Map.of(), diagnoses.limits());
+                : LiveGroup.of(id, List.of(window.latest()), Map.of(), diagnoser.limits());
         Figures figures = figures(ages, null);
         verdict = new Verdict(
                 new GroupRow(id, Status.IDLE.code, false, null, List.of(), figures),
@@ -227,7 +238,7 @@ final class WatchedGroup implements AutoCloseable {
         steering.close();
     }
 
-    /** It adds them to the trend too. */
+    /** The group's figures now, which this also adds to the trend. */
     private Figures figures(Ages ages, @Nullable Double catchUpSeconds) {
         Figures figures = new Figures(
                 window.latest().shape().members().size(),

@@ -23,7 +23,7 @@ final class Window {
 
     private final Periods periods;
     private final List<Snapshot> snapshots = new ArrayList<>();
-    private List<UnreadRecords> progress = List.of();
+    private List<UnreadRecords> unread = List.of();
 
     /** The topics that the group has been seen to read to their very end. */
     private final Set<String> readToTheEnd = new HashSet<>();
@@ -41,16 +41,16 @@ final class Window {
         snapshots.removeIf(old -> old.millis() < now.millis() - periods.window() * 1.01);
         List<TopicPartition> partitions = now.shape().partitions();
         for (int at = 0; at < now.size(); at++) {
-            if (!now.shape().members().isEmpty() && progress.get(at).reachesTheEnd(now, at)) {
+            if (!now.shape().members().isEmpty() && unread.get(at).reachesTheEnd(now, at)) {
                 readToTheEnd.add(partitions.get(at).topic());
             }
         }
         ages.add(now);
         for (int at = 0; at < now.size(); at++) {
-            progress.get(at)
+            unread.get(at)
                     .see(now, at, readToTheEnd.contains(partitions.get(at).topic()));
-            if (progress.get(at).lag() > 0) {
-                ages.expect(partitions.get(at), progress.get(at).firstUnread);
+            if (unread.get(at).lag() > 0) {
+                ages.expect(partitions.get(at), unread.get(at).firstUnread);
             }
         }
     }
@@ -67,10 +67,10 @@ final class Window {
     /** A topic came, went or grew. The others' partitions keep their progress. */
     private void startAgain(Snapshot now) {
         Map<TopicPartition, UnreadRecords> known = new HashMap<>();
-        for (int at = 0; at < progress.size(); at++) {
-            known.put(latest().shape().partitions().get(at), progress.get(at));
+        for (int at = 0; at < unread.size(); at++) {
+            known.put(latest().shape().partitions().get(at), unread.get(at));
         }
-        progress = now.shape().partitions().stream()
+        unread = now.shape().partitions().stream()
                 .map(partition -> known.getOrDefault(partition, new UnreadRecords(now.millis())))
                 .toList();
         readToTheEnd.retainAll(
@@ -90,7 +90,7 @@ final class Window {
         return !stretch.isEmpty() && latest().millis() - stretch.get(0).millis() >= 0.98 * periods.shortest();
     }
 
-    /** Those since the last rebalance. Only these show each member's pace. */
+    /** The snapshots since the last rebalance. Only these show each member's pace. */
     List<Snapshot> settled() {
         int first = snapshots.size() - 1;
         while (first > 0 && snapshots.get(first - 1).shape().equals(latest().shape())) {
@@ -99,16 +99,16 @@ final class Window {
         return List.copyOf(snapshots.subList(first, snapshots.size()));
     }
 
-    /** When the group last had all its partitions in hand. */
+    /** The latest time since which every partition has been seen caught up. */
     long caughtUpAt() {
-        return progress.stream().mapToLong(each -> each.caughtUpAt).min().orElse(latest().millis());
+        return unread.stream().mapToLong(each -> each.caughtUpAt).min().orElse(latest().millis());
     }
 
     /**
      * The part of a stretch since things last changed: since the lag peaked, if it has been falling for long enough, or
      * else since the group fell behind. Figures from before would water down a trouble, or hide its cure.
      */
-    List<Snapshot> sinceTheTurn(List<Snapshot> stretch) {
+    List<Snapshot> sinceLagTurned(List<Snapshot> stretch) {
         long caughtUpAt = caughtUpAt();
         List<Snapshot> behind =
                 stretch.stream().filter(each -> each.millis() > caughtUpAt).toList();
@@ -129,12 +129,12 @@ final class Window {
     }
 
     long lag() {
-        return progress.stream().mapToLong(UnreadRecords::lag).sum();
+        return unread.stream().mapToLong(UnreadRecords::lag).sum();
     }
 
     /** The age of the oldest unread record. */
     double lagSeconds(Ages ages) {
-        return IntStream.range(0, progress.size())
+        return IntStream.range(0, unread.size())
                         .mapToLong(at -> age(at, ages))
                         .max()
                         .orElse(0)
@@ -142,9 +142,9 @@ final class Window {
     }
 
     private long age(int at, Ages ages) {
-        return progress.get(at).lag() == 0
+        return unread.get(at).lag() == 0
                 ? 0
-                : ages.of(latest().shape().partitions().get(at), progress.get(at).firstUnread, latest().millis());
+                : ages.of(latest().shape().partitions().get(at), unread.get(at).firstUnread, latest().millis());
     }
 
     /** How fast some offsets have lately grown, in records a second. Null after only one reading. */
@@ -177,11 +177,11 @@ final class Window {
         Set<TopicPartition> expiring = new HashSet<>();
         for (int at = 0; at < now.size(); at++) {
             TopicPartition partition = now.shape().partitions().get(at);
-            if (now.committed()[at] < 0 || progress.get(at).lag() == 0) {
+            if (now.committed()[at] < 0 || unread.get(at).lag() == 0) {
                 continue;
             }
             // One offset may be a marker whatever the group has been seen to do.
-            if (now.lag(at) > 1 && now.millis() - progress.get(at).stillSince >= periods.window() / 2) {
+            if (now.lag(at) > 1 && now.millis() - unread.get(at).stillSince >= periods.window() / 2) {
                 still.add(partition);
             }
             if (now.lag(at) >= snapshots.get(0).lag(at)

@@ -202,7 +202,7 @@ final class QueueModel {
     /** As a live import sees it. */
     GroupDescription sampled(Duration sample, Limits limits) {
         GroupDraft draft = new GroupDraft(new ImportLimits(limits, Budget.UNLIMITED));
-        draft.setup.sawAssignor("cooperative-sticky");
+        draft.runningInference.sawAssignor("cooperative-sticky");
         Reading first = look(draft);
         Series series = new Series(first, sample);
         Duration elapsed = Duration.ZERO;
@@ -213,7 +213,7 @@ final class QueueModel {
         }
         restarts += kinds.contains(Kind.RESTART) ? 1 : 0;
         Reading last = look(draft);
-        series.sharpen(last, elapsed);
+        series.applyTimings(last, elapsed);
         return draft.build("g", first, last).request().group();
     }
 

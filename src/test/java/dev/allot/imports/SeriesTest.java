@@ -32,7 +32,7 @@ class SeriesTest {
                 watch.see(after.apply(elapsed.toMillis())::at, elapsed);
             }
             Reading second = after.apply(elapsed.toMillis());
-            watch.sharpen(second, elapsed);
+            watch.applyTimings(second, elapsed);
 
             assertThat(elapsed.toMillis()).isBetween(15_000L, (long) longest);
             assertThat((double) second.timedReads.getOrDefault(PARTITION, 0L))

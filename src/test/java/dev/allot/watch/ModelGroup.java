@@ -151,7 +151,7 @@ final class ModelGroup implements Coordinator {
         watched = new WatchedGroup(
                 "g",
                 Periods.of(Duration.ofSeconds(window)),
-                new Diagnosis.Maker(assigner, TestService.sharedBean(Limits.class)),
+                new Diagnoser(assigner, TestService.sharedBean(Limits.class)),
                 new GroupSteering(steering, "g"));
     }
 

@@ -11,7 +11,9 @@ import org.apache.kafka.coordinator.group.api.assignor.GroupAssignment;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 
-/** A strategy under the protocol of KIP-848. It gives the target, and the broker hands the partitions over. */
+/**
+ * A strategy under the protocol of KIP-848. It returns the target assignment, and the broker hands the partitions over.
+ */
 abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
     /** The outcome is worked out only if it is to be logged. */
     record BrokerAnswer(GroupAssignment target, Supplier<RebalanceOutcome> outcome) {}
@@ -40,7 +42,7 @@ abstract class BrokerAssignor implements ConsumerGroupPartitionAssignor {
         return answer.target();
     }
 
-    /** It completes the words "It began because". */
+    /** Why the group is rebalancing. It completes the log's words "The rebalance began because". */
     String cause(GroupSpec spec) {
         return RebalanceLog.GROUP_CHANGED;
     }

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A KIP-848 group's members and topics, in the core's terms and in the broker's order. */
 final class BrokerGroup {
-    /** Has as many digits as any topic's name here, so that the names sort as the topics are numbered. */
+    /**
+     * The broker gives topic ids and no names, so topics are named by counting up from here. All the names have ten
+     * digits, and so sort in the order of the topics' indexes.
+     */
     private static final int FIRST_NAME = 1_000_000_000;
 
     private final SubscribedTopicDescriber describer;
@@ -71,7 +74,10 @@ final class BrokerGroup {
         return subscriptions.computeIfAbsent(read, Subscription::of);
     }
 
-    /** A broker stays registered while it restarts, so its replicas keep their rack. */
+    /**
+     * Unlike a consumer's metadata, Kafka's {@code SubscribedTopicDescriber} knows the rack of a broker that is
+     * restarting, since the broker stays registered.
+     */
     private Topic topic(String name, Uuid id, boolean racks) {
         int size = describer.numPartitions(id);
         List<List<@Nullable String>> replicas = new ArrayList<>();

@@ -10,7 +10,10 @@ import java.util.Set;
 import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 import org.jspecify.annotations.Nullable;
 
-/** A target as the broker takes it. The group has already hashed every member's id, so this looks them up there. */
+/**
+ * A target assignment as the map that the broker takes. It borrows the index of member ids that the group has already
+ * built, so that no id is hashed into a second map.
+ */
 final class ByMemberId extends AbstractMap<String, MemberAssignment> {
     private final Map<String, Integer> indexById;
     private final List<MemberAssignment> byIndex;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurable {
     private static final String STRATEGIES = "partition.assignment.strategy";
 
-    private record Last(int generation, List<TopicPartition> partitions) {}
+    private record LastAssignment(int generation, List<TopicPartition> partitions) {}
 
     private final String name;
     private final Strategy strategy;
@@ -45,10 +45,14 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     private int host = UserData.NO_HOST;
     private boolean cooperative;
 
-    /** Kafka assigns wherever it reads the answer to its JoinGroup, which may be in a commit and not in {@code poll}. */
-    private volatile @Nullable Wrapper wrapping;
+    /**
+     * The wrapper that was polling when this consumer last joined. It is kept because Kafka's
+     * {@code AbstractCoordinator} calls {@link #assign} wherever it reads the JoinGroup response, which may be in a
+     * commit and not in {@code poll}.
+     */
+    private volatile @Nullable Wrapper joiningWrapper;
 
-    private volatile Last last = new Last(-1, List.of());
+    private volatile LastAssignment last = new LastAssignment(-1, List.of());
 
     ConsumerAssignor(String name, Strategy strategy) {
         this.name = name;
@@ -59,6 +63,8 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     /** Kafka calls this while it constructs the consumer, which is the last harmless moment to fail. */
     @Override
     public void configure(Map<String, ?> properties) {
+        // Subscription.rackId() came with KIP-881. Without this check an older client would fail in its first
+        // rebalance.
         if (Stream.of(Subscription.class.getMethods())
                 .noneMatch(method -> method.getName().equals("rackId"))) {
             throw new KafkaException(getClass().getName()
@@ -68,16 +74,21 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
         settings = Settings.of(properties);
         kafka = new ConsumerSettings(properties);
         planWith(this::planByCount);
-        // Without a list it is not a consumer that runs this, and the machine says nothing about the members.
+        // Only a real consumer has this list. Any other caller, such as the service, runs all members on one machine,
+        // whose name says nothing about their hosts.
         if (ConfigDef.parseType(STRATEGIES, properties.get(STRATEGIES), ConfigDef.Type.LIST) instanceof List<?> list) {
             cooperative = list.stream().allMatch(ConsumerAssignor::isKnownToBeCooperative);
             CRC32C hash = new CRC32C();
             hash.update(
-                    requireNonNullElseGet(settings.host(), () -> Machine.NAME).getBytes(UTF_8));
+                    requireNonNullElseGet(settings.host(), () -> LocalHost.NAME).getBytes(UTF_8));
             host = (int) hash.getValue();
         }
     }
 
+    /**
+     * Kafka's {@code ConsumerCoordinator} rebalances cooperatively only if every assignor on the list can (KIP-429),
+     * and does not tell an assignor which protocol it chose.
+     */
     private static boolean isKnownToBeCooperative(Object assignor) {
         String className = assignor instanceof Class<?> type ? type.getName() : assignor.toString();
         return className.equals(CooperativeStickyAssignor.class.getName())
@@ -96,21 +107,22 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
 
     @Override
     public void onAssignment(Assignment assignment, ConsumerGroupMetadata metadata) {
-        last = new Last(
+        last = new LastAssignment(
                 metadata.generationId(),
                 assignment.partitions().stream().sorted(UserData.ORDER).toList());
         Wrapper.polling().ifPresent(wrapper -> wrapper.assigned(metadata, last.partitions, cooperative, byLoad()));
     }
 
     /**
-     * While an eager assignor is on its list a consumer gives up everything before it rejoins, and only its user data
-     * keeps the group sticky. Otherwise Kafka tells the leader what it holds.
+     * While an eager assignor is on its list, a consumer gives up everything before it rejoins, so only its user data
+     * can keep the group sticky. A cooperative consumer needs no such memory, since Kafka tells the leader what it owns
+     * (KIP-429).
      */
     @Override
     public ByteBuffer subscriptionUserData(Set<String> topics) {
-        Last known = last;
-        wrapping = Wrapper.polling().orElse(null);
-        MemberReport report = Optional.ofNullable(wrapping)
+        LastAssignment known = last;
+        joiningWrapper = Wrapper.polling().orElse(null);
+        MemberReport report = Optional.ofNullable(joiningWrapper)
                 .map(wrapper -> wrapper.joining(settings, kafka, topics, known.partitions, byLoad()))
                 .orElse(MemberReport.NONE);
         return new UserData(
@@ -130,7 +142,7 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
                 new ConsumerGroup(cluster, subscriptions.groupSubscription(), settings),
                 cluster,
                 cooperative,
-                Optional.ofNullable(wrapping),
+                Optional.ofNullable(joiningWrapper),
                 start);
     }
 
@@ -156,7 +168,7 @@ abstract class ConsumerAssignor implements ConsumerPartitionAssignor, Configurab
     }
 
     /** Looked up once, and only if it is needed. */
-    private static final class Machine {
+    private static final class LocalHost {
         static final String NAME = lookUp();
 
         private static String lookUp() {

@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 /** One rebalance of a classic group, in the core's terms. */
 final class ConsumerGroup {
     /** What a member sent when it joined. */
-    private record Joiner(String id, ConsumerPartitionAssignor.Subscription said, UserData data) {
+    private record Joiner(String id, ConsumerPartitionAssignor.Subscription subscription, UserData data) {
         List<TopicPartition> held() {
-            return said.ownedPartitions().isEmpty() ? data.remembered() : said.ownedPartitions();
+            return subscription.ownedPartitions().isEmpty() ? data.remembered() : subscription.ownedPartitions();
         }
     }
 
@@ -47,12 +47,12 @@ final class ConsumerGroup {
     private final BitSet inUse = new BitSet();
 
     ConsumerGroup(Cluster cluster, Map<String, ConsumerPartitionAssignor.Subscription> members, Settings settings) {
-        members.forEach((id, said) -> joiners.add(new Joiner(id, said, UserData.decode(said.userData()))));
+        members.forEach((id, subscription) -> joiners.add(new Joiner(id, subscription, UserData.decode(subscription.userData()))));
         DistinctValues<List<String>> lists = new DistinctValues<>();
         int[] listOfJoiner = joiners.stream()
-                .mapToInt(joiner -> lists.indexOf(joiner.said.topics()))
+                .mapToInt(joiner -> lists.indexOf(joiner.subscription.topics()))
                 .toArray();
-        boolean racks = joiners.stream().anyMatch(joiner -> joiner.said.rackId().isPresent());
+        boolean racks = joiners.stream().anyMatch(joiner -> joiner.subscription.rackId().isPresent());
         topics = new Topics(lists.all().stream()
                 .flatMap(List::stream)
                 .distinct()
@@ -73,7 +73,10 @@ final class ConsumerGroup {
                 .with(settings.options());
     }
 
-    /** A replica on a broker that is down has no rack in a consumer's metadata, which the core takes as unknown. */
+    /**
+     * In a consumer's metadata, a replica on a broker that is down is an empty node with no rack (KAFKA-20778). The
+     * core takes its rack as unknown.
+     */
     private static Topic topic(String name, List<PartitionInfo> partitions, boolean racks) {
         boolean placed = racks
                 && partitions.stream()
@@ -103,11 +106,12 @@ final class ConsumerGroup {
         UserData data = joiner.data;
         return new Member(
                         joiner.id,
-                        joiner.said.groupInstanceId().orElse(null),
+                        joiner.subscription.groupInstanceId().orElse(null),
                         subscription,
-                        // A consumer forgets its generation on some errors, though it keeps its partitions.
-                        Math.max(joiner.said.generationId().orElse(-1), data.generation()),
-                        joiner.said.rackId().orElse(null))
+                        // The subscription has the generation (KIP-792), but Kafka's AbstractCoordinator resets that on
+                        // some errors, though the consumer keeps its partitions. The user data still has it.
+                        Math.max(joiner.subscription.generationId().orElse(-1), data.generation()),
+                        joiner.subscription.rackId().orElse(null))
                 .withRules(
                         hosts && data.host() != UserData.NO_HOST ? Integer.toString(data.host()) : null,
                         Member.NO_CAP,
@@ -118,7 +122,7 @@ final class ConsumerGroup {
         Holdings.Builder claimed = holdings();
         Holdings.Builder lost = holdings();
         for (Joiner joiner : joiners) {
-            add(claimed.holder(joiner.id), joiner.said.ownedPartitions(), partition -> {
+            add(claimed.holder(joiner.id), joiner.subscription.ownedPartitions(), partition -> {
                 inUse.set(partition);
                 return true;
             });
@@ -217,8 +221,8 @@ final class ConsumerGroup {
     }
 
     /**
-     * Leaves out the partitions that change hands while they are in use. Their readers revoke them and rejoin, and the
-     * next rebalance gives them out.
+     * Leaves out the partitions that change hands while they are in use, as the cooperative protocol requires
+     * (KIP-429). Their readers revoke them and rejoin, and the next rebalance gives them out.
      */
     GroupAssignment handOut(Assignment assignment) {
         List<List<TopicPartition>> given = Arrays.stream(assignment.counts())

@@ -14,31 +14,32 @@ import org.apache.kafka.coordinator.group.api.assignor.MemberSubscription;
 import org.apache.kafka.coordinator.group.api.assignor.SubscriptionType;
 
 /**
- * A group without the service's visiting members, which must get no partition and whose racks are no racks.
+ * A group without the service's steering members. They must get no partition, and their {@code client.rack} holds a
+ * {@link SteeringNote} instead of a rack.
  *
- * @param notes those that they brought, as far as they can be read
+ * @param notes the notes that the steering members brought, as far as they can be read
  */
-record GroupWithoutSteering(GroupSpec whole, List<String> memberIds, List<String> visitors, List<SteeringNote> notes)
+record GroupWithoutSteering(GroupSpec whole, List<String> memberIds, List<String> steeringIds, List<SteeringNote> notes)
         implements GroupSpec {
 
     static GroupWithoutSteering of(GroupSpec whole) {
         List<String> members = new ArrayList<>();
-        List<String> visitors = new ArrayList<>();
+        List<String> steeringIds = new ArrayList<>();
         List<SteeringNote> notes = new ArrayList<>();
         for (String id : whole.memberIds()) {
             Optional<String> rack = whole.memberSubscription(id).rackId().filter(SteeringNote::isOne);
-            (rack.isPresent() ? visitors : members).add(id);
+            (rack.isPresent() ? steeringIds : members).add(id);
             rack.flatMap(SteeringNote::read).ifPresent(notes::add);
         }
-        return new GroupWithoutSteering(whole, members, visitors, notes);
+        return new GroupWithoutSteering(whole, members, steeringIds, notes);
     }
 
-    GroupAssignment withVisitors(GroupAssignment target) {
-        if (visitors.isEmpty()) {
+    GroupAssignment withSteeringMembers(GroupAssignment target) {
+        if (steeringIds.isEmpty()) {
             return target;
         }
         Map<String, MemberAssignment> all = new HashMap<>(target.members());
-        visitors.forEach(id -> all.put(id, Map::of));
+        steeringIds.forEach(id -> all.put(id, Map::of));
         return new GroupAssignment(all);
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A KIP-848 group's last target. The next one shares with it whatever does not change. */
 final class LastTarget {
-    private record Changed(PatchedAssignment partitions) implements MemberAssignment {}
+    private record PatchedMember(PatchedAssignment partitions) implements MemberAssignment {}
 
     private final Group group;
     private final Topics topics;
@@ -32,7 +32,7 @@ final class LastTarget {
     private final BitSet changed = new BitSet();
 
     /** Null if every number was read, so that each partition stands for itself. */
-    private final @Nullable PlaceholderPartitions standIns;
+    private final @Nullable PlaceholderPartitions placeholders;
 
     /** @param countsSuffice whether the strategy can tell a topic's partitions apart by their owners alone */
     LastTarget(GroupSpec spec, BrokerGroup members, boolean countsSuffice) {
@@ -40,8 +40,8 @@ final class LastTarget {
         topicIds = members.topicIds();
         topics = group.topics();
         next = new ArrayList<>(members.held());
-        standIns = countsSuffice ? PlaceholderPartitions.of(spec, members) : null;
-        owners = standIns != null ? standIns.owners() : readOwners();
+        placeholders = countsSuffice ? PlaceholderPartitions.of(spec, members) : null;
+        owners = placeholders != null ? placeholders.owners() : readOwners();
     }
 
     /** A member loses what does not exist, and what an earlier member holds too. */
@@ -57,7 +57,7 @@ final class LastTarget {
                     if (partition != Topics.UNKNOWN && read[partition] == NOBODY) {
                         read[partition] = member;
                     } else {
-                        amended(member).take(id, number);
+                        patched(member).take(id, number);
                     }
                 }
             });
@@ -71,15 +71,15 @@ final class LastTarget {
 
     /** The number by which the broker knows a partition that {@link #changedTo} has moved. */
     int numberOf(int topic, int partition) {
-        return standIns != null ? standIns.numberOf(partition) : partition - topics.first(topic);
+        return placeholders != null ? placeholders.numberOf(partition) : partition - topics.first(topic);
     }
 
     GroupAssignment changedTo(Assignment assignment) {
         IntList moving = new IntList();
         for (int topic = 0; topic < topics.count(); topic++) {
             findMoving(topic, assignment, moving);
-            if (standIns != null) {
-                standIns.identify(topic, moving);
+            if (placeholders != null) {
+                placeholders.identify(topic, moving);
             }
             for (int i = 0; i < moving.size(); i++) {
                 move(topic, moving.get(i), assignment.memberOf(moving.get(i)));
@@ -100,17 +100,17 @@ final class LastTarget {
     private void move(int topic, int partition, int member) {
         Uuid id = topicIds.all().get(topic);
         int number = numberOf(topic, partition);
-        amended(member).give(id, number);
+        patched(member).give(id, number);
         if (owners[partition] != NOBODY) {
-            amended(owners[partition]).take(id, number);
+            patched(owners[partition]).take(id, number);
         }
     }
 
-    private PatchedAssignment amended(int member) {
+    private PatchedAssignment patched(int member) {
         if (!changed.get(member)) {
             changed.set(member);
-            next.set(member, new Changed(new PatchedAssignment(next.get(member).partitions())));
+            next.set(member, new PatchedMember(new PatchedAssignment(next.get(member).partitions())));
         }
-        return ((Changed) next.get(member)).partitions();
+        return ((PatchedMember) next.get(member)).partitions();
     }
 }

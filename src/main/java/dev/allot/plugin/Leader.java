@@ -11,11 +11,18 @@ import org.apache.kafka.common.Cluster;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leads a classic group through its rebalances. A handover takes two rounds: in the first the old readers let go, and in
- * the second the new ones take over. The second keeps to the first one's plan, since any new move would start a third.
+ * Leads a classic group through its rebalances. A cooperative handover takes two rounds (KIP-429): in the first the old
+ * readers let go, and in the second the new ones take over. The second keeps to the first one's plan, since any new
+ * move would start a third.
  */
 final class Leader {
-    /** A plan, with what was reported of its first round. */
+    /**
+     * A plan, and how far it has got.
+     *
+     * @param outcome what was reported of its first round
+     * @param stepsLeft whether {@code allot.max.moves} has left moves for a later rebalance
+     * @param unfinished whether partitions were withheld, so that another round follows
+     */
     private record Decision(Plan plan, RebalanceOutcome outcome, boolean stepsLeft, boolean unfinished) {}
 
     private final String title;
@@ -30,7 +37,12 @@ final class Leader {
         this.planner = planner;
     }
 
-    /** @param cooperative whether this consumer's rebalances are, so that its wrapper may ask for one */
+    /**
+     * Assigns one round.
+     *
+     * @param cooperative whether this consumer rebalances cooperatively, without which its wrapper asks for no
+     *     rebalance
+     */
     synchronized GroupAssignment assign(
             ConsumerGroup consumers, Cluster cluster, boolean cooperative, Optional<Wrapper> wrapper, long start) {
         Group group = consumers.group();
@@ -55,8 +67,9 @@ final class Leader {
     }
 
     /**
-     * Only a wrapped consumer can start a rebalance later. Without one, a cap would leave the group uneven for good, or
-     * keep it rebalancing round after round. A cap of 0 needs no later steps, and holds.
+     * Applies {@code allot.max.moves} only if somebody can start the later steps, which takes a wrapped consumer.
+     * Otherwise the cap would leave the group uneven for good, or keep it rebalancing round after round. A cap of 0
+     * needs no later steps, so it always holds.
      */
     private Plan plan(ConsumerGroup consumers, boolean canTakeSteps) {
         Group group = consumers.group();

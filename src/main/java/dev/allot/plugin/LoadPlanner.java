@@ -22,12 +22,15 @@ import java.util.stream.IntStream;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Node;
 
-/** What the leader of a weighted group knows and decides. A new leader needs nothing of the last one's. */
+/**
+ * What the leader of a weighted group knows and decides. Traffic comes from the brokers and costs from the members'
+ * user data, so a new leader needs nothing from the last one.
+ */
 final class LoadPlanner implements Planner {
     private static final Strategy WEIGHTED = new WeightedStrategy();
 
-    /** A member that needs less than this share of its time keeps up, and will ask if it ceases to. */
-    private static final double AT_EASE = 0.95;
+    /** A member that needs less than this share of its time keeps up. If that changes, it will ask for a rebalance. */
+    private static final double COMFORTABLE_LOAD = 0.95;
 
     private static final int MOST_WINDOWS = 5;
 
@@ -42,7 +45,11 @@ final class LoadPlanner implements Planner {
         this.window = window;
     }
 
-    /** Kafka rebalances a group with racks whenever a broker stops or starts. That is no reason to move. */
+    /**
+     * A consumer with {@code client.rack} rebalances when the racks of a partition's replicas change (KIP-881). Clients
+     * without the fix for KAFKA-20778 also do so whenever a broker stops or starts, which is no reason to move
+     * anything.
+     */
     @Override
     public boolean hasNoCauseToPlan(ConsumerGroup consumers, Cluster cluster) {
         Set<Node> before = brokers;
@@ -53,25 +60,28 @@ final class LoadPlanner implements Planner {
     @Override
     public Plan plan(ConsumerGroup consumers, Group given) {
         Group group = Weights.withCapacities(given, consumers.capacities());
-        double[] perSecond = learnRates(group.topics(), stretch(consumers));
+        double[] perSecond = learnRates(group.topics(), countingTime(consumers));
         boolean asked = !consumers.asks().isEmpty();
         costs.learn(group, consumers.measuredCosts());
         if (!costs.knowsCosts()) {
             return balance(Weights.weigh(group, perSecond), asked);
         }
-        Group byCost = narrowed(withRoom(costs.weigh(group, perSecond), consumers.idleMembers()));
+        Group byCost = withNarrowedTolerance(withIdleMembersFaster(costs.weigh(group, perSecond), consumers.idleMembers()));
         Plan plan = balance(byCost, asked);
         if (asked || plan.moved() == 0 || !byCost.topics().haveWeights()) {
             return plan;
         }
-        // Timings are noisier than counts, most of all in members that have little to do.
+        // Timings are noisier than counts, most of all in members that have little to do. So when nobody has asked, the
+        // plan by traffic alone wins if it moves less and every member would still keep up.
         Plan byTraffic = balance(Weights.weigh(group, perSecond), false);
-        return byTraffic.moved() < plan.moved() && peak(byCost, byTraffic.assignment()) < AT_EASE ? byTraffic : plan;
+        double peak = Plan.highestLoad(byCost, Load.weights(byCost, byTraffic.assignment()));
+        return byTraffic.moved() < plan.moved() && peak < COMFORTABLE_LOAD ? byTraffic : plan;
     }
 
     /**
-     * If it must move at all, it goes well inside the tolerance, so that noise does not bring it back over. It goes
-     * further for a member that has asked, since no rebalance may come again until one falls behind.
+     * If anything must move, the plan aims at half the tolerance, so that noise does not take the group straight back
+     * over it. If a member has asked, it aims at a quarter, since the next rebalance may not come until a member falls
+     * behind again.
      */
     private static Plan balance(Group group, boolean asked) {
         Plan plan = Plan.of(group, WEIGHTED);
@@ -83,8 +93,11 @@ final class LoadPlanner implements Planner {
         return new Plan(plan.group(), Plan.of(group.with(tighter), WEIGHTED).assignment());
     }
 
-    /** An idle member's records are priced as the others' are. If that would keep it over half busy, it must be faster. */
-    private static Group withRoom(Group group, IntStream idle) {
+    /**
+     * An idle member measures no costs, so its records are priced as the others' are. If those prices would make it
+     * more than half busy, it must be faster than the others, and its capacity is raised to match.
+     */
+    private static Group withIdleMembersFaster(Group group, IntStream idle) {
         if (!group.topics().haveWeights()) {
             return group;
         }
@@ -94,8 +107,12 @@ final class LoadPlanner implements Planner {
         return Weights.withCapacities(group, speeds);
     }
 
-    /** The weights are shares of a member's time. The tolerance may take half of what is spare, but falls by half at most. */
-    private static Group narrowed(Group group) {
+    /**
+     * Narrows the tolerance of a group that is nearly full, so that a member within it still keeps up. The weights are
+     * shares of a member's time. The tolerance may use half of the group's spare time, but is never cut by more than
+     * half. With a tolerance of 10%, a group that is 87% busy has 15% to spare, and gets 7.5%.
+     */
+    private static Group withNarrowedTolerance(Group group) {
         double busy = IntStream.range(0, group.topics().partitionCount())
                         .mapToDouble(group.topics()::weightOf)
                         .sum()
@@ -108,17 +125,11 @@ final class LoadPlanner implements Planner {
                 : group;
     }
 
-    private static double peak(Group group, Assignment assignment) {
-        double[] weights = Load.weights(group, assignment);
-        return IntStream.range(0, weights.length)
-                .mapToDouble(
-                        member -> weights[member] / group.members().get(member).capacity())
-                .max()
-                .orElse(0);
-    }
-
-    /** A slight overload takes long to show, and needs the finer figures that counting over all of that time gives. */
-    private Duration stretch(ConsumerGroup consumers) {
+    /**
+     * How far back to count the traffic: one window, or up to five if the members that asked have seen steady traffic
+     * for so long. A slight overload takes long to show, and needs the finer figures that a longer count gives.
+     */
+    private Duration countingTime(ConsumerGroup consumers) {
         long steady = consumers.asks().values().stream()
                 .map(Ask::steadyFor)
                 .mapToLong(Duration::toMillis)

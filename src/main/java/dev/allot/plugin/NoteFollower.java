@@ -16,7 +16,7 @@ import org.apache.kafka.common.Uuid;
 /** Does what a {@link SteeringNote} says, as far as that is sound for the group as it is now. */
 record NoteFollower(SteeredGroups.Steered steered, Group group, List<Uuid> topicIds) {
 
-    /** The last target with the note's moves. Nothing if the group has changed, and needs an assignment of its own. */
+    /** The last target with the note's moves. Empty if the group has changed, and so needs a fresh assignment. */
     Optional<Assignment> target() {
         Assignment held = Assignment.asHeld(group);
         if (!steered.isUnchanged()
@@ -48,7 +48,9 @@ record NoteFollower(SteeredGroups.Steered steered, Group group, List<Uuid> topic
         return Optional.of(next);
     }
 
-    /** The group with the speeds and costs that steering has learnt. The rates are by partition, and may all be unknown. */
+    /**
+     * The group with the speeds and costs that steering has learnt. The rates are by partition, and may all be unknown.
+     */
     Group weigh(double[] rates) {
         SteeringNote note = steered.note();
         Topics topics = group.topics();

@@ -12,8 +12,8 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A member's partitions by topic, as its old ones with some topics replaced. Most members of a large group give up a few
- * of hundreds, and copying the rest would take up to half of a call.
+ * A member's partitions by topic, as a view of its old ones with some topics replaced. Most members of a large group
+ * give up a few partitions of hundreds, and copying the rest would take up to half of the assignor's time.
  */
 final class PatchedAssignment extends AbstractMap<Uuid, Set<Integer>> {
     private final Map<Uuid, Set<Integer>> old;

@@ -15,22 +15,26 @@ import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A last target by its counts alone. Without racks and weights a topic's partitions are all alike, so the engine can be
- * shown <i>stand-ins</i>: each member gets the topic's next places, as many as it holds, and the free ones come last.
- * Only when a stand-in moves is its owner's set read, to learn which partition it stands for.
+ * A group's last target, read by its counts alone. Reading every partition number is slow in a large group. But without
+ * racks and weights a topic's partitions are all alike, so the engine can be shown <i>placeholders</i> instead. Each
+ * member gets a run of the topic's next places, as many as it holds, and the free ones come last.
+ *
+ * <p>Say that A holds partitions {1, 4}, B holds {0, 3}, and 2 is free. The engine sees the owners [A, A, B, B,
+ * nobody]. If it moves placeholder 1, only A's set is read, which shows that placeholders 0 and 1 are partitions 1 and
+ * 4. B's set is never read.
  */
 final class PlaceholderPartitions {
     private final List<MemberAssignment> held;
     private final Topics topics;
     private final TopicIds topicIds;
 
-    /** By stand-in. */
+    /** By placeholder. */
     private final int[] owners;
 
-    /** By stand-in: its partition's number plus one, or 0 until that is needed. */
+    /** By placeholder: its partition's number plus one, or 0 until that is needed. */
     private final int[] numbers;
 
-    /** By topic: its first stand-in that nobody holds. */
+    /** By topic: its first placeholder that nobody holds. */
     private final int[] firstFree;
 
     private boolean stale;
@@ -40,13 +44,13 @@ final class PlaceholderPartitions {
      * A partition that is held twice or does not exist spoils the sum.
      */
     static @Nullable PlaceholderPartitions of(GroupSpec spec, BrokerGroup members) {
-        PlaceholderPartitions standIns = new PlaceholderPartitions(members);
-        boolean addsUp = standIns.placeHeld();
-        for (int topic = 0; addsUp && topic < standIns.topics.count(); topic++) {
-            standIns.fillRuns(topic);
-            addsUp = standIns.placeFree(spec, topic);
+        PlaceholderPartitions placeholders = new PlaceholderPartitions(members);
+        boolean addsUp = placeholders.placeHeld();
+        for (int topic = 0; addsUp && topic < placeholders.topics.count(); topic++) {
+            placeholders.fillRuns(topic);
+            addsUp = placeholders.placeFree(spec, topic);
         }
-        return addsUp ? standIns : null;
+        return addsUp ? placeholders : null;
     }
 
     private PlaceholderPartitions(BrokerGroup members) {
@@ -67,7 +71,10 @@ final class PlaceholderPartitions {
         return !stale;
     }
 
-    /** Marks only where the member's run begins: a loop of unforeseeable length would stall the walk through the sets. */
+    /**
+     * Marks only where the member's run begins, and leaves the rest to {@link #fillRuns}. A loop of unpredictable
+     * length here would stall the processor in its walk through the members' sets.
+     */
     private void place(int member, int topic, int count) {
         if (topic == Topics.UNKNOWN || count == 0 || count > topics.end(topic) - firstFree[topic]) {
             stale = true;
@@ -79,9 +86,9 @@ final class PlaceholderPartitions {
 
     /** Members were placed in ascending order, so a run's owner is the highest one so far. */
     private void fillRuns(int topic) {
-        for (int standIn = topics.first(topic), end = firstFree[topic], owner = 0; standIn < end; standIn++) {
-            owner = Math.max(owner, owners[standIn]);
-            owners[standIn] = owner;
+        for (int placeholder = topics.first(topic), end = firstFree[topic], owner = 0; placeholder < end; placeholder++) {
+            owner = Math.max(owner, owners[placeholder]);
+            owners[placeholder] = owner;
         }
     }
 
@@ -106,29 +113,29 @@ final class PlaceholderPartitions {
     }
 
     /**
-     * Learns which partitions some of a topic's stand-ins stand for. It finds all their sets before it reads one, because
-     * a short loop waits for several cache misses at once.
+     * Learns which partitions some of a topic's placeholders stand for. It finds all their sets before it reads one,
+     * because a short loop waits for several cache misses at once.
      */
-    void identify(int topic, IntList standIns) {
+    void identify(int topic, IntList placeholders) {
         Uuid id = topicIds.all().get(topic);
-        List<Set<Integer>> sets = new ArrayList<>(standIns.size());
-        for (int i = 0; i < standIns.size(); i++) {
-            int owner = owners[standIns.get(i)];
+        List<Set<Integer>> sets = new ArrayList<>(placeholders.size());
+        for (int i = 0; i < placeholders.size(); i++) {
+            int owner = owners[placeholders.get(i)];
             sets.add(
                     owner == NOBODY
                             ? Set.of()
                             : requireNonNull(held.get(owner).partitions().get(id)));
         }
-        for (int i = 0; i < standIns.size(); i++) {
-            if (numbers[standIns.get(i)] == 0) {
-                readRun(topic, standIns.get(i), sets.get(i));
+        for (int i = 0; i < placeholders.size(); i++) {
+            if (numbers[placeholders.get(i)] == 0) {
+                readRun(topic, placeholders.get(i), sets.get(i));
             }
         }
     }
 
-    private void readRun(int topic, int standIn, Set<Integer> set) {
-        int next = standIn;
-        while (next > topics.first(topic) && owners[next - 1] == owners[standIn]) {
+    private void readRun(int topic, int placeholder, Set<Integer> set) {
+        int next = placeholder;
+        while (next > topics.first(topic) && owners[next - 1] == owners[placeholder]) {
             next--;
         }
         for (int number : set) {
@@ -136,8 +143,8 @@ final class PlaceholderPartitions {
         }
     }
 
-    /** The stand-in must have been identified. */
-    int numberOf(int standIn) {
-        return numbers[standIn] - 1;
+    /** The placeholder must have been identified. */
+    int numberOf(int placeholder) {
+        return numbers[placeholder] - 1;
     }
 }

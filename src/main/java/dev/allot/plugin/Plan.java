@@ -19,7 +19,8 @@ record Plan(Group group, Assignment assignment) {
         try {
             return new Plan(group, new Engine(group).assign(strategy));
         } catch (RuleConflict tooFewMoves) {
-            // The joins fit and nobody is capped, so it can be nothing else. A refusal would kill the group.
+            // The joins fit and no member has a cap, so the conflict can only be with allot.max.moves. An exception
+            // here would kill the group.
             Log.LOGGER.warn("allot.max.moves is ignored in this rebalance, because changed subscriptions force more.");
             Group uncapped = group.with(group.options().withoutMoveCap());
             return new Plan(uncapped, new Engine(uncapped).assign(strategy));
@@ -27,8 +28,9 @@ record Plan(Group group, Assignment assignment) {
     }
 
     /**
-     * An exception from an assignor kills the consumer that leads, and then each one that takes its place. So a fault in
-     * the planning is logged, and the group keeps its owners.
+     * Kafka's {@code ConsumerCoordinator} lets an assignor's exception escape from {@code poll}. That kills the
+     * consumer that leads, and then each one that takes its place. So a fault in the planning is logged, and the group
+     * keeps its owners.
      */
     static Plan withoutFail(Group group, Supplier<Plan> planning) {
         try {
@@ -41,7 +43,9 @@ record Plan(Group group, Assignment assignment) {
         }
     }
 
-    /** The solvers stop when their thread is interrupted, but Kafka needs an answer. The interrupt is kept for Kafka. */
+    /**
+     * The solvers stop when their thread is interrupted, but Kafka needs an answer. The interrupt is kept for Kafka.
+     */
     private static Plan despiteInterrupts(Supplier<Plan> planning) {
         boolean interrupted = Thread.interrupted();
         try {
@@ -60,6 +64,15 @@ record Plan(Group group, Assignment assignment) {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    /** The highest of the members' weights, each divided by the member's capacity. */
+    static double highestLoad(Group group, double[] weights) {
+        double highest = 0;
+        for (int member = 0; member < weights.length; member++) {
+            highest = Math.max(highest, weights[member] / group.members().get(member).capacity());
+        }
+        return highest;
     }
 
     int moved() {

@@ -8,7 +8,7 @@ interface Planner {
     /** The group is the consumers', under the options that hold for this rebalance. */
     Plan plan(ConsumerGroup consumers, Group group);
 
-    /** Whether the last plan should stand, for a group that it still fits. It is asked once for each round. */
+    /** Whether the last plan should stand, if it still fits the group. The leader calls this once in each round. */
     default boolean hasNoCauseToPlan(ConsumerGroup consumers, Cluster cluster) {
         return false;
     }

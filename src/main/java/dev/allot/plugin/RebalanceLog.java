@@ -15,7 +15,7 @@ final class RebalanceLog {
 
     private RebalanceLog() {}
 
-    /** The cause completes the words "It began because". */
+    /** The cause completes the words "The rebalance began because". */
     static void write(String title, RebalanceOutcome outcome, int withheld, String cause, long startNanos) {
         LOGGER.info(
                 "{}: members={} partitions={} moved={} withheld={} cross-rack={} peak={} ms={} version={}",

@@ -97,14 +97,12 @@ record RebalanceOutcome(
     }
 
     private static double peak(Group group, double[] weights) {
-        double peak = 0;
         double weight = 0;
         double capacity = 0;
         for (int member = 0; member < weights.length; member++) {
-            peak = Math.max(peak, weights[member] / group.members().get(member).capacity());
             weight += weights[member];
             capacity += group.members().get(member).capacity();
         }
-        return weight == 0 ? 1 : peak * capacity / weight;
+        return weight == 0 ? 1 : Plan.highestLoad(group, weights) * capacity / weight;
     }
 }

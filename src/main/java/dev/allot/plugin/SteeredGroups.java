@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 
 /**
- * The note that each steered group last got. An assignor is not told which group it serves, so a note is remembered by the
+ * The note that each steered group last got. Kafka's {@code GroupSpec} has no group id, so a note is remembered by the
  * ids of the group's members, and handed on to those that join.
  */
 final class SteeredGroups {
@@ -29,31 +29,32 @@ final class SteeredGroups {
      * @param seen when the last few notes were made. Senders' clocks differ, so a note is new if it is none of these.
      * @param layout a hash of the members, subscriptions and topics when the assignor last ran
      */
-    private record Memory(SteeringNote note, List<Long> seen, long layout, long order) {}
+    private record RememberedGroup(SteeringNote note, List<Long> seen, long layout, long order) {}
 
     /**
      * A steered group at one rebalance.
      *
      * @param isNew whether the note has only now arrived
-     * @param isUnchanged whether nothing but a visitor has come or gone since the last rebalance, or since the note was made
+     * @param isUnchanged whether nothing but a steering member has come or gone since the last rebalance, or since the
+     *     note was made
      */
     record Steered(SteeringNote note, long[] keys, boolean isNew, boolean isUnchanged) {}
 
-    private final Map<String, Memory> byMember = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<String, RememberedGroup> byMember = new LinkedHashMap<>(16, 0.75f, true);
 
     private long rebalances;
 
     synchronized Optional<Steered> recall(Group group, List<Uuid> topicIds, List<SteeringNote> brought) {
-        Optional<Memory> last = group.members().stream()
+        Optional<RememberedGroup> last = group.members().stream()
                 .map(member -> byMember.get(member.id()))
                 .filter(Objects::nonNull)
-                .max(Comparator.comparingLong(Memory::order));
-        List<Long> seen = last.map(Memory::seen).orElse(List.of());
-        // A visitor that stays brings its note to every rebalance.
+                .max(Comparator.comparingLong(RememberedGroup::order));
+        List<Long> seen = last.map(RememberedGroup::seen).orElse(List.of());
+        // A steering member that stays brings its note to every rebalance.
         Optional<SteeringNote> fresh = brought.stream()
                 .filter(note -> !seen.contains(note.madeAt()))
                 .max(Comparator.comparingLong(SteeringNote::madeAt));
-        return fresh.or(() -> last.map(Memory::note)).map(note -> {
+        return fresh.or(() -> last.map(RememberedGroup::note)).map(note -> {
             long[] keys = group.members().stream()
                     .mapToLong(member -> SteeringNote.key(member.id(), member.instanceId()))
                     .toArray();
@@ -62,7 +63,7 @@ final class SteeredGroups {
                     .distinct()
                     .limit(MOST_SEEN)
                     .toList();
-            Memory next = new Memory(note, nowSeen, layout, ++rebalances);
+            RememberedGroup next = new RememberedGroup(note, nowSeen, layout, ++rebalances);
             group.members().forEach(member -> byMember.put(member.id(), next));
             for (var oldest = byMember.keySet().iterator(); byMember.size() > MOST_MEMBERS; oldest.remove()) {
                 oldest.next();
@@ -74,7 +75,10 @@ final class SteeredGroups {
         });
     }
 
-    /** The broker lists members and topics in any order, so it is made of sums. */
+    /**
+     * A hash of who subscribes to what. The broker lists members and topics in any order, so it is built from sums.
+     * Each member's key is multiplied by an odd number, which loses none of its bits.
+     */
     private static long layout(Group group, List<Uuid> topicIds, long[] keys) {
         return IntStream.range(0, keys.length)
                 .mapToLong(member -> keys[member]

@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.Uuid;
 
-/** Numbers topic ids as they come. It is asked once for each topic of each member, so it has no boxes and no nodes. */
+/**
+ * Numbers topic ids as they come. It is asked once for each topic of each member, so it is a hash table of primitive
+ * arrays, without the boxed values and nodes of a {@code HashMap}.
+ */
 final class TopicIds {
     private final List<Uuid> all = new ArrayList<>();
 

@@ -20,7 +20,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a consumer tells the leader. All members' bytes must fit one record of the broker's, so they are few:
+ * What a consumer tells the leader. The coordinator stores all members' bytes in one record of
+ * {@code __consumer_offsets} (Kafka's {@code GroupMetadataValue}), so the format is compact:
  *
  * <pre>
  * only with remembered partitions, as in version 1:

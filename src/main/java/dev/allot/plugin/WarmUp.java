@@ -6,11 +6,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
 
-/** Loads and compiles a broker's assignor in the background, so that the coordinator's thread need not wait for that. */
+/**
+ * Loads and compiles a broker's assignor in the background, so that the coordinator's thread need not wait for that.
+ */
 final class WarmUp {
     private static final int ROUNDS = 10;
 
-    /** A broker makes new assignors whenever it reads its settings. */
+    /**
+     * The names already warmed up. Kafka's {@code GroupCoordinatorConfig} makes new assignors each time it is built.
+     */
     private static final Set<String> BEGUN = ConcurrentHashMap.newKeySet();
 
     private WarmUp() {}

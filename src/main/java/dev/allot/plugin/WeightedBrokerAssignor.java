@@ -18,9 +18,12 @@ import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.SubscribedTopicDescriber;
 import org.jspecify.annotations.Nullable;
 
-/** For a broker's {@code group.consumer.assignors}: Allot's weighted, by each partition's recent traffic. The service can steer it. */
+/**
+ * For a broker's {@code group.consumer.assignors}: Allot's weighted, by each partition's recent traffic. The service
+ * can steer it.
+ */
 public final class WeightedBrokerAssignor extends BrokerAssignor implements Configurable {
-    /** A broker makes new assignors whenever it reads its settings, so they share this. */
+    /** Static, because Kafka's {@code GroupCoordinatorConfig} makes new assignors each time it is built. */
     private static final SteeredGroups STEERED = new SteeredGroups();
 
     private Settings settings = Settings.DEFAULT;
@@ -45,9 +48,9 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
 
     @Override
     public GroupAssignment assign(GroupSpec spec, SubscribedTopicDescriber describer) {
-        GroupWithoutSteering visited = GroupWithoutSteering.of(spec);
-        return visited.withVisitors(
-                visited.memberIds().isEmpty() ? new GroupAssignment(Map.of()) : super.assign(visited, describer));
+        GroupWithoutSteering readers = GroupWithoutSteering.of(spec);
+        return readers.withSteeringMembers(
+                readers.memberIds().isEmpty() ? new GroupAssignment(Map.of()) : super.assign(readers, describer));
     }
 
     @Override
@@ -56,7 +59,7 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
     }
 
     private static List<SteeringNote> notes(GroupSpec spec) {
-        return spec instanceof GroupWithoutSteering visited ? visited.notes() : List.of();
+        return spec instanceof GroupWithoutSteering readers ? readers.notes() : List.of();
     }
 
     @Override

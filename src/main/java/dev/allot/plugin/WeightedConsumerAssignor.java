@@ -7,15 +7,18 @@ import java.util.Map;
 
 /** For a consumer's {@code partition.assignment.strategy}: Allot's weighted, by each partition's recent traffic. */
 public final class WeightedConsumerAssignor extends ConsumerAssignor {
+
+    private static final TrafficSource NO_TRAFFIC = (topics, stretch) -> Map.of();
+
     public WeightedConsumerAssignor() {
         super("allot-weighted", new WeightedStrategy());
-        learnFrom((topics, stretch) -> Map.of());
+        learnFrom(NO_TRAFFIC);
     }
 
     @Override
     public void configure(Map<String, ?> properties) {
         super.configure(properties);
-        learnFrom(kafka().canConnect() ? new TrafficProbe(kafka()) : (topics, stretch) -> Map.of());
+        learnFrom(kafka().canConnect() ? new TrafficProbe(kafka()) : NO_TRAFFIC);
     }
 
     void learnFrom(TrafficSource traffic) {

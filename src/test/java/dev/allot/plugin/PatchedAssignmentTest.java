@@ -19,19 +19,19 @@ class PatchedAssignmentTest {
                 Map.of(new Uuid(0, 0), Set.of(0), new Uuid(0, 1), Set.of(0, 1), new Uuid(0, 9), Set.of(5));
         Map<Uuid, Set<Integer>> copy = new HashMap<>();
         old.forEach((topic, numbers) -> copy.put(topic, new HashSet<>(numbers)));
-        PatchedAssignment amended = new PatchedAssignment(old);
+        PatchedAssignment patched = new PatchedAssignment(old);
         for (int step = 0; step < 200; step++) {
             Uuid topic = new Uuid(0, random.nextInt(3));
             int number = random.nextInt(2);
             if (copy.computeIfAbsent(topic, key -> new HashSet<>()).add(number)) {
-                amended.give(topic, number);
+                patched.give(topic, number);
             } else {
                 copy.get(topic).remove(number);
                 copy.values().removeIf(Set::isEmpty);
-                amended.take(topic, number);
+                patched.take(topic, number);
             }
-            assertThat(amended.equals(copy) && copy.equals(amended)).isTrue();
-            assertThat(amended.containsKey(topic)).isEqualTo(copy.containsKey(topic));
+            assertThat(patched.equals(copy) && copy.equals(patched)).isTrue();
+            assertThat(patched.containsKey(topic)).isEqualTo(copy.containsKey(topic));
         }
     }
 }

@@ -9,7 +9,9 @@ import java.util.Map;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** Kafka's own settings of the consumer that hosts the plug-in. It is no record, so that printing it shows no secret. */
+/**
+ * Kafka's own settings of the consumer that hosts the plug-in. It is no record, so that printing it shows no secret.
+ */
 public final class ConsumerSettings {
     private static final String GROUP = "group.id";
     private static final String CLIENT = "client.id";
@@ -19,7 +21,10 @@ public final class ConsumerSettings {
     private static final String AUTO_COMMIT = "enable.auto.commit";
     private static final String ISOLATION = "isolation.level";
 
-    /** An assignor is handed only what the user set, so these repeat Kafka's defaults. */
+    /**
+     * Kafka's {@code ConsumerPartitionAssignor.getAssignorInstances} is given only the properties that the user set, so
+     * these repeat Kafka's defaults.
+     */
     private static final ConfigDef DEFINITION = new ConfigDef()
             .define(GROUP, ConfigDef.Type.STRING, "", LOW, "")
             .define(CLIENT, ConfigDef.Type.STRING, "", LOW, "")
@@ -73,7 +78,9 @@ public final class ConsumerSettings {
         return given.containsKey("bootstrap.servers");
     }
 
-    /** For an Admin client that connects as the consumer does. The suffix keeps its MBeans apart from other clients'. */
+    /**
+     * For an Admin client that connects as the consumer does. The suffix keeps its MBeans apart from other clients'.
+     */
     public Map<String, Object> forAdmin(String suffix, Duration limit) {
         Map<String, Object> client = new HashMap<>(given);
         client.put(CLIENT, clientId() + suffix);

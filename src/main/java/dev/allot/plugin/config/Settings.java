@@ -79,7 +79,7 @@ public record Settings(
         return type.cast(value);
     }
 
-    /** Kafka's own range lets NaN pass. */
+    /** Kafka's {@code ConfigDef.Range} lets NaN pass. */
     private static ConfigDef.Validator between(double least, double most) {
         return (name, value) -> {
             if (!(value instanceof Double number && number >= least && number <= most)) {

@@ -3,9 +3,10 @@ package dev.allot.plugin.control;
 import java.time.Duration;
 
 /**
- * Keeps a member from asking again and again, where the leader cannot help it or a hot spot flaps. Each ask doubles the
- * wait before the next, and one that took nothing from the member multiplies it by eight. The wait is forgotten once the
- * member has kept up for a while, and does not hold for a load that is much higher than the last time.
+ * Keeps a member from asking for a rebalance again and again, where the leader cannot help it or a hot spot comes and
+ * goes. Each ask doubles the wait before the next: 1, 2, 4 and up to 128 windows. An ask that took no partition from
+ * the member multiplies the wait by eight as well. The wait is forgotten once the member has kept up for ten windows,
+ * and does not apply to a load that is a quarter higher than at the earlier asks.
  */
 final class AskBackoff {
     private static final int LONGEST_WINDOWS = 128;
@@ -25,7 +26,11 @@ final class AskBackoff {
         this.window = window.toNanos();
     }
 
-    /** The member is falling behind, with this multiple of the work that it gets through. */
+    /**
+     * Whether a member that is falling behind may ask now.
+     *
+     * @param need the work that arrives for it, as a multiple of what it gets through
+     */
     boolean allows(long now, double need) {
         if (now - lastBehind > CALM_WINDOWS * window) {
             wait = 0;

@@ -20,8 +20,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One wrapped consumer's control loop, from the moment that its assignor has shown itself. All of it but {@link #led} runs on the thread
- * that polls. A rebalance calls it in this order: {@link #joining}, on the leader {@link #led}, then {@link #assigned}.
+ * One wrapped consumer's control loop. It exists from the first time that one of Allot's assignors calls the
+ * {@link Wrapper}. Everything but {@link #led} runs on the thread that polls. A rebalance calls {@link #joining}, then
+ * {@link #led} on the leader only, then {@link #assigned}.
  */
 public final class Balancer {
     /**
@@ -41,11 +42,13 @@ public final class Balancer {
     private final BatchLimits limits;
     private final Meter meter;
     private final PollTimer timer;
-    private final RebalanceRequester asker;
+    private final RebalanceRequester requester;
     private final JoinGuard guard;
     private final HandoverCommit commit;
 
-    /** The guard must know when the application's listener runs, so it needs a subscription made through the wrapper. */
+    /**
+     * The guard must know when the application's listener runs, so it needs a subscription made through the wrapper.
+     */
     private final boolean guarded;
 
     // The present generation.
@@ -64,7 +67,7 @@ public final class Balancer {
 
     private @Nullable Ask ask;
 
-    /** The longest batch that the log has warned of, as a limit that it passed. */
+    /** The highest of the {@link BatchLimits} that the log has warned of, in seconds, or 0. */
     private double warnedOf;
 
     Balancer(
@@ -83,7 +86,7 @@ public final class Balancer {
         limits = new BatchLimits(kafka.session());
         meter = new Meter(settings.window(), kafka.maxPollRecords(), clock.getAsLong());
         timer = new PollTimer(consumer);
-        asker = new RebalanceRequester(settings, kafka, status, environment);
+        requester = new RebalanceRequester(settings, kafka, status, environment);
         guard = new JoinGuard(consumer);
         commit = new HandoverCommit(consumer);
         status.configure(settings.mode());
@@ -94,7 +97,7 @@ public final class Balancer {
         if (meter.workEnds(now)) {
             sliceEnded(now);
         }
-        Ask due = asker.due(now);
+        Ask due = requester.due(now);
         if (status.mayAsk() && status.takeRequest()) {
             LOGGER.info("{} asks for a rebalance, as an operator told it to.", kafka.clientId());
             ask(Ask.because(Ask.AskReason.OPERATOR), now);
@@ -120,11 +123,11 @@ public final class Balancer {
         warnOfLongBatches(workload);
         boolean stepDue = stepsLeft && now - assignedAt >= window;
         if (membership == null || !status.mayAsk() || !(stepDue || (byLoad && workload.neverWaits()))) {
-            asker.rest(now);
+            requester.rest(now);
             return;
         }
         Set<TopicPartition> paused = consumer.paused();
-        asker.assess(new MemberState(
+        requester.assess(new MemberState(
                 now,
                 membership.memberId(),
                 topics,
@@ -136,9 +139,9 @@ public final class Balancer {
                 stepDue));
     }
 
-    /** It takes two of them, and is said once for slow batches and once for unsafe ones. */
+    /** Warns when two batches have passed a limit: once for slow batches, and once more for unsafe ones. */
     private void warnOfLongBatches(Workload workload) {
-        List<Workload.Timed> batches = workload.batchesOver(warnedOf == 0 ? limits.slow() : limits.unsafe());
+        List<Workload.TimedBatch> batches = workload.batchesOver(warnedOf == 0 ? limits.slow() : limits.unsafe());
         if (warnedOf < limits.unsafe() && batches.size() > 1) {
             boolean unsafe = batches.get(1).seconds() > limits.unsafe();
             warnedOf = unsafe ? limits.unsafe() : limits.slow();
@@ -154,6 +157,7 @@ public final class Balancer {
     }
 
     private void ask(Ask why, long now) {
+        // The rebalance starts in the poll that follows (KIP-568).
         consumer.enforceRebalance("allot: " + why.reason().words());
         ask = why;
         status.setMayAsk(false);
@@ -180,8 +184,8 @@ public final class Balancer {
         leading = false;
         gaveUp = false;
         status.setMayAsk(false);
-        timer.spoil();
-        asker.forget();
+        timer.discard();
+        requester.forget();
         Workload workload = meter.workload();
         if (guarded && !workload.batchesOver(limits.unsafe()).isEmpty()) {
             guard.raise(now, kafka.maxPollInterval());
@@ -199,7 +203,7 @@ public final class Balancer {
 
     void assigned(ConsumerGroupMetadata metadata, List<TopicPartition> partitions, boolean cooperative, boolean load) {
         if (ask != null && ask.reason() == Ask.AskReason.FALLING_BEHIND && !gaveUp) {
-            asker.askTookNothing();
+            requester.askTookNothing();
         }
         if (!leading) {
             stepsLeft = false;
@@ -212,14 +216,14 @@ public final class Balancer {
         meter.forgetPositions();
         status.takeRequest();
         status.setMayAsk(cooperative);
-        // A cooperative member that gives something up rejoins at once.
+        // A cooperative member that gives something up rejoins at once (KIP-429).
         endRound(cooperative && gaveUp);
     }
 
     private void endRound(boolean another) {
         joining = false;
         ask = null;
-        timer.spoil();
+        timer.discard();
         if (!another) {
             guard.lower();
         }
@@ -244,11 +248,11 @@ public final class Balancer {
             // The group chose an assignor that is not ours.
             endRound(false);
         }
-        timer.spoil();
+        timer.discard();
         guard.pause(clock.getAsLong());
     }
 
     void close() {
-        asker.close();
+        requester.close();
     }
 }

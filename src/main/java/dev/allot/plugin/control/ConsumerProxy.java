@@ -12,8 +12,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes every call on to a consumer, and tells the {@link Wrapper} of those that matter to it. It is a proxy, since the
- * interface gains and loses methods from one release of Kafka to the next.
+ * Passes every call on to a consumer, and tells the {@link Wrapper} of those that matter to it. It is a proxy, since
+ * the interface gains and loses methods from one release of Kafka to the next.
  */
 public final class ConsumerProxy implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
@@ -82,7 +82,10 @@ public final class ConsumerProxy implements InvocationHandler {
         return records;
     }
 
-    /** Each way to subscribe has a twin that takes a listener. A null listener is left for Kafka to refuse. */
+    /**
+     * Each {@code subscribe} has an overload that takes a listener, which is called instead. A null listener is left
+     * for Kafka to refuse.
+     */
     private void subscribe(Method method, Object[] arguments) throws Throwable {
         if (arguments.length > 1 && !(arguments[1] instanceof ConsumerRebalanceListener)) {
             pass(method, arguments);

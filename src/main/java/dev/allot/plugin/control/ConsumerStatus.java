@@ -13,7 +13,10 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
-/** Where the thread that polls and an operator meet. It holds no consumer, so a forgotten one is not kept alive. */
+/**
+ * The state that the polling thread shares with an operator, through JMX. It holds no reference to the consumer, so the
+ * MBean does not keep an unclosed one alive.
+ */
 final class ConsumerStatus implements SelfBalancingMXBean {
     private final AtomicLong asksMade = new AtomicLong();
     private final AtomicLong asksHeldBack = new AtomicLong();

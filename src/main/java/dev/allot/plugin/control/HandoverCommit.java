@@ -10,8 +10,9 @@ import org.apache.kafka.common.errors.WakeupException;
 
 /**
  * Under auto-commit, commits what a consumer has read before it gives partitions up, so that their next reader does not
- * read it again. A cooperative consumer reads on while it rejoins, and can commit nothing meanwhile. Kafka does not make up
- * for that when it revokes.
+ * read it again. Kafka's {@code ConsumerCoordinator} commits before it rejoins. But a cooperative consumer reads on
+ * during the rebalance (KIP-429), when commits fail with {@code RebalanceInProgressException}, and Kafka does not
+ * commit again when it revokes.
  */
 final class HandoverCommit {
     private static final Duration LIMIT = Duration.ofSeconds(5);
@@ -24,7 +25,9 @@ final class HandoverCommit {
         this.consumer = consumer;
     }
 
-    /** It comes before the application's listener, as Kafka's own commit does, so that the listener has the last word. */
+    /**
+     * It comes before the application's listener, as Kafka's own commit does, so that the listener has the last word.
+     */
     void beforeRevoking(Collection<TopicPartition> revoked) {
         try {
             consumer.commitSync(LIMIT);

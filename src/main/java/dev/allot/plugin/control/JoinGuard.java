@@ -34,7 +34,7 @@ final class JoinGuard {
         resume();
     }
 
-    /** Kafka's code is about to run. */
+    /** Pauses the partitions if the guard is raised. It is called when Kafka's code is about to run. */
     void pause(long now) {
         raised &= deadline - now > 0;
         if (raised) {
@@ -50,7 +50,7 @@ final class JoinGuard {
         partitions.forEach(pausedHere::remove);
     }
 
-    /** The application's code is about to run. */
+    /** Lifts the guard's own pause. It is called when the application's code is about to run. */
     void resume() {
         if (!pausedHere.isEmpty()) {
             pausedHere.retainAll(consumer.assignment());

@@ -12,7 +12,7 @@ final class PollTimer {
     private final @Nullable Metric networkWait;
     private long began;
     private long waitedBefore;
-    private boolean spoilt = true;
+    private boolean discarded = true;
 
     PollTimer(Consumer<?, ?> consumer) {
         networkWait = consumer.metrics().values().stream()
@@ -25,16 +25,16 @@ final class PollTimer {
     void pollBegins(long now) {
         began = now;
         waitedBefore = waited();
-        spoilt = networkWait == null;
+        discarded = networkWait == null;
     }
 
-    /** This poll has spent time on a rebalance. */
-    void spoil() {
-        spoilt = true;
+    /** Counts none of this poll as work, since it has spent time on a rebalance. */
+    void discard() {
+        discarded = true;
     }
 
     long nanosWorked(long now) {
-        return spoilt ? 0 : Math.max(0, now - began - (waited() - waitedBefore));
+        return discarded ? 0 : Math.max(0, now - began - (waited() - waitedBefore));
     }
 
     private long waited() {

@@ -29,8 +29,10 @@ final class RebalanceRequester {
     private final AskBackoff backoff;
 
     private @Nullable CompletableFuture<Assessment> running;
+    /** Whether a rebalance has begun since the running assessment did. */
     private boolean outdated;
-    private boolean unbroken;
+    /** Whether the member has had neither a rebalance nor time to spare since the last assessment. */
+    private boolean continuous;
     private boolean connected;
     private long lastAssessed;
     private @Nullable Obstacle lastReported;
@@ -49,18 +51,18 @@ final class RebalanceRequester {
     /** A slice has ended in which the member may have cause to ask. */
     void assess(MemberState member) {
         if (running == null) {
-            boolean continued = unbroken;
+            boolean continued = continuous;
             running = CompletableFuture.supplyAsync(() -> assessor.assess(member, continued), background);
             outdated = false;
-            unbroken = true;
+            continuous = true;
             connected = true;
             lastAssessed = member.nanos();
         }
     }
 
-    /** A slice has ended in which it has none. */
+    /** A slice has ended in which the member has no cause to ask. After ten such windows the Admin client is closed. */
     void rest(long now) {
-        unbroken = false;
+        continuous = false;
         if (connected && running == null && now - lastAssessed > QUIET_WINDOWS * window) {
             connected = false;
             running = CompletableFuture.runAsync(reader::rest, background).thenApply(done -> Assessment.NOTHING);
@@ -70,7 +72,7 @@ final class RebalanceRequester {
     /** The group is rebalancing, so what was seen of it no longer holds. */
     void forget() {
         outdated = true;
-        unbroken = false;
+        continuous = false;
     }
 
     void askTookNothing() {

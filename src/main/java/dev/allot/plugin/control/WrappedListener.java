@@ -5,7 +5,7 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Stands around the application's listener, if it has one. */
+/** Tells the {@link Balancer} of each callback, before and after the application's own listener, if there is one. */
 record WrappedListener(Wrapper wrapper, @Nullable ConsumerRebalanceListener own) implements ConsumerRebalanceListener {
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {

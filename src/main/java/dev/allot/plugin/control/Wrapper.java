@@ -17,9 +17,10 @@ import org.apache.kafka.common.errors.InvalidGroupIdException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a wrapped consumer and its assignor meet. Kafka makes the assignor and gives nobody a reference to it, but calls
- * it from inside {@code poll}, on the same thread. Only the assignor sees the consumer's settings, so the
- * {@link Balancer} is made when it first calls. No fault in that ever reaches Kafka or the application.
+ * Connects a wrapped consumer with its assignor. Kafka's {@code ConsumerCoordinator} keeps the assignor to itself, but
+ * calls it from inside {@code poll}, so the assignor finds the wrapper in a thread-local. Only the assignor sees the
+ * consumer's settings, so the {@link Balancer} is made at its first call. No fault in the balancer ever reaches Kafka
+ * or the application.
  */
 public final class Wrapper {
     private static final ThreadLocal<@Nullable Wrapper> POLLING = new ThreadLocal<>();
@@ -32,7 +33,7 @@ public final class Wrapper {
     private boolean listening;
     private boolean polling;
 
-    /** That of another consumer, in whose listener this one is being polled. */
+    /** The wrapper of another consumer, if this one is being polled from that one's listener. */
     private @Nullable Wrapper outer;
 
     Wrapper(Consumer<?, ?> consumer, Environment environment) {
@@ -60,7 +61,7 @@ public final class Wrapper {
                 .orElse("");
     }
 
-    /** That of the wrapped consumer which this thread is polling. */
+    /** The wrapper of the consumer that this thread is polling, if any. */
     public static Optional<Wrapper> polling() {
         return Optional.ofNullable(POLLING.get());
     }

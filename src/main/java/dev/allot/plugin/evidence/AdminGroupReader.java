@@ -27,7 +27,9 @@ public final class AdminGroupReader implements GroupReader {
     private final AtomicReference<@Nullable Admin> client = new AtomicReference<>();
     private volatile boolean closed;
 
-    /** Those that did not answer the last time. */
+    /**
+     * The partitions that did not answer the last time. Before they are asked again, it checks that they have a leader.
+     */
     private final Set<TopicPartition> silent = new HashSet<>();
 
     public AdminGroupReader(ConsumerSettings consumer) {
@@ -97,7 +99,7 @@ public final class AdminGroupReader implements GroupReader {
     public void rest() {
         Admin admin = client.getAndSet(null);
         if (admin != null) {
-            // A timeout of zero would wait for the client's thread without a limit.
+            // With a timeout of zero, KafkaAdminClient.close would wait for the client's thread without a limit.
             admin.close(Duration.ofMillis(1));
         }
     }

@@ -42,13 +42,18 @@ public final class Assessor {
         this.reader = reader;
     }
 
-    /** The evidence is unbroken if the member has had neither a rebalance nor time to spare since the last call. */
-    public Assessment assess(MemberState member, boolean unbroken) {
+    /**
+     * Adds the latest reading to the evidence, and judges it.
+     *
+     * @param continuous whether the member has had neither a rebalance nor time to spare since the last call. If it
+     *     has, the evidence so far is dropped.
+     */
+    public Assessment assess(MemberState member, boolean continuous) {
         boolean saturated = member.byLoad() && member.workload().isSaturated();
-        if (!saturated || !unbroken) {
+        if (!saturated || !continuous) {
             backlog = new Backlog();
         }
-        if (peers == null || !unbroken) {
+        if (peers == null || !continuous) {
             peers = new Peers(member, consumer, settings.window());
         }
         try {
@@ -110,7 +115,7 @@ public final class Assessor {
         if (others.showTheirProgress()) {
             return others.ifSafe(wanted, limits);
         }
-        List<Workload.Timed> own = member.workload().batchesOver(limits.unsafe());
+        List<Workload.TimedBatch> own = member.workload().batchesOver(limits.unsafe());
         return own.isEmpty()
                 ? wanted
                 : wanted.heldBack(
@@ -119,7 +124,10 @@ public final class Assessor {
                                 + limits.advice(own.get(0).secondsPerRecord()));
     }
 
-    /** By partition held. One that is set aside counts for nothing, and one of unknown cost as the others do on average. */
+    /**
+     * The cost of each partition held. One that the application has paused costs nothing, and one of unknown cost gets
+     * the others' mean.
+     */
     private static double[] costs(MemberState member) {
         double[] known = member.workload().costs(member.held());
         double usual = Arrays.stream(known).filter(cost -> cost > 0).average().orElse(1);
@@ -132,7 +140,10 @@ public final class Assessor {
         return costs;
     }
 
-    /** Whoever holds its heaviest partition, or the joined ones that go with it, must be better off than it is now. */
+    /**
+     * Whether the load is more than its heaviest partition, counting joined partitions as one. If it is not, a move
+     * would only pass the overload on to another member.
+     */
     private boolean hasSomethingToGive(MemberState member, Overload overload) {
         Map<TopicPartition, Double> bundles = new HashMap<>();
         for (int at = 0; at < member.held().size(); at++) {

@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What arrives in a saturated member's partitions, beside what it reads. The member is falling behind if more work
- * arrived than it did in each third of a stretch. So an old backlog does not count, and neither does an outage or a
- * single burst, after which the backlog shrinks.
+ * Compares what arrives in a saturated member's partitions with what it reads, both as work: records × cost. A stretch
+ * of time is cut into thirds, and the member is falling behind only if more work arrived than it did in each of them.
+ *
+ * <p>For a member that does 10 seconds of work in each third, arrivals of 12, 12 and 12 are an overload. Arrivals of
+ * 30, 5 and 5 are a burst, from which it is already recovering. An old backlog does not count, and neither does an
+ * outage.
  */
 final class Backlog {
     private static final int MOST_READINGS = 100;
@@ -51,7 +54,9 @@ final class Backlog {
         return readings.size() > 1 && work(arrivals(first, last), costs) >= work(reads(first, last), costs);
     }
 
-    /** The stretches up to now over which it fell behind, with the shortest first. A slight overload takes a long one. */
+    /**
+     * The stretches up to now over which it fell behind, with the shortest first. A slight overload takes a long one.
+     */
     List<Overload> overloads(long shortestNanos, double[] costs, double noise) {
         List<Overload> overloads = new ArrayList<>();
         int last = readings.size() - 1;
@@ -96,7 +101,11 @@ final class Backlog {
                 : Optional.empty();
     }
 
-    /** One partition's records in the three thirds. A burst in just one of them will be elsewhere next, so it is cut off. */
+    /**
+     * One partition's records over the three thirds. A burst in just one third is unlikely to recur in the same
+     * partition, so each count is capped at the median rate plus what chance could add. Counts of 100, 100 and 900 give
+     * about 330.
+     */
     private static double withoutBursts(double[] counts, double[] seconds) {
         double[] rates = new double[3];
         Arrays.setAll(rates, third -> counts[third] / seconds[third]);

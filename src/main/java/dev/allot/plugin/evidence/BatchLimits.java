@@ -3,9 +3,10 @@ package dev.allot.plugin.evidence;
 import java.time.Duration;
 
 /**
- * How long a batch may take, in seconds. After a classic consumer has sent its JoinGroup, {@code poll} can still return
- * records, and no heartbeat is sent until a later {@code poll} has handled the response. So a batch that outlasts the
- * session gets the member expelled. A shorter one still holds up each of a handover's two rounds.
+ * How long a batch may take, in seconds. After a cooperative consumer has sent its JoinGroup, {@code poll} can still
+ * return records (KIP-429). Kafka's {@code AbstractCoordinator} then sends no heartbeat until a later {@code poll} has
+ * handled the response (see KAFKA-10134). So a batch that outlasts the session gets the member expelled. A shorter one
+ * still holds up each of a handover's two rounds.
  */
 public record BatchLimits(Duration session) {
     public double unsafe() {

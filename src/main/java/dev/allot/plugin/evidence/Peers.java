@@ -16,7 +16,9 @@ import org.apache.kafka.common.TopicPartition;
 
 /** The rest of the group in one generation: whether somebody has room, and whether all could bear a rebalance. */
 final class Peers {
-    /** Even if every member of a large group surveys it, the brokers are asked for no more offsets a second than this. */
+    /**
+     * Even if every member of a large group surveys it, the brokers are asked for no more offsets a second than this.
+     */
     private static final double MOST_OFFSETS_A_SECOND = 20_000;
 
     /** An offset, and when it was first seen. */
@@ -27,7 +29,10 @@ final class Peers {
     private final long windowNanos;
     private final Map<String, Peer> peers = new TreeMap<>();
 
-    /** Those that may subscribe to this member's topics. A survey shows only what they hold. */
+    /**
+     * The peers that could take one of this member's partitions. A survey shows no subscriptions, so these are the ones
+     * that hold a partition of its topics, or nothing at all.
+     */
     private final Set<String> takers = new HashSet<>();
 
     private final Map<TopicPartition, Long> firstEnds = new HashMap<>();
@@ -63,7 +68,7 @@ final class Peers {
         if (!stable) {
             return;
         }
-        // A static member that restarts gets a new id, with no rebalance.
+        // A static member that restarts gets a new id, with no rebalance (KIP-345).
         peers.keySet().retainAll(survey.holdings().keySet());
         long horizon = now - 4 * Math.max(windowNanos, consumer.session().toNanos());
         survey.holdings().forEach((id, held) -> {
@@ -78,7 +83,10 @@ final class Peers {
         });
     }
 
-    /** Those whose commit has stood still for a session, if the member has just committed another. */
+    /**
+     * The partitions that a peer seems to have paused: their commits have stood still for a session, though it has just
+     * committed another partition.
+     */
     private Set<TopicPartition> parked(Set<TopicPartition> held, long now) {
         ToLongFunction<TopicPartition> stillFor =
                 partition -> now - lastCommits.getOrDefault(partition, new Commit(0, now)).nanos;
@@ -98,7 +106,7 @@ final class Peers {
                 .sum();
     }
 
-    /** The last offset of a transactional log is a marker, which no commit need cover. */
+    /** The last offset of a transactional log is a marker (KIP-98), which no commit need cover. */
     private double waiting(Set<TopicPartition> held, GroupSnapshot survey) {
         return (double) held.stream()
                 .filter(ends::containsKey)

@@ -11,10 +11,15 @@ import org.apache.kafka.common.TopicPartition;
  *
  * <pre>a batch's time = a fixed time + the sum over its partitions of records × cost</pre>
  *
- * Each batch's time is shared among its partitions in proportion to records × the cost so far, again and again, which is
- * the Richardson–Lucy iteration. Between its rounds, a straight line through all batches gives the fixed time. A richer
- * model always fits a little better, so the fixed time and the differences between partitions are kept only as far as
- * they explain the batches better than chance would.
+ * <p>All costs start out equal. Each round shares every batch's time among its partitions in proportion to records ×
+ * the cost so far, and takes a partition's shares ÷ its records as its new cost. This is the Richardson–Lucy iteration.
+ *
+ * <p>Say that 10 records of A took 10 ms, and 10 of A with 10 of B took 40 ms. The first round splits the 40 ms evenly,
+ * which gives A 1.5 ms a record and B 2 ms. Later rounds approach the exact answer, 1 ms and 3 ms.
+ *
+ * <p>Between rounds, a straight line through all batches gives the fixed time. A richer model always fits a little
+ * better, so the fixed time and the differences between partitions are kept only as far as they explain the batches
+ * better than chance would.
  */
 final class CostFit {
     private static final int MOST_ROUNDS = 100;
@@ -79,6 +84,8 @@ final class CostFit {
         // With few batches the fit looks better than it is. So the noise starts from a prior of 20%, weighted as two
         // batches.
         noise = (error + 2 * 0.2 * 0.2 * total / parts.length) / (2 + Math.max(0, parts.length - costs.length));
+        // Each extra cost lowers the error by about one noise even if all partitions are alike. Twice that is put down
+        // to chance, and the differences between the costs shrink by that share of the improvement.
         double byChance = 2 * (costs.length - 1) * noise;
         double real = errorIfAlike - error > byChance ? 1 - byChance / (errorIfAlike - error) : 0;
         Arrays.setAll(costs, index -> alike[index] + real * (costs[index] - alike[index]));
@@ -97,7 +104,9 @@ final class CostFit {
         Arrays.setAll(costs, index -> costs[index] * shares[index] / Math.max(1, records[index]));
     }
 
-    /** Sets the fixed time and scales all costs, by least squares. A longer batch may be further off, so it weighs less. */
+    /**
+     * Sets the fixed time and scales all costs, by least squares. A longer batch may be further off, so it weighs less.
+     */
     private void fitLine() {
         double weights = 0;
         double sumX = 0;
@@ -124,7 +133,7 @@ final class CostFit {
         }
     }
 
-    /** Never 0, so that it can divide. */
+    /** The part of a batch's expected time that depends on its records. Never 0, so that it can divide. */
     private double variable(int batch) {
         double nanos = 1;
         for (int at = 0; at < parts[batch].length; at++) {
@@ -144,13 +153,16 @@ final class CostFit {
         return error;
     }
 
-    /** Of some of the batches that it was fitted to. NaN for none. */
+    /** The time that some of the fitted batches took, as a multiple of what the model expects. NaN for no batches. */
     double timeOverExpected(List<Batch> some) {
         return some.stream().mapToDouble(Batch::nanos).sum()
                 / some.stream().mapToDouble(this::expected).sum();
     }
 
-    /** The variance that chance adds to each nanosecond of work in batches like these, whose error is in proportion to their length. */
+    /**
+     * The variance that chance adds to each nanosecond of work in batches like these, whose error is in proportion to
+     * their length.
+     */
     double variance(List<Batch> some) {
         double squares = 0;
         double total = 0;

@@ -26,7 +26,7 @@ public final class Meter {
     private static final int FEWEST_SLICES = 4;
 
     /** How far the consumer has got in one partition. */
-    private static final class BatchProgress {
+    private static final class PartitionProgress {
         /** -1 before the first record. */
         long next = -1;
 
@@ -35,11 +35,11 @@ public final class Meter {
 
     private final long window;
     private final int fullBatch;
-    private final long born;
+    private final long createdAt;
     private final SplittableRandom random = new SplittableRandom(1);
     private final Deque<Slice> slices = new ArrayDeque<>();
     private final Deque<Slice> earlier = new ArrayDeque<>();
-    private final Map<TopicPartition, BatchProgress> progress = new HashMap<>();
+    private final Map<TopicPartition, PartitionProgress> progress = new HashMap<>();
 
     // The slice at hand.
     private final List<Batch> sample = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class Meter {
     private long worked;
     private long blocked;
 
-    private @Nullable Batch inHand;
+    private @Nullable Batch currentBatch;
     private long workBegan;
     private boolean paused;
     private long pauseBegan;
@@ -58,7 +58,7 @@ public final class Meter {
     public Meter(Duration window, int fullBatch, long now) {
         this.window = window.toNanos();
         this.fullBatch = fullBatch;
-        born = now;
+        createdAt = now;
         start = now;
     }
 
@@ -77,12 +77,12 @@ public final class Meter {
                         some.get(some.size() - 1).offset() + 1);
             }
         }
-        inHand = polled.count() == 0 ? null : new Batch(partitions, counts, 0);
+        currentBatch = polled.count() == 0 ? null : new Batch(partitions, counts, 0);
     }
 
-    /** It counts offsets, as the log's end does, so that transaction markers are no backlog. */
+    /** It counts offsets, as the log's end does, so that transaction markers (KIP-98) are no backlog. */
     private void advance(TopicPartition partition, long first, long next) {
-        BatchProgress known = progress.computeIfAbsent(partition, key -> new BatchProgress());
+        PartitionProgress known = progress.computeIfAbsent(partition, key -> new PartitionProgress());
         known.offsetsRead += next - (known.next < 0 ? first : known.next);
         known.next = next;
     }
@@ -92,19 +92,19 @@ public final class Meter {
      * batch's time says nothing about what records cost.
      */
     public void discardBatch() {
-        inHand = null;
+        currentBatch = null;
     }
 
-    /** Tells whether that ends a slice. */
+    /** The application has finished its batch. Returns whether that also ends a slice. */
     public boolean workEnds(long now) {
         long sliceLength = window / SLICES_PER_WINDOW;
-        if (inHand != null) {
+        if (currentBatch != null) {
             // A long batch gets a slice to itself, so that the sample cannot miss it.
             if (now - workBegan >= sliceLength && batches > 0) {
                 endSlice(workBegan);
             }
-            add(inHand, now - workBegan);
-            inHand = null;
+            add(currentBatch, now - workBegan);
+            currentBatch = null;
         }
         if (now - start < sliceLength) {
             return false;
@@ -175,7 +175,7 @@ public final class Meter {
     /** What the finished slices show. It may be read on any thread. */
     public Workload workload() {
         // In its first window, code is still being compiled.
-        return new Workload(List.copyOf(slices), List.copyOf(earlier), fullBatch, start - born >= window);
+        return new Workload(List.copyOf(slices), List.copyOf(earlier), fullBatch, start - createdAt >= window);
     }
 
     /** By partition: how many offsets it has read in all, less those that it went back over. */

@@ -12,25 +12,26 @@ import org.jspecify.annotations.Nullable;
  * What a consumer's recent batches say about its load. The costs are fitted when they are first needed.
  *
  * <p>Some time is spent once a batch, whatever its size: a commit, a bulk insert, or Spring's {@code idleBetweenPolls}.
- * A consumer that does so may never wait, and yet have room, since its batches just grow with the traffic. So only the
- * part of that time counts which a record would bear in a full batch.
+ * A consumer that does so may never wait, and yet have room, since its batches just grow with the traffic. So each
+ * record is charged only the share of that time which it would bear in a full batch. With 100 ms a batch and
+ * {@code max.poll.records=500}, a batch of 50 records counts 10 ms of the 100.
  */
 public final class Workload {
     public static final Workload NONE = new Workload(List.of(), List.of(), 1, false);
 
     /** A consumer that works less than this is idle or hands its work to other threads, so its timings are no costs. */
-    private static final double TELLING_SHARE = 0.05;
+    private static final double LEAST_MEASURABLE_SHARE = 0.05;
 
     /** A consumer that is falling behind still waits now and then, for a fetch. */
     private static final double SATURATED = 0.85;
 
     /** One batch. */
-    public record Timed(double seconds, double secondsPerRecord) {}
+    public record TimedBatch(double seconds, double secondsPerRecord) {}
 
     /** A member whose pace differs by more than this share from the earlier windows' has changed. */
     private static final double SAME_PACE = 0.15;
 
-    /** Those of a little over the last window, and those before. */
+    /** The slices of a little over the last window. Older ones are in {@link #earlier}. */
     private final List<Slice> slices;
 
     private final List<Slice> earlier;
@@ -72,15 +73,15 @@ public final class Workload {
     }
 
     /**
-     * Seconds a record, by partition, with NaN where too few were seen. All are NaN if it has hardly anything to do. Empty
-     * if it is too early to tell, or if the work is done elsewhere.
+     * Seconds a record, by partition, with NaN where too few were seen. All are NaN if it has hardly anything to do.
+     * Empty if it is too early to tell, or if the work is done elsewhere.
      */
     public double[] costs(List<TopicPartition> partitions) {
         double worked = sum(slices, Slice::worked);
         if (!warm || worked < sum(slices, Slice::blocked)) {
             return new double[0];
         }
-        if (worked <= TELLING_SHARE * sum(slices, Slice::length)) {
+        if (worked <= LEAST_MEASURABLE_SHARE * sum(slices, Slice::length)) {
             return partitions.stream().mapToDouble(partition -> Double.NaN).toArray();
         }
         double shared = fit().nanosPerBatch() / fullBatch;
@@ -95,16 +96,16 @@ public final class Workload {
     }
 
     /** The batches that took longer than this, stalls aside, with the longest first. */
-    public List<Timed> batchesOver(double seconds) {
+    public List<TimedBatch> batchesOver(double seconds) {
         if (slices.stream()
                 .flatMap(slice -> slice.sample().stream())
                 .noneMatch(batch -> batch.nanos() > seconds * 1e9)) {
             return List.of();
         }
         return batches().stream()
-                .map(batch -> new Timed(batch.nanos() / 1e9, batch.nanosPerRecord() / 1e9))
+                .map(batch -> new TimedBatch(batch.nanos() / 1e9, batch.nanosPerRecord() / 1e9))
                 .filter(timed -> timed.seconds > seconds)
-                .sorted(Comparator.comparingDouble(Timed::seconds).reversed())
+                .sorted(Comparator.comparingDouble(TimedBatch::seconds).reversed())
                 .toList();
     }
 
@@ -115,7 +116,9 @@ public final class Workload {
         return batches;
     }
 
-    /** One window has too few batches to tell partitions apart, so earlier ones count too unless the pace has changed. */
+    /**
+     * One window has too few batches to tell partitions apart, so earlier ones count too unless the pace has changed.
+     */
     private synchronized CostFit fit() {
         if (fit == null) {
             List<Batch> before = Stalls.without(earlier, all());

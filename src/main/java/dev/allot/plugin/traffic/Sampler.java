@@ -24,10 +24,11 @@ import org.apache.kafka.common.errors.UnknownTopicIdException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the ends of the {@link WantedTopics} for a broker's assignor, which may not wait for I/O.
+ * Watches the log ends of the {@link WantedTopics} for a broker's assignor, which runs on the coordinator's thread and
+ * must not wait for I/O.
  *
- * <p>A broker makes a new assignor whenever it reads its settings, and closes none. So they share a sampler, whose thread
- * ends once none of them is left.
+ * <p>Kafka's {@code GroupCoordinatorConfig} makes new assignors each time it is built, and closes none. So they share a
+ * sampler. Its thread holds it only weakly, and ends once the last assignor has been garbage-collected.
  */
 public final class Sampler {
     static final Duration LIMIT = Duration.ofSeconds(10);
@@ -53,7 +54,7 @@ public final class Sampler {
             WeakReference<Sampler> reference = new WeakReference<>(sampler);
             RUNNING.put(key, reference);
             Thread thread =
-                    new Thread(new Loop(reference, sampler.growths, sampler.wanted, client, window), "allot-sampler");
+                    new Thread(new SamplerLoop(reference, sampler.growths, sampler.wanted, client, window), "allot-sampler");
             thread.setDaemon(true);
             thread.start();
         }
@@ -67,7 +68,7 @@ public final class Sampler {
         return growth == null ? null : growth.rates();
     }
 
-    private static final class Loop implements Runnable {
+    private static final class SamplerLoop implements Runnable {
         private final WeakReference<Sampler> sampler;
         private final Map<Uuid, Growth> growths;
         private final WantedTopics wanted;
@@ -75,7 +76,7 @@ public final class Sampler {
         private final Duration window;
         private int failures;
 
-        Loop(
+        SamplerLoop(
                 WeakReference<Sampler> sampler,
                 Map<Uuid, Growth> growths,
                 WantedTopics wanted,
@@ -114,7 +115,7 @@ public final class Sampler {
         private void sampleWhileNeeded() throws ExecutionException, InterruptedException {
             Admin admin = Admin.create(client);
             try {
-                // A millisecond for each partition keeps it light on a large cluster.
+                // It pauses a millisecond for each partition that it read, to stay light on a large cluster.
                 while (pause(sample(admin))) {
                     failures = 0;
                 }
@@ -123,7 +124,9 @@ public final class Sampler {
             }
         }
 
-        /** For a tenth of the window at least, and a window at most. Tells whether to go on. */
+        /**
+         * Sleeps for a tenth of the window at least, and a window at most. Returns whether the sampler is still in use.
+         */
         private boolean pause(long millis) throws InterruptedException {
             Thread.sleep(Math.max(window.toMillis() / 10, Math.min(window.toMillis(), millis)));
             return !sampler.refersTo(null);

@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 
-/** The sampler's client settings: those with which brokers reach this one, unless {@code allot.sampler.*} gives others. */
+/**
+ * The sampler's client settings: those with which brokers reach this one, unless {@code allot.sampler.*} gives others.
+ */
 final class SamplerClient {
     private static final String BOOTSTRAP = "bootstrap.servers";
 
@@ -57,7 +59,9 @@ final class SamplerClient {
         return client;
     }
 
-    /** A broker advertises a listener without a host under the machine's name. */
+    /**
+     * A broker advertises a listener without a host under the machine's canonical name, so the client uses that too.
+     */
     private static String withHost(String address) {
         try {
             return address.startsWith(":") ? InetAddress.getLocalHost().getCanonicalHostName() + address : address;

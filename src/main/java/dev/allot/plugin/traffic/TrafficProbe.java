@@ -32,7 +32,8 @@ public final class TrafficProbe implements TrafficSource {
     private final Duration limit;
 
     public TrafficProbe(ConsumerSettings consumer) {
-        // The leader sends no heartbeat while it assigns.
+        // The leader sends no heartbeat while it assigns, because Kafka's AbstractCoordinator holds the lock that the
+        // heartbeat thread needs.
         Duration third = consumer.session().dividedBy(3);
         limit = third.compareTo(LONGEST) < 0 ? third : LONGEST;
         client = consumer.forAdmin("-allot", limit);
@@ -95,7 +96,10 @@ public final class TrafficProbe implements TrafficSource {
                 stretch);
     }
 
-    /** It can do without: the newest timestamp needs Kafka 3.0 (KIP-734), and a lookup on a tiered topic can be slow. */
+    /**
+     * Empty if the brokers do not answer, since the probe can do without. The newest timestamp needs Kafka 3.0
+     * (KIP-734), and a lookup on a tiered topic (KIP-405) can be slow.
+     */
     private Offsets lookUp(Admin admin, Offsets ends, OffsetSpec which) throws InterruptedException {
         try {
             return Offsets.read(admin, ends.found().keySet(), which, limit.dividedBy(8));

@@ -50,7 +50,7 @@ final class ClassicRebalance {
 
     Assignment settle() {
         List<List<TopicPartition>> before = byMember(group.ownership()::owner);
-        consumers.become(group.members(), before);
+        consumers.updateMembers(group.members(), before);
         if (group.memberCount() == 0) {
             return new Assignment(group);
         }
@@ -84,7 +84,10 @@ final class ClassicRebalance {
                 .toArray();
     }
 
-    /** Kafka's check, from which it exempts its own cooperative assignor by name. */
+    /**
+     * The check of {@code ConsumerCoordinator.validateCooperativeAssignment} (KIP-429). Kafka exempts its own
+     * cooperative assignor from it, by name.
+     */
     private void checkHeldBack(int[] revoked, Assignment given) {
         for (int partition : revoked) {
             if (given.memberOf(partition) != NOBODY) {
@@ -112,7 +115,7 @@ final class ClassicRebalance {
         return new Cluster("allot", brokers.values(), partitions, Set.of(), Set.of());
     }
 
-    /** A replica whose rack is unknown looks as one on a broker that is down does. */
+    /** A replica whose rack is unknown is an empty node, as Kafka shows one whose broker is down (KAFKA-20778). */
     private static Node[] replicas(List<@Nullable String> racks, Function<@Nullable String, Node> brokerIn) {
         return racks.isEmpty()
                 ? new Node[] {Node.noNode()}

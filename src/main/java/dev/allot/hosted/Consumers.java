@@ -20,7 +20,10 @@ import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor.Subscription;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** A group's consumers. Each has an instance of the assignor for as long as it is a member, and so a memory. */
+/**
+ * A group's consumers. Each keeps one instance of the assignor for as long as it is a member, so that the assignor can
+ * remember earlier rebalances.
+ */
 final class Consumers {
     private static final class HostedConsumer {
         final Member member;
@@ -53,8 +56,11 @@ final class Consumers {
         this.maker = maker;
     }
 
-    /** One that holds partitions when it is first seen is told of them, as by an earlier rebalance with no user data. */
-    void become(List<Member> members, List<List<TopicPartition>> held) {
+    /**
+     * Drops the consumers that have left, and adds the new ones. A new one that already holds partitions is told of
+     * them, as if by an earlier rebalance with no user data.
+     */
+    void updateMembers(List<Member> members, List<List<TopicPartition>> held) {
         consumers.keySet().retainAll(members.stream().map(Member::id).collect(Collectors.toSet()));
         for (int index = 0; index < members.size(); index++) {
             Member member = members.get(index);

@@ -30,7 +30,7 @@ public final class HostedStrategy implements Strategy {
     private final Protocol protocol;
     private final Class<?> type;
     private final Semaphore threads;
-    private final Duration patience;
+    private final Duration admissionWait;
     private final Supplier<Consumers> consumers;
 
     HostedStrategy(String name, Supplier<ConsumerPartitionAssignor> maker, Limits limits) {
@@ -41,7 +41,7 @@ public final class HostedStrategy implements Strategy {
                 : Protocol.EAGER;
         type = sample.getClass();
         threads = new Semaphore(limits.assignorThreads());
-        patience = limits.admissionWait();
+        admissionWait = limits.admissionWait();
         consumers = () -> new Consumers(maker);
     }
 
@@ -50,7 +50,7 @@ public final class HostedStrategy implements Strategy {
         protocol = shared.protocol;
         type = shared.type;
         threads = shared.threads;
-        patience = shared.patience;
+        admissionWait = shared.admissionWait;
         consumers = () -> kept;
     }
 
@@ -110,7 +110,7 @@ public final class HostedStrategy implements Strategy {
     }
 
     private void start(Runnable task) throws InterruptedException {
-        if (!threads.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+        if (!threads.tryAcquire(admissionWait.toNanos(), TimeUnit.NANOSECONDS)) {
             throw Reason.BUSY.refusal(
                     "All threads of the %s strategy are taken, perhaps by calls that never return (allot.limits.assignor-threads)."
                             .formatted(name));

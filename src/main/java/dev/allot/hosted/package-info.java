@@ -1,3 +1,4 @@
+/** Runs other people's Kafka assignors as strategies, by playing the classic group protocol around them. */
 @NullMarked
 package dev.allot.hosted;
 

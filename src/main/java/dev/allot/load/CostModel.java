@@ -11,10 +11,15 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
- * Tells costly records from slow members. What a record takes at its owner is the partition's cost ÷ the member's speed.
- * A member is taken to be as fast as its capacity says, unless its partitions agree that it is not. The rest is put down
- * to the partitions. So present loads always come out as they were measured, and a wrong guess shows, and is mended,
- * once a partition has moved. An instance follows one group through its rebalances.
+ * Tells costly records from slow members. What a record takes at its owner is the partition's cost ÷ the member's
+ * speed. A member is taken to be as fast as its capacity says, unless its partitions agree that it is not. The rest is
+ * put down to the partitions.
+ *
+ * <p>Say that a record usually takes 1 ms. If a member measures 3 ms in all four of its partitions, it is three times
+ * as slow. If it measures 1, 1, 1 and 3 ms, the last partition is costly. Either way its present load comes out as it
+ * was measured. A wrong guess shows once a partition has moved, and is then corrected.
+ *
+ * <p>An instance follows one group through its rebalances.
  */
 public final class CostModel {
     /** A smaller difference in speed is taken for noise. */
@@ -41,8 +46,8 @@ public final class CostModel {
         factors.keySet().retainAll(group.indexById().keySet());
         costs.keySet().removeIf(partition -> group.topics().indexOf(partition.topic) == Topics.UNKNOWN);
         List<Map<Partition, Double>> reports = reports(group, measured);
-        Typical typical = new Typical(reports);
-        // Where all records got dearer, nobody got slower.
+        TypicalCosts typical = new TypicalCosts(reports);
+        // The factor by which costs in general have changed. If all records take longer, no member has become slower.
         double drift = median(reports.stream()
                 .flatMap(report -> report.entrySet().stream())
                 .filter(seen -> costs.containsKey(seen.getKey()))
@@ -55,7 +60,8 @@ public final class CostModel {
                             / seen.getValue())
                     .sorted()
                     .toArray();
-            // With one partition there is no telling, and a guess could chase that partition round the group.
+            // With one partition, a slow member and a costly partition look the same. A wrong guess could chase that
+            // partition round the group.
             if (evidence.length > 1) {
                 factors.put(group.members().get(member).id(), factor(evidence));
             }
@@ -78,7 +84,7 @@ public final class CostModel {
      * its time that it needs. It must {@link #knowsCosts() know some costs}.
      */
     public Group weigh(Group group, double[] rates) {
-        Typical typical = new Typical(List.of(costs));
+        TypicalCosts typical = new TypicalCosts(List.of(costs));
         double[] weights = new double[rates.length];
         Arrays.setAll(weights, index -> {
             Partition partition = Partition.of(group.topics(), index);
@@ -94,7 +100,10 @@ public final class CostModel {
         return factors.getOrDefault(member.id(), 1.0);
     }
 
-    /** From what each partition suggests, ascending. A few may dissent. */
+    /**
+     * A member's speed factor, from the factors that its partitions suggest, in ascending order. It is their median if
+     * all but about one in six differ from 1 in the same direction. Otherwise it is 1.
+     */
     private static double factor(double[] evidence) {
         int dissent = (evidence.length - 1) / 6;
         boolean agreed = evidence[dissent] > LEAST_FACTOR || evidence[evidence.length - 1 - dissent] < 1 / LEAST_FACTOR;
@@ -124,11 +133,11 @@ public final class CostModel {
     }
 
     /** The median cost in each topic, or else in all. */
-    private static final class Typical {
+    private static final class TypicalCosts {
         private final Map<String, Double> byTopic = new HashMap<>();
         private final double overall;
 
-        Typical(List<Map<Partition, Double>> known) {
+        TypicalCosts(List<Map<Partition, Double>> known) {
             Map<String, DoubleStream.Builder> values = new HashMap<>();
             known.forEach(some -> some.forEach(
                     (partition, cost) -> values.computeIfAbsent(partition.topic, name -> DoubleStream.builder())

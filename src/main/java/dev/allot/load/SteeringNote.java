@@ -20,18 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the service tells the broker's assignor. Under KIP-848 a member has no user data, so the note travels as the
- * {@code client.rack} of a member that reads nothing. It has the moves to make now, and what has been learnt about the
- * group, for the rebalances that follow.
+ * {@code client.rack} of a steering member, which reads nothing. It has the moves to make now, and what has been learnt
+ * about the group, for the rebalances that follow.
  *
- * @param madeAt of two notes in one group, the later counts
+ * @param madeAt when it was made. Of two new notes in one group, the later counts.
  * @param members the sum of the {@link #key keys} of the members that the moves are meant for
- * @param costs what a record costs beside the usual one, where that is not 1
- * @param speeds by a member's key: its speed beside the usual one, where that is not 1
+ * @param costs by partition: a record's cost as a multiple of the usual one, where that is not 1
+ * @param speeds by a member's key: its speed as a multiple of the usual one, where that is not 1
  */
 public record SteeringNote(
         long madeAt, long members, List<NotedMove> moves, Map<PartitionId, Float> costs, Map<Long, Float> speeds) {
 
-    /** The visiting member's client id, by which imports know it. */
+    /** The steering member's client id, by which imports know it. */
     public static final String CLIENT_ID = "allot-steering";
 
     public static final int MOST_MOVES = 200;
@@ -49,7 +49,7 @@ public record SteeringNote(
 
     public record NotedMove(PartitionId partition, long from, long to) {}
 
-    /** A static member keeps its key when it restarts. */
+    /** A static member keeps its key when it restarts with a new member id (KIP-345). */
     public static long key(String memberId, @Nullable String instanceId) {
         return UUID.nameUUIDFromBytes(requireNonNullElse(instanceId, memberId).getBytes(StandardCharsets.UTF_8))
                 .getMostSignificantBits();
@@ -77,7 +77,7 @@ public record SteeringNote(
                 .putInt(partition.number);
     }
 
-    /** It writes how many there are. */
+    /** Picks the factors to send, and writes their count. */
     private static <K> List<Map.Entry<K, Float>> furthestFromOne(Map<K, Float> factors, int most, ByteBuffer out) {
         out.putShort((short) Math.min(most, factors.size()));
         return factors.entrySet().stream()

@@ -17,7 +17,11 @@ public final class Weights {
 
     /**
      * Records a second, from one topic's counts. Even traffic that arrives at random gives counts whose variance equals
-     * their mean. So that chance moves nothing, twice that much is taken out of their spread, after James and Stein.
+     * their mean. So that chance moves no partition, the counts are shrunk towards their mean by the share of their
+     * variance that twice this much would explain, as in the James–Stein estimator.
+     *
+     * <p>Counts of 90 and 110 have a variance of 100, and both become 100. Counts of 50 and 150 have a variance of
+     * 2,500, and become 54 and 146.
      */
     public static double[] rates(double[] counts, double seconds) {
         double mean = mean(counts);
@@ -31,8 +35,8 @@ public final class Weights {
     }
 
     /**
-     * Fresh rates, counted over so many seconds. Where one is unknown the old one stays, and where it differs from that by
-     * no more than chance the two are averaged.
+     * Merges fresh rates, counted over so many seconds, into the old ones. Where a fresh rate is unknown, the old one
+     * stays. Where the two differ by no more than chance, the result moves only a third of the way to the fresh one.
      */
     public static double[] updated(double @Nullable [] old, double[] fresh, double seconds) {
         double[] updated = fresh.clone();

@@ -24,7 +24,9 @@ import org.apache.kafka.common.TopicPartition;
  */
 public record Offsets(long nanos, Map<TopicPartition, ListOffsetsResultInfo> found) {
 
-    /** The partitions that have a leader. Asking for any other only waits until the deadline. */
+    /**
+     * The partitions that have a leader. For any other, Kafka's {@code Admin.listOffsets} retries until the deadline.
+     */
     public static List<TopicPartition> online(Collection<TopicDescription> topics) {
         return topics.stream()
                 .flatMap(topic -> topic.partitions().stream()

@@ -8,12 +8,15 @@ import org.jspecify.annotations.Nullable;
 /** The way to a group's coordinator. Tests of the control loop put a simulated one here. */
 public interface Coordinator extends AutoCloseable {
 
-    /** Allot's member in a group. */
+    /** The stay of one steering member in a group, from its joining until it leaves. */
     interface Visit {
-        /** It leaves by itself unless it is told this now and then, so that it cannot outlast a watch that is cut off. */
+        /**
+         * Renews the visit. Without this the member leaves when the lease ends, so that it cannot outlast a watch that
+         * is cut off.
+         */
         void stay();
 
-        /** Why the broker will not have it. A visit that ends for a passing fault has no such reason. */
+        /** Why the broker refused the member. Empty if the visit ended for a fault that may pass. */
         Optional<String> refusal();
 
         boolean hasJoined();
@@ -26,7 +29,10 @@ public interface Coordinator extends AutoCloseable {
     /** Why a visit would fail, as far as can be told without one. */
     Optional<String> obstacle(String groupId, Snapshot.Shape group);
 
-    /** Returns at once. The visit that it replaces ends when this one has joined, so that a classic group stays converted. */
+    /**
+     * Returns at once. The visit that it replaces ends when this one has joined, so that a classic group stays
+     * converted.
+     */
     Visit visit(String groupId, SteeringNote note, @Nullable Visit replaced);
 
     /** Ends every visit. */

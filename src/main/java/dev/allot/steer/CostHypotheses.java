@@ -12,15 +12,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Tells costly records from slow members, knowing only what members read. In each {@link ReadInterval} the member needed this
- * share of its time:
+ * Tells costly records from slow members, knowing only what members read. In each {@link ReadInterval} the member
+ * needed this share of its time:
  *
  * <pre>slowness of the member × Σ (records a second of a partition × cost of one of its records)</pre>
  *
- * That share was 1 if it was busy, and otherwise less. One such equation cannot say whether the member is slow or one of
- * its partitions is costly, so this draws many explanations that fit all the intervals, by simulated annealing. It prefers
- * those in which most members are alike, and most of a topic's partitions too. Each move then adds intervals that rule some
- * of them out. A plan is judged by how it would fare under all that are left.
+ * <p>That share was 1 if it was busy, and otherwise at most 1. Say that a busy member reads 50 records a second from
+ * each of A and B, while its peers keep up with 200. It may be slow, or A may be costly, or B. So this draws many
+ * explanations that fit all the intervals, by simulated annealing. It prefers those in which most members are alike,
+ * and most of a topic's partitions too.
+ *
+ * <p>Each move adds intervals that rule some explanations out: if A moves and its new owner falls behind, A is costly.
+ * A plan is judged by how it would fare under all that are left.
  */
 final class CostHypotheses {
     private static final int DRAWS = 24;
@@ -42,11 +45,18 @@ final class CostHypotheses {
         }
     }
 
-    /** Of the logarithm of a factor: nearly 0 for most, and spread widely for some share. */
+    /**
+     * The prior of a factor's logarithm, as a mixture of two normal distributions. Most values are usual, and lie close
+     * to 0.
+     *
+     * @param share the share of the values that are unusual
+     * @param mean the mean of the unusual ones
+     * @param spread their standard deviation
+     */
     private record Prior(double share, double mean, double spread) {
         private static final double USUAL_SPREAD = 0.06;
 
-        /** The share counts as much as so many values. */
+        /** In an update, the prior's share weighs as much as so many observed values. */
         private static final double WEIGHT = 20;
 
         double draw(SplittableRandom random) {
@@ -96,17 +106,22 @@ final class CostHypotheses {
     private final double[][] ratesOfPartition;
     private final SplittableRandom random = new SplittableRandom(1);
 
-    // The explanation in the making. The first four are logarithms.
+    // The explanation being drawn. The first four are logarithms: a partition's cost is exp(ofAll + ofTopic +
+    // ofPartition), and a member's slowness is exp(ofMember).
     private final double[] ofPartition;
     private final double[] ofMember;
     private final double[] ofTopic;
     private final double[] ofAll = new double[1];
     private final double[] costs;
     private final double[] slowness;
+    /** By interval: the sum of rate × cost over its partitions. */
     private final double[] sums;
+    /** By interval: how strongly a misfit counts at the present temperature. */
     private final double[] sharpness;
+    /** By interval: its log-likelihood. */
     private final double[] fits;
-    private double blur;
+    /** The factor by which every interval's error is widened. It falls from 12 to 1 during a draw. */
+    private double temperature;
 
     private CostHypotheses(Snapshot.Shape shape, List<ReadInterval> intervals, List<String> readers) {
         this.intervals = intervals;
@@ -184,8 +199,8 @@ final class CostHypotheses {
             Cancellation.check();
             // The intervals count for little at first, so that the search can pass between explanations that are far
             // apart.
-            blur = Math.pow(12, Math.max(0, 1 - 1.3 * sweep / sweeps));
-            Arrays.setAll(sharpness, at -> 2 / (blur * intervals.get(at).error()));
+            temperature = Math.pow(12, Math.max(0, 1 - 1.3 * sweep / sweeps));
+            Arrays.setAll(sharpness, at -> 2 / (temperature * intervals.get(at).error()));
             refitAll();
             sweep();
         }
@@ -197,7 +212,7 @@ final class CostHypotheses {
         for (int at = 0; at < ofPartition.length; at++) {
             int partition = at;
             vary(ofPartition, at, ofCosts, () -> reprice(partition));
-            trade(at);
+            trySwap(at);
         }
         for (int at = 0; at < ofMember.length; at++) {
             int member = at;
@@ -212,7 +227,7 @@ final class CostHypotheses {
                     () -> Arrays.stream(own).mapToDouble(this::reprice).sum());
         }
         double level = ofAll[0];
-        ofAll[0] += random.nextGaussian(0, 0.03 * blur);
+        ofAll[0] += random.nextGaussian(0, 0.03 * temperature);
         keepOrUndo(0, this::refitAll, () -> ofAll[0] = level);
     }
 
@@ -225,7 +240,7 @@ final class CostHypotheses {
     }
 
     /** Of two partitions that one member read, it may be the other that is costly. */
-    private void trade(int one) {
+    private void trySwap(int one) {
         int[] own = intervalsOfPartition[one];
         if (own.length > 0) {
             int[] beside = intervals.get(own[random.nextInt(own.length)]).partitions();
@@ -242,7 +257,7 @@ final class CostHypotheses {
         }
     }
 
-    /** The rule of Metropolis: a change that fits worse is kept only now and then. */
+    /** The Metropolis rule: a change that fits better is kept, and one that fits worse only now and then. */
     private void keepOrUndo(double priorGain, DoubleSupplier refit, Runnable undo) {
         if (Math.log(random.nextDouble()) > priorGain + refit.getAsDouble()) {
             undo.run();
@@ -277,7 +292,10 @@ final class CostHypotheses {
         return gain;
     }
 
-    /** A large error weighs in proportion, not squared, so that an interval from before a change of costs can be outvoted. */
+    /**
+     * A large error weighs in proportion, not squared, so that an interval from before a change of costs can be
+     * outvoted.
+     */
     private double refit(int at) {
         double load = slowness[readerOf[at]] * sums[at];
         double off = load > 1 || wasBusy[at] ? (load - 1) * sharpness[at] / (load + 1) : 0;

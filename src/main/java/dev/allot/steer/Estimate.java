@@ -53,7 +53,11 @@ record Estimate(Snapshot.Shape shape, double[] rates, List<Explanation> explanat
         return Arrays.stream(loads(owners)).max().orElseThrow();
     }
 
-    /** How bad an assignment is. Each member adds more for each further bit of load, the fuller it is. */
+    /**
+     * How bad an assignment is: a penalty for each member's load, summed, and averaged over the explanations. The
+     * penalty starts at {@link #TIGHT}, and grows steeper at {@link #NEARLY_FULL} and again at 1. In a group with room,
+     * a member at 0.85 adds 0.05, and one at 1.1 adds about 0.6.
+     */
     double strain(int[] owners) {
         double tight =
                 Math.max(TIGHT, 1.05 * Arrays.stream(loads(owners())).average().orElseThrow());

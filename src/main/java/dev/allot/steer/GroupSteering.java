@@ -35,7 +35,7 @@ public final class GroupSteering implements AutoCloseable {
     private final String historyId;
     private final boolean isListed;
     private final String holder = UUID.randomUUID().toString();
-    private final StepAnalyzer analyst;
+    private final StepAnalyzer analyzer;
     private final StepBackoff backoff;
     private final StepDelivery delivery;
     private final Deque<SteeringStep> steps = new ArrayDeque<>();
@@ -55,7 +55,7 @@ public final class GroupSteering implements AutoCloseable {
         this.groupId = groupId;
         historyId = cluster.historyId(groupId);
         isListed = cluster.rules().lists(groupId);
-        analyst = new StepAnalyzer(
+        analyzer = new StepAnalyzer(
                 cluster.window(),
                 new Proposer(
                         cluster.assigner(),
@@ -93,7 +93,7 @@ public final class GroupSteering implements AutoCloseable {
                     ? Steering.NOT_LISTED
                     : state(Steering.OFF, Steering.NOT_LISTED.reason() + " " + opinion.reason(), opinion.step());
         } catch (Refusal refusal) {
-            // Its member is not told to stay, so it leaves when the lease would end.
+            // The visit is not renewed, so the steering member leaves when the lease would end.
             String why = refusal.reason == Reason.HISTORY_UNAVAILABLE ? "History cannot be reached." : refusal.detail();
             return isListed
                     ? state(isPaused ? Steering.PAUSED : Steering.ACT, "It holds still. " + why, null)
@@ -103,13 +103,16 @@ public final class GroupSteering implements AutoCloseable {
 
     private Opinion preview(GroupReadings group) {
         previewed =
-                cluster.previews().ifThereIsTime(() -> analyst.of(group, false)).orElse(previewed);
+                cluster.previews().ifThereIsTime(() -> analyzer.of(group, false)).orElse(previewed);
         return previewed.estimate() == null
                         || previewed.estimate().shape().equals(group.latest().shape())
                 ? previewed
                 : StepAnalyzer.KEEPS_UP;
     }
 
+    /**
+     * Takes or renews the lease, and learns whether the group is paused. A claim for a millisecond gives the lease up.
+     */
     private Leases.Grant claim(Duration time) {
         Leases.Grant grant = cluster.leases().claim(historyId, holder, time);
         if (isPaused && grant != Leases.Grant.PAUSED) {
@@ -143,7 +146,7 @@ public final class GroupSteering implements AutoCloseable {
         if (group.membersChanged() || now.millis() - madeAt > 2 * cluster.window()) {
             unmeasured = null;
         }
-        Opinion opinion = analyst.of(group, unmeasured != null);
+        Opinion opinion = analyzer.of(group, unmeasured != null);
         measure(opinion, now.millis());
         long wait = backoff.waitLeft(now.millis());
         if (opinion.step() == null) {
@@ -174,7 +177,7 @@ public final class GroupSteering implements AutoCloseable {
     }
 
     /** Only a step that the broker has made goes into history. */
-    private void ended(StepDelivery.Result result) {
+    private void ended(StepDelivery.StepResult result) {
         Long generation = null;
         if (result.isMade()) {
             try {

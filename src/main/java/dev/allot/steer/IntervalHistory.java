@@ -9,15 +9,16 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Remembers a group's intervals from step to step, so that each move adds to what is known of it. */
 final class IntervalHistory {
-    private static final int MOST_ROUNDS = 20;
+    private static final int MOST_PERIODS = 20;
 
     /** An interval's error doubles in so many windows, since speeds and costs change. */
-    private static final int FADES = 60;
+    private static final int FADE_WINDOWS = 60;
 
+    /** A time in which no partition changed its owner. */
     private record OwnershipPeriod(long from, long to, Snapshot.Shape shape, List<ReadInterval> intervals) {}
 
     private final long window;
-    private final Deque<OwnershipPeriod> rounds = new ArrayDeque<>();
+    private final Deque<OwnershipPeriod> periods = new ArrayDeque<>();
     private List<TopicPartition> partitions = List.of();
 
     IntervalHistory(long window) {
@@ -29,28 +30,28 @@ final class IntervalHistory {
         Snapshot last = settled.get(settled.size() - 1);
         if (!partitions.equals(last.shape().partitions())) {
             partitions = last.shape().partitions();
-            rounds.clear();
+            periods.clear();
         }
         long from = settled.get(0).millis();
-        // The same readings must not count twice, so a round that they mostly cover gives way.
-        if (!rounds.isEmpty() && from < (rounds.getLast().from + rounds.getLast().to) / 2) {
-            from = rounds.removeLast().from;
+        // The same readings must not count twice, so they replace a period that they mostly cover.
+        if (!periods.isEmpty() && from < (periods.getLast().from + periods.getLast().to) / 2) {
+            from = periods.removeLast().from;
         }
         // A long time without a step must not push out what the steps before it showed.
-        List<OwnershipPeriod> alike = rounds.stream()
-                .filter(round -> round.shape.equals(last.shape()))
+        List<OwnershipPeriod> alike = periods.stream()
+                .filter(period -> period.shape.equals(last.shape()))
                 .toList();
         if (alike.size() > 2) {
-            rounds.remove(alike.get(1));
+            periods.remove(alike.get(1));
         }
-        rounds.addLast(new OwnershipPeriod(from, last.millis(), last.shape(), intervals.all));
-        rounds.removeIf(round -> last.millis() - round.to > 3 * FADES * window);
-        if (rounds.size() > MOST_ROUNDS) {
-            rounds.removeFirst();
+        periods.addLast(new OwnershipPeriod(from, last.millis(), last.shape(), intervals.all));
+        periods.removeIf(period -> last.millis() - period.to > 3 * FADE_WINDOWS * window);
+        if (periods.size() > MOST_PERIODS) {
+            periods.removeFirst();
         }
-        List<ReadInterval> all = rounds.stream()
-                .flatMap(round -> round.intervals.stream()
-                        .map(interval -> interval.blurred(1 + (last.millis() - round.to) / (double) (FADES * window))))
+        List<ReadInterval> all = periods.stream()
+                .flatMap(period -> period.intervals.stream()
+                        .map(interval -> interval.withErrorTimes(1 + (last.millis() - period.to) / (double) (FADE_WINDOWS * window))))
                 .toList();
         return all.stream().anyMatch(ReadInterval::wasBusy)
                 ? Optional.of(new Estimate(last.shape(), intervals.rates, CostHypotheses.of(last.shape(), all)))

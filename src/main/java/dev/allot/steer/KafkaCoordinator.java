@@ -82,8 +82,9 @@ final class KafkaCoordinator implements Coordinator {
     }
 
     /**
-     * A KIP-848 group that shows our assignor has it, whatever may be read. A classic group is converted only if the broker
-     * will convert it back.
+     * Checks the settings of the group's coordinator. If Allot may not read them, a KIP-848 group passes, since it
+     * already runs our assignor. A classic group passes only if the broker is known to convert it both ways (KIP-848's
+     * {@code group.consumer.migration.policy}).
      */
     private static Optional<String> ofBroker(Admin admin, Snapshot.Shape group)
             throws ExecutionException, InterruptedException {

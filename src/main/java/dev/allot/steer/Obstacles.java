@@ -19,7 +19,11 @@ final class Obstacles {
 
     private Obstacles() {}
 
-    /** The assignor is the one that the group's own members run, or null if that has not been seen. */
+    /**
+     * What in the group's setup rules steering out.
+     *
+     * @param classicAssignor the one that the group's classic members run, or null if that has not been seen
+     */
     static Optional<String> ofSetup(Snapshot.Shape group, boolean convertsClassic, @Nullable String classicAssignor) {
         if (group.protocol() != GroupType.CLASSIC && !group.assignor().equals(Assignor.ALLOT_WEIGHTED.label)) {
             return Optional.of(
@@ -50,7 +54,10 @@ final class Obstacles {
                 : Optional.empty();
     }
 
-    /** Moving a partition does not cure these, and would hide them or restart their retries. */
+    /**
+     * Whether some partition is unowned, offline, stuck, or gets records with no sign of being read. A move cures none
+     * of these, and would hide them or restart their retries.
+     */
     static boolean isHeldUp(Snapshot now, Evidence evidence) {
         return now.shape().owners().contains(-1)
                 || evidence.partitions()

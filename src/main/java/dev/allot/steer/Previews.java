@@ -3,7 +3,10 @@ package dev.allot.steer;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Keeps the steps that are only shown to a fifth of a cluster's time, so that an incident in many groups delays no reading. */
+/**
+ * Limits the search for steps that are only shown, and not made, to a fifth of the cluster thread's time. So an
+ * incident in many groups at once delays no reading.
+ */
 public final class Previews {
     private static final long SAVED_NANOS = 5_000_000_000L;
 

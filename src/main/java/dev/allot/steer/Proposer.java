@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the use case of /assignments for steps of several sizes, and picks the one that promises the most. */
 record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
-    /** A step must take away so much strain. */
+    /** A step must lower the {@link Estimate#strain strain} by this much, beyond the cost of its moves. */
     private static final double LEAST_GAIN = 0.015;
 
-    /** Each move must be worth so much. */
-    private static final double MOVE = 0.005;
+    /** What one move costs, as strain. */
+    private static final double MOVE_COST = 0.005;
 
     /** A partition without any weight would be shared out by count, and so be moved for nothing. */
     private static final double LEAST_WEIGHT = 1e-6;
@@ -43,7 +43,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
             return Optional.empty();
         }
         ToDoubleFunction<Proposal> burden =
-                step -> estimate.strain(step.owners()) + MOVE * step.moves().size();
+                step -> estimate.strain(step.owners()) + MOVE_COST * step.moves().size();
         double present = estimate.strain(estimate.owners());
         return IntStream.concat(
                         IntStream.iterate(1, moves -> moves < maxMoves, moves -> 2 * moves), IntStream.of(maxMoves))

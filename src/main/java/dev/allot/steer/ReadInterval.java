@@ -1,7 +1,8 @@
 package dev.allot.steer;
 
 /**
- * What one member read over some time. If it had a backlog throughout, that took all of its time, and otherwise no more.
+ * What one member read over some time. If it had a backlog throughout, that took all of its time, and otherwise no
+ * more.
  *
  * @param member its id
  * @param partitions indexes into the group's partitions
@@ -10,7 +11,7 @@ package dev.allot.steer;
  */
 record ReadInterval(String member, int[] partitions, double[] rates, boolean wasBusy, double error) {
 
-    ReadInterval blurred(double factor) {
+    ReadInterval withErrorTimes(double factor) {
         return new ReadInterval(member, partitions, rates, wasBusy, error * factor);
     }
 }

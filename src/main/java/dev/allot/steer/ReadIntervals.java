@@ -8,12 +8,16 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Finds each member's {@link ReadInterval}s in snapshots that have the same owners, and the traffic that it has to read. */
+/**
+ * Finds each member's {@link ReadInterval}s in snapshots that have the same owners, and the traffic that it has to
+ * read.
+ */
 final class ReadIntervals {
     /** Whatever the timing, a member's speed varies by this share. */
     private static final double LEAST_ERROR = 0.02;
 
     private static final int MOST_PARTS = 4;
+    /** So many waiting records are no backlog. */
     private static final int FEW = 50;
 
     final List<ReadInterval> all = new ArrayList<>();
@@ -29,6 +33,7 @@ final class ReadIntervals {
 
     private final List<Snapshot> snapshots;
     private final Snapshot last;
+    /** The mean time between two snapshots, in milliseconds. */
     private final double gap;
 
     /** A backlog counts once it has lasted for so many milliseconds. */
@@ -64,7 +69,10 @@ final class ReadIntervals {
         rates = since == 0 ? overall : Snapshot.arrivalRates(Snapshot.before(snapshots, since), last);
     }
 
-    /** From the last snapshot at which the member had no more waiting than arrives between two, or else from the first. */
+    /**
+     * The snapshots since the member last was caught up, or all of them if it never was. It is caught up when little
+     * more waits than arrives between two snapshots.
+     */
     private List<Snapshot> sinceCaughtUp(int[] held) {
         int at = snapshots.size() - 1;
         while (at > 0 && !isCaughtUp(held, snapshots.get(at))) {

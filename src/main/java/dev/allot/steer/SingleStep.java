@@ -30,7 +30,7 @@ public final class SingleStep implements AutoCloseable {
 
     private static final String CHANGED = "The group changed before the moves were made. Try again when it is stable.";
     private static final long PAUSE_MILLIS = 1000;
-    private static final Duration PATIENCE = Duration.ofMinutes(6);
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(6);
 
     /** What the sample shows, and the moves that follow from it. */
     public record StepPlan(String reason, List<SteeringMove> moves) {}
@@ -52,7 +52,7 @@ public final class SingleStep implements AutoCloseable {
                 new SteeringRules(null, false, maxMoves),
                 new MemoryLeases(),
                 assigner,
-                PATIENCE.toMillis(),
+                TIME_LIMIT.toMillis(),
                 limits.clusterTimeout());
         delivery = new StepDelivery(steering, groupId);
         proposer = new Proposer(assigner, null, maxMoves);
@@ -132,9 +132,9 @@ public final class SingleStep implements AutoCloseable {
             }
             delivery.send(step, first);
             for (Snapshot now = first;
-                    now.millis() - first.millis() < PATIENCE.toMillis();
+                    now.millis() - first.millis() < TIME_LIMIT.toMillis();
                     now = KafkaCluster.snapshot(reader, groupId)) {
-                Optional<StepDelivery.Result> result = delivery.follow(now);
+                Optional<StepDelivery.StepResult> result = delivery.follow(now);
                 if (result.isPresent()) {
                     return result.get().isMade() ? "" : delivery.obstacle(now).orElse(CHANGED);
                 }

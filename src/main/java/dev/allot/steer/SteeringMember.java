@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A member that brings a note to the broker's assignor. Its joining and its leaving each make the broker assign. It
- * subscribes to a topic that does not exist, so it gets no partition, and it never commits.
+ * A member that brings a note to the broker's assignor. Under KIP-848 its joining and its leaving each make the broker
+ * compute a new target. It subscribes to a topic that does not exist, so it gets no partition, and it never commits.
  */
 final class SteeringMember extends Thread implements Coordinator.Visit {
     static final String TOPIC = "__allot_steering";
@@ -49,7 +49,8 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
         this.replaced = replaced;
         leaveAt = System.nanoTime() + lease.toNanos();
         properties = cluster.properties();
-        // The cluster's properties may come from a consumer's file, and these would fence one or be refused.
+        // The cluster's properties may come from a consumer's file. Its instance id would clash with that consumer's
+        // (KIP-345), and Kafka's ConsumerConfig refuses the classic protocol's settings under KIP-848.
         Stream.of(
                         "group.instance.id",
                         "partition.assignment.strategy",
@@ -121,6 +122,7 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
         } else if (causedBy.test(AuthorizationException.class)) {
             return Obstacles.NO_ACCESS;
         } else if (causedBy.test(GroupIdNotFoundException.class)) {
+            // This is how GroupMetadataManager.validateOnlineUpgrade refuses, though the group exists.
             return "The broker refuses to convert this classic group. It does so if the assignment carries user data, as that of librdkafka's cooperative-sticky can, or if group.consumer.migration.policy forbids it.";
         } else if (causedBy.test(UnsupportedVersionException.class)) {
             return "The brokers do not support KIP-848. Steering needs Kafka 4.0 or later.";

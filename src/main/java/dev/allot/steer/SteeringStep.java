@@ -5,11 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step. A load is the share of its time that the busiest member needs, as far as offsets show it. Above 1 it falls behind.
+ * One step. A load is the share of its time that the busiest member needs, as far as offsets show it. Above 1 it falls
+ * behind.
  *
  * @param at When it began.
- * @param outcome `under-way`, then `made`, and once it has been measured `helped` or `did-not-help`. Otherwise `refused` or
- *     `ignored` by the broker, or `overtaken` by a change of the group.
+ * @param outcome `under-way`, then `made`, and once it has been measured `helped` or `did-not-help`. Otherwise
+ *     `refused` or `ignored` by the broker, or `overtaken` by a change of the group.
  * @param moves What it moves.
  * @param peakBefore The load before it.
  * @param peakExpected The load that it was meant to give.

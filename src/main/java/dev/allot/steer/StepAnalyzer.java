@@ -33,7 +33,7 @@ final class StepAnalyzer {
     static final Opinion KEEPS_UP = Opinion.hold("No member is falling behind.");
 
     private final long window;
-    private final IntervalHistory learner;
+    private final IntervalHistory history;
     private final Proposer proposer;
 
     private record LagAt(long at, long lag) {}
@@ -47,10 +47,15 @@ final class StepAnalyzer {
     StepAnalyzer(long window, Proposer proposer) {
         this.window = window;
         this.proposer = proposer;
-        learner = new IntervalHistory(window);
+        history = new IntervalHistory(window);
     }
 
-    /** To measure is to make an estimate even if no member is behind, as is due after a step. A step may then finish what that one began. */
+    /**
+     * Judges the latest readings.
+     *
+     * @param measure whether a step has just been made. Then it makes an estimate even if no member is behind, and may
+     *     propose another step to finish what that one began.
+     */
     Opinion of(GroupReadings group, boolean measure) {
         Snapshot now = group.latest();
         if (now.shape().rebalancing() || group.membersChanged()) {
@@ -82,7 +87,7 @@ final class StepAnalyzer {
             return last;
         }
         lastAt = now.millis();
-        last = learner.learn(group.settled(), intervals)
+        last = history.learn(group.settled(), intervals)
                 .map(estimate -> judge(estimate, intervals.behind, measure, group))
                 .orElse(KEEPS_UP);
         return last;

@@ -1,6 +1,10 @@
 package dev.allot.steer;
 
-/** Slows steering down when its steps do not help. Some must fail, since a move is also how costs are found out. */
+/**
+ * Slows steering down when its steps do not help. Some steps must fail, since moving a partition is also how its cost
+ * is found out. So the first five failures cost nothing. The sixth starts a wait of 2 windows, and each further one
+ * doubles that, up to 64.
+ */
 final class StepBackoff {
     private static final int TRIES = 6;
     private static final int MOST_DOUBLINGS = 6;

@@ -11,24 +11,28 @@ import org.apache.kafka.common.GroupType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets steps to one group's coordinator, and sees what becomes of them. In a KIP-848 group its member leaves after each
- * step. In a classic group it stays, because the broker assigns there only while a KIP-848 member is present.
+ * Gets steps to one group's coordinator, and sees what becomes of them. In a KIP-848 group the steering member leaves
+ * after each step. In a classic group it stays, because Kafka's {@code GroupMetadataManager} converts the group back,
+ * and stops assigning it, when its last KIP-848 member leaves.
  */
 final class StepDelivery {
-    /** A group that has been stable for so long without the moves will not make them. It is three of Kafka's heartbeats and more. */
+    /**
+     * A group that has been stable for so many milliseconds without the moves will not make them. That is four of
+     * Kafka's default heartbeat intervals under KIP-848.
+     */
     private static final long IGNORED_AFTER = 20_000;
 
     /** A member that has not joined in this time is given up. */
     private static final long JOIN_MILLIS = 60_000;
 
-    // After so many windows it looks again: for a fault that may pass, where all was well, and where a step was ignored
-    // or refused.
+    // How many windows pass before it checks for obstacles again: after a fault that may pass, after finding none,
+    // after an ignored step, and after a refused one.
     private static final int FAULT_WINDOWS = 2;
-    private static final int WELL_WINDOWS = 12;
+    private static final int CLEAR_WINDOWS = 12;
     private static final int IGNORED_WINDOWS = 30;
     private static final int REFUSED_WINDOWS = 300;
 
-    record Result(Proposal step, String outcome) {
+    record StepResult(Proposal step, String outcome) {
 
         boolean isMade() {
             return outcome.equals("made");
@@ -42,11 +46,11 @@ final class StepDelivery {
     private @Nullable Proposal underWay;
     private long stableSince;
 
-    /** The last note that a coordinator was given, and which one that was. */
-    private @Nullable SteeringNote taught;
+    /** The last note that was sent, with the coordinator that got it and the group's members at that time. */
+    private @Nullable SteeringNote lastNote;
 
-    private int taughtTo;
-    private Set<String> taughtMembers = Set.of();
+    private int lastCoordinator;
+    private Set<String> lastMembers = Set.of();
     private long sentAt;
 
     private @Nullable String classicAssignor;
@@ -81,7 +85,7 @@ final class StepDelivery {
         Optional<String> ofSetup = Obstacles.ofSetup(group, cluster.rules().convertClassic(), classicAssignor);
         if (ofSetup.isEmpty() && visit == null && (now.millis() >= checkAt || !checkedFor.equals(setup(group)))) {
             Optional<String> found = cluster.coordinator().obstacle(groupId, group);
-            note(found, now, found.isPresent() ? FAULT_WINDOWS : WELL_WINDOWS);
+            recordObstacle(found, now, found.isPresent() ? FAULT_WINDOWS : CLEAR_WINDOWS);
         }
         return ofSetup.or(() -> obstacle);
     }
@@ -91,7 +95,7 @@ final class StepDelivery {
         return Arrays.asList(group.coordinator(), group.protocol() == GroupType.CONSUMER, classicAssignor);
     }
 
-    private void note(Optional<String> why, Snapshot now, int windows) {
+    private void recordObstacle(Optional<String> why, Snapshot now, int windows) {
         obstacle = why;
         checkAt = now.millis() + windows * cluster.window();
         checkedFor = setup(now.shape());
@@ -103,20 +107,24 @@ final class StepDelivery {
     }
 
     private void bring(SteeringNote note, Snapshot now) {
-        taught = note;
-        taughtTo = now.shape().coordinator();
-        taughtMembers = Set.copyOf(Proposal.ids(now.shape()));
+        lastNote = note;
+        lastCoordinator = now.shape().coordinator();
+        lastMembers = Set.copyOf(Proposal.ids(now.shape()));
         sentAt = now.millis();
         stableSince = now.millis();
         visit = cluster.coordinator().visit(groupId, note, visit);
     }
 
-    /** A broker keeps its notes in memory, by members' ids. With another broker or all new ids, the next rebalance would undo the steps. */
+    /**
+     * Sends the learnt costs and speeds again, without moves, if the coordinator has lost them. A broker keeps notes
+     * only in memory, by member id. So after a change of coordinator, or of all members, the next rebalance would undo
+     * the steps.
+     */
     void remindCoordinator(Snapshot now) {
         Snapshot.Shape group = now.shape();
-        if (taught != null
+        if (lastNote != null
                 && visit == null
-                && (group.coordinator() != taughtTo || Collections.disjoint(taughtMembers, Proposal.ids(group)))
+                && (group.coordinator() != lastCoordinator || Collections.disjoint(lastMembers, Proposal.ids(group)))
                 && group.protocol() == GroupType.CONSUMER
                 && !group.rebalancing()) {
             bring(
@@ -124,14 +132,14 @@ final class StepDelivery {
                             now.millis(),
                             Arrays.stream(Proposal.keys(group)).sum(),
                             List.of(),
-                            taught.costs(),
-                            taught.speeds()),
+                            lastNote.costs(),
+                            lastNote.speeds()),
                     now);
         }
     }
 
     /** Tells of a step that has ended. */
-    Optional<Result> follow(Snapshot now) {
+    Optional<StepResult> follow(Snapshot now) {
         if (visit == null) {
             return Optional.empty();
         }
@@ -142,15 +150,15 @@ final class StepDelivery {
         if (underWay != null && !group.rebalancing() && underWay.isMeantFor(group) && underWay.isMadeIn(group)) {
             return end("made", stays);
         } else if (visit.refusal().isPresent()) {
-            note(visit.refusal(), now, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
+            recordObstacle(visit.refusal(), now, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
             return end("refused", false);
         } else if (!visit.hasJoined() && (visit.hasEnded() || now.millis() - sentAt > JOIN_MILLIS)) {
-            note(Optional.of("Allot's member could not join the group. It will try again."), now, FAULT_WINDOWS);
+            recordObstacle(Optional.of("Allot's member could not join the group. It will try again."), now, FAULT_WINDOWS);
             return end("refused", false);
         } else if (visit.hasEnded() || (underWay != null && !group.rebalancing() && !underWay.isMeantFor(group))) {
             return end("overtaken", stays && !visit.hasEnded());
         } else if (underWay != null && isOverdue) {
-            note(
+            recordObstacle(
                     Optional.of(
                             "The broker did not make the last step. Its plug-in may be older than steering, or the members may subscribe to different topics."),
                     now,
@@ -160,12 +168,12 @@ final class StepDelivery {
         return underWay == null && !stays && isOverdue ? end("made", false) : Optional.empty();
     }
 
-    private Optional<Result> end(String outcome, boolean stays) {
+    private Optional<StepResult> end(String outcome, boolean stays) {
         if (visit != null && !stays) {
             visit.leave();
             visit = null;
         }
-        Optional<Result> result = Optional.ofNullable(underWay).map(step -> new Result(step, outcome));
+        Optional<StepResult> result = Optional.ofNullable(underWay).map(step -> new StepResult(step, outcome));
         underWay = null;
         return result;
     }
@@ -182,7 +190,7 @@ final class StepDelivery {
     }
 
     /** Leaves the group. The broker finishes a step that it has taken up. */
-    Optional<Result> withdraw() {
+    Optional<StepResult> withdraw() {
         return end("overtaken", false);
     }
 }

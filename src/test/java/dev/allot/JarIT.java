@@ -15,12 +15,17 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -53,6 +58,48 @@ class JarIT {
 
         assertThat(jar.api().assign(body).ok())
                 .isEqualTo(Api.JSON.readTree(Docs.blocks("README.md", "json").get(0)));
+    }
+
+    /** A block of commands that is followed at once by a block of text must print that text. */
+    @ParameterizedTest
+    @ValueSource(strings = {"api", "advice", "imports", "what-if"})
+    void theManualsCommandsPrintWhatItShows(String page) throws IOException, InterruptedException {
+        Server.program("jq");
+        List<MatchResult> examples = Pattern.compile("```sh\\n([^`]*)```\\n\\n```text\\n([^`]*)```")
+                .matcher(Files.readString(Path.of("docs", page + ".md")))
+                .results()
+                .toList();
+
+        assertThat(examples).isNotEmpty();
+        for (MatchResult example : examples) {
+            String commands =
+                    example.group(1).replace("localhost:8080", jar.api().base());
+            assertThat(output(List.of("sh", "-c", commands))).contains(example.group(2));
+        }
+    }
+
+    @Test
+    void theManualsLinksLeadSomewhere() throws IOException {
+        try (Stream<Path> manual = Files.list(Path.of("docs"))) {
+            for (Path page : Stream.concat(manual, Stream.of(Path.of("README.md"), Path.of("CHANGELOG.md")))
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList()) {
+                for (MatchResult link : Pattern.compile("]\\(([^)#]*)#?([^)]*)\\)")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .toList()) {
+                    Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                    assertThat(target).as("%s in %s", link.group(), page).exists();
+                    if (!link.group(2).isEmpty()) {
+                        assertThat(Files.readString(target).replace('-', ' '))
+                                .as("%s in %s", link.group(), page)
+                                .containsIgnoringCase("# " + link.group(2).replace('-', ' '));
+                    }
+                }
+            }
+        }
+        assertThat(jar.api().get("/docs/self-balancing.md").header("Content-Type"))
+                .startsWith("text/plain");
     }
 
     @Test
@@ -103,11 +150,12 @@ class JarIT {
 
     /** Runs Java, and gives what it printed. */
     private static String run(String... arguments) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(
-                        Stream.concat(Stream.of(Server.java(), "-XX:TieredStopAtLevel=1"), Stream.of(arguments))
-                                .toList())
-                .redirectErrorStream(true)
-                .start();
+        return output(Stream.concat(Stream.of(Server.java(), "-XX:TieredStopAtLevel=1"), Stream.of(arguments))
+                .toList());
+    }
+
+    private static String output(List<String> command) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;

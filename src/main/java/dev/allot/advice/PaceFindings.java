@@ -68,7 +68,8 @@ final class PaceFindings {
         List<Reader> members = silent.stream().filter(isOnePartition.negate()).toList();
         if (!members.isEmpty()) {
             Reader worst = Collections.max(
-                    members, Comparator.comparingDouble(reader -> reader.records().lag()));
+                    members,
+                    Comparator.comparingDouble(reader -> reader.records().lag()));
             findings.addOfPartitions(
                     Cause.SILENT_MEMBER,
                     partitionsOf(members),
@@ -85,7 +86,12 @@ final class PaceFindings {
         if (behind.length > 0) {
             RecordCounts records = evidence.recordsOf(behind);
             findings.addOfPartitions(
-                    Cause.UNKNOWN_READERS_BEHIND, behind, behind.length, records.arrived(), records.consumed(), records);
+                    Cause.UNKNOWN_READERS_BEHIND,
+                    behind,
+                    behind.length,
+                    records.arrived(),
+                    records.consumed(),
+                    records);
         }
     }
 

@@ -98,8 +98,9 @@ final class PaceBounds {
      */
     private boolean grew(Reader reader) {
         RecordCounts records = reader.records();
-        double margin =
-                records.lag() > records.arrived() ? likelyError(reader) : Math.min(RAREST_COMMIT, 2 * likelyError(reader));
+        double margin = records.lag() > records.arrived()
+                ? likelyError(reader)
+                : Math.min(RAREST_COMMIT, 2 * likelyError(reader));
         return Math.min(records.growth(), records.lag()) > mostArrivingIn(reader, margin);
     }
 
@@ -138,7 +139,8 @@ final class PaceBounds {
         PaceVerdict verdict = of(reader);
         return verdict == PaceVerdict.KEEPS_UP
                 || verdict == PaceVerdict.CATCHES_UP
-                || (verdict == PaceVerdict.IN_DOUBT && reader.records().lag() <= mostArrivingIn(reader, likelyError(reader)));
+                || (verdict == PaceVerdict.IN_DOUBT
+                        && reader.records().lag() <= mostArrivingIn(reader, likelyError(reader)));
     }
 
     /** Whether a reader that is behind has been so for longer than one burst can explain. */
@@ -158,7 +160,8 @@ final class PaceBounds {
      * seen to catch up, if one of its partitions is stuck.
      */
     boolean hasNoBacklog(Reader reader) {
-        return reader.records().lag() <= reader.records().arrived() * requireNonNullElse(reader.timedError(), 0.0) + FEW;
+        return reader.records().lag()
+                <= reader.records().arrived() * requireNonNullElse(reader.timedError(), 0.0) + FEW;
     }
 
     /** Whether its lag could be records that it has read and not yet committed. */

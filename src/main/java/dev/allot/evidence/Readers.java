@@ -29,7 +29,8 @@ final class Readers {
         if (evidence.hasUnknownReaders()) {
             return evidence.partitions()
                     .filter(evidence::showsPace)
-                    .mapToObj(partition -> new Reader(NOBODY, new int[] {partition}, evidence.recordsOf(partition), 1, null))
+                    .mapToObj(partition ->
+                            new Reader(NOBODY, new int[] {partition}, evidence.recordsOf(partition), 1, null))
                     .collect(groupingBy(
                             reader -> group.topics().topicOf(reader.partitions()[0]), TreeMap::new, toList()))
                     .values();

@@ -46,7 +46,9 @@ record Row(Map<Column, String> cells) {
     /** Negative where there is none. */
     long number(Column column) {
         String cell = get(column);
-        return cell == null ? -1 : Long.parseLong(NUMBER_FORMATTING.matcher(cell).replaceAll(""));
+        return cell == null
+                ? -1
+                : Long.parseLong(NUMBER_FORMATTING.matcher(cell).replaceAll(""));
     }
 
     private boolean hasIdColumn() {

@@ -47,12 +47,14 @@ final class ConsumerGroup {
     private final BitSet inUse = new BitSet();
 
     ConsumerGroup(Cluster cluster, Map<String, ConsumerPartitionAssignor.Subscription> members, Settings settings) {
-        members.forEach((id, subscription) -> joiners.add(new Joiner(id, subscription, UserData.decode(subscription.userData()))));
+        members.forEach((id, subscription) ->
+                joiners.add(new Joiner(id, subscription, UserData.decode(subscription.userData()))));
         DistinctValues<List<String>> lists = new DistinctValues<>();
         int[] listOfJoiner = joiners.stream()
                 .mapToInt(joiner -> lists.indexOf(joiner.subscription.topics()))
                 .toArray();
-        boolean racks = joiners.stream().anyMatch(joiner -> joiner.subscription.rackId().isPresent());
+        boolean racks =
+                joiners.stream().anyMatch(joiner -> joiner.subscription.rackId().isPresent());
         topics = new Topics(lists.all().stream()
                 .flatMap(List::stream)
                 .distinct()

@@ -109,7 +109,9 @@ final class LastTarget {
     private PatchedAssignment patched(int member) {
         if (!changed.get(member)) {
             changed.set(member);
-            next.set(member, new PatchedMember(new PatchedAssignment(next.get(member).partitions())));
+            next.set(
+                    member,
+                    new PatchedMember(new PatchedAssignment(next.get(member).partitions())));
         }
         return ((PatchedMember) next.get(member)).partitions();
     }

@@ -66,7 +66,8 @@ final class LoadPlanner implements Planner {
         if (!costs.knowsCosts()) {
             return balance(Weights.weigh(group, perSecond), asked);
         }
-        Group byCost = withNarrowedTolerance(withIdleMembersFaster(costs.weigh(group, perSecond), consumers.idleMembers()));
+        Group byCost =
+                withNarrowedTolerance(withIdleMembersFaster(costs.weigh(group, perSecond), consumers.idleMembers()));
         Plan plan = balance(byCost, asked);
         if (asked || plan.moved() == 0 || !byCost.topics().haveWeights()) {
             return plan;
@@ -74,7 +75,7 @@ final class LoadPlanner implements Planner {
         // Timings are noisier than counts, most of all in members that have little to do. So when nobody has asked, the
         // plan by traffic alone wins if it moves less and every member would still keep up.
         Plan byTraffic = balance(Weights.weigh(group, perSecond), false);
-        double peak = Plan.highestLoad(byCost, Load.weights(byCost, byTraffic.assignment()));
+        double peak = Load.highest(byCost, Load.weights(byCost, byTraffic.assignment()));
         return byTraffic.moved() < plan.moved() && peak < COMFORTABLE_LOAD ? byTraffic : plan;
     }
 

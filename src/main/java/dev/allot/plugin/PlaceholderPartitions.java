@@ -86,7 +86,9 @@ final class PlaceholderPartitions {
 
     /** Members were placed in ascending order, so a run's owner is the highest one so far. */
     private void fillRuns(int topic) {
-        for (int placeholder = topics.first(topic), end = firstFree[topic], owner = 0; placeholder < end; placeholder++) {
+        for (int placeholder = topics.first(topic), end = firstFree[topic], owner = 0;
+                placeholder < end;
+                placeholder++) {
             owner = Math.max(owner, owners[placeholder]);
             owners[placeholder] = owner;
         }

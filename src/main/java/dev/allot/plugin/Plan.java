@@ -66,15 +66,6 @@ record Plan(Group group, Assignment assignment) {
         }
     }
 
-    /** The highest of the members' weights, each divided by the member's capacity. */
-    static double highestLoad(Group group, double[] weights) {
-        double highest = 0;
-        for (int member = 0; member < weights.length; member++) {
-            highest = Math.max(highest, weights[member] / group.members().get(member).capacity());
-        }
-        return highest;
-    }
-
     int moved() {
         return Migration.moved(group, assignment);
     }

@@ -5,6 +5,7 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
+import dev.allot.core.report.Load;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -103,6 +104,6 @@ record RebalanceOutcome(
             weight += weights[member];
             capacity += group.members().get(member).capacity();
         }
-        return weight == 0 ? 1 : Plan.highestLoad(group, weights) * capacity / weight;
+        return weight == 0 ? 1 : Load.highest(group, weights) * capacity / weight;
     }
 }

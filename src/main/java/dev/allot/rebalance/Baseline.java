@@ -78,7 +78,10 @@ final class Baseline {
         ToIntFunction<String> successor = id -> noteFollower(id, ofRecorded.of(id), goneFromRecorded, true);
         Claims claims = previous == null
                 ? new Claims(unowned, recorded, successor)
-                : new Claims(unowned, previous, id -> noteFollower(id, claimant(unowned, id), goneFromPrevious, past == null));
+                : new Claims(
+                        unowned,
+                        previous,
+                        id -> noteFollower(id, claimant(unowned, id), goneFromPrevious, past == null));
         claims.remember(departed.holdings(), ofDeparted::of);
         if (previous != null) {
             // The recorded owners count as former owners, so a plan that was cut short goes on to the same end.

@@ -38,7 +38,8 @@ final class CarriedWeights {
         Map<String, double[]> last = new HashMap<>();
         past.topicsAsWeighted().forEach(topic -> last.put(topic.name(), topic.weights()));
         double[] meanOfAll = {
-            mean(past.topicsAsWeighted().stream().flatMapToDouble(topic -> Arrays.stream(requireNonNull(topic.weights()))))
+            mean(past.topicsAsWeighted().stream()
+                    .flatMapToDouble(topic -> Arrays.stream(requireNonNull(topic.weights()))))
         };
         return new Topics(topics.all().stream()
                 .map(topic -> {

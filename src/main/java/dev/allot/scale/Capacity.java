@@ -74,7 +74,8 @@ final class Capacity {
             if (peerGroup.catchingUp.isEmpty()) {
                 compareWithFewer(peerGroup.readers.size(), paces[paces.length / 2]);
             }
-        } else if (isMeasured() && (peerGroup.provenPace() / seconds > 1.25 * rate() || now - measuredAt > MEASUREMENT_LIFETIME)) {
+        } else if (isMeasured()
+                && (peerGroup.provenPace() / seconds > 1.25 * rate() || now - measuredAt > MEASUREMENT_LIFETIME)) {
             proven = rate();
             measured.clear();
         }

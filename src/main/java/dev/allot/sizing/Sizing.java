@@ -109,7 +109,9 @@ public final class Sizing {
         List<SizingResponse.Size> sizes = new ArrayList<>();
         double lowest = Double.POSITIVE_INFINITY;
         for (int members = step; members <= most && lowest > peaks.heaviest() * ROUNDING; members += step) {
-            double peak = peaks.count() <= SOLVE_EVERY_COUNT_UP_TO || solved.containsKey(members) ? solve(members) : peaks.quick(members);
+            double peak = peaks.count() <= SOLVE_EVERY_COUNT_UP_TO || solved.containsKey(members)
+                    ? solve(members)
+                    : peaks.quick(members);
             if (peak * ROUNDING < lowest) {
                 lowest = peak;
                 sizes.add(size(members, peak, sampleSeconds));

@@ -102,8 +102,9 @@ public final class GroupSteering implements AutoCloseable {
     }
 
     private Opinion preview(GroupReadings group) {
-        previewed =
-                cluster.previews().ifThereIsTime(() -> analyzer.of(group, false)).orElse(previewed);
+        previewed = cluster.previews()
+                .ifThereIsTime(() -> analyzer.of(group, false))
+                .orElse(previewed);
         return previewed.estimate() == null
                         || previewed.estimate().shape().equals(group.latest().shape())
                 ? previewed

@@ -51,7 +51,8 @@ final class IntervalHistory {
         }
         List<ReadInterval> all = periods.stream()
                 .flatMap(period -> period.intervals.stream()
-                        .map(interval -> interval.withErrorTimes(1 + (last.millis() - period.to) / (double) (FADE_WINDOWS * window))))
+                        .map(interval -> interval.withErrorTimes(
+                                1 + (last.millis() - period.to) / (double) (FADE_WINDOWS * window))))
                 .toList();
         return all.stream().anyMatch(ReadInterval::wasBusy)
                 ? Optional.of(new Estimate(last.shape(), intervals.rates, CostHypotheses.of(last.shape(), all)))

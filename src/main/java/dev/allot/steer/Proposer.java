@@ -42,8 +42,8 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
         if (Arrays.stream(estimate.loads(estimate.owners())).allMatch(load -> load >= 1)) {
             return Optional.empty();
         }
-        ToDoubleFunction<Proposal> burden =
-                step -> estimate.strain(step.owners()) + MOVE_COST * step.moves().size();
+        ToDoubleFunction<Proposal> burden = step ->
+                estimate.strain(step.owners()) + MOVE_COST * step.moves().size();
         double present = estimate.strain(estimate.owners());
         return IntStream.concat(
                         IntStream.iterate(1, moves -> moves < maxMoves, moves -> 2 * moves), IntStream.of(maxMoves))

@@ -153,7 +153,8 @@ final class StepDelivery {
             recordObstacle(visit.refusal(), now, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
             return end("refused", false);
         } else if (!visit.hasJoined() && (visit.hasEnded() || now.millis() - sentAt > JOIN_MILLIS)) {
-            recordObstacle(Optional.of("Allot's member could not join the group. It will try again."), now, FAULT_WINDOWS);
+            recordObstacle(
+                    Optional.of("Allot's member could not join the group. It will try again."), now, FAULT_WINDOWS);
             return end("refused", false);
         } else if (visit.hasEnded() || (underWay != null && !group.rebalancing() && !underWay.isMeantFor(group))) {
             return end("overtaken", stays && !visit.hasEnded());

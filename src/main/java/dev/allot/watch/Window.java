@@ -47,8 +47,7 @@ final class Window {
         }
         ages.add(now);
         for (int at = 0; at < now.size(); at++) {
-            unread.get(at)
-                    .see(now, at, readToTheEnd.contains(partitions.get(at).topic()));
+            unread.get(at).see(now, at, readToTheEnd.contains(partitions.get(at).topic()));
             if (unread.get(at).lag() > 0) {
                 ages.expect(partitions.get(at), unread.get(at).firstUnread);
             }

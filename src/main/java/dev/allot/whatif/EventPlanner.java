@@ -158,10 +158,12 @@ final class EventPlanner {
     private void resize(String name, int partitions, SimultaneousChanges changes) {
         GroupTopic topic = simulated.topic(name);
         if (topic == null) {
-            throw new InvalidEventException("/topic", "There is no topic '%s'. Name one of those under 'topics'.".formatted(name));
+            throw new InvalidEventException(
+                    "/topic", "There is no topic '%s'. Name one of those under 'topics'.".formatted(name));
         }
         if (partitions < topic.partitions()) {
-            throw new InvalidEventException("/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
+            throw new InvalidEventException(
+                    "/partitions", "A topic cannot shrink. Use %d or more.".formatted(topic.partitions()));
         }
         if (partitions > topic.partitions()) {
             simulated.grow(topic, partitions);

@@ -84,7 +84,8 @@ final class StrategyRun {
 
             Rebalance given = prepare.apply(AssignmentRequest.of(request.group()), null);
             given.refuseIfUnhonoured(choice);
-            now = stableGroup(given.group(), Assignment.asHeld(given.group()).counts(), Map.of(), given.currentMetrics());
+            now = stableGroup(
+                    given.group(), Assignment.asHeld(given.group()).counts(), Map.of(), given.currentMetrics());
         }
     }
 
@@ -155,9 +156,8 @@ final class StrategyRun {
     /** The result for the strategy that was played, or for one that differs from it only in its protocol. */
     SimulationResult resultOf(Strategy strategy) {
         Protocol protocol = strategy.protocol();
-        List<SimulationStep> steps = playedEvents.stream()
-                .map(played -> stepOf(played, protocol))
-                .toList();
+        List<SimulationStep> steps =
+                playedEvents.stream().map(played -> stepOf(played, protocol)).toList();
         List<Migration> migrations = steps.stream()
                 .flatMap(step -> step.rebalances().stream())
                 .map(rebalance -> rebalance.metrics().migration())

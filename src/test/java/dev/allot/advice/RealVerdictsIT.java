@@ -25,6 +25,7 @@ import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -32,6 +33,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Groups on a real broker, on Kafka's defaults unless a case says otherwise, diagnosed from a live sample of 15 seconds. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("long")
 class RealVerdictsIT {
     private static final double FAST = 1e6;
 

@@ -36,8 +36,7 @@ final class HttpReport {
                     "response, MB",
                     "over HTTP, ms",
                     "Jackson alone, ms",
-                    "times Jackson",
-                    "with a groupId, ms");
+                    "times Jackson");
             largeRequest(jar.api(), Shape.SAME_1M);
             largeRequest(jar.api(), Shape.BUCKETS_100K);
         }
@@ -95,17 +94,8 @@ final class HttpReport {
         double[] millis = medianMillis(
                 run -> post(api, "{", request),
                 run -> assertThat(tokens(request) + tokens(response)).isPositive());
-        // Apart, so that the others do not pay for collecting its garbage.
-        double[] recorded = medianMillis(run -> post(api, recorded(shape, run), request));
-        api.delete("/groups/" + shape.label);
         Table.row(
-                shape.label,
-                request.length / 1e6,
-                response.length / 1e6,
-                millis[0],
-                millis[1],
-                millis[0] / millis[1],
-                recorded[0]);
+                shape.label, request.length / 1e6, response.length / 1e6, millis[0], millis[1], millis[0] / millis[1]);
     }
 
     /** Over a plain socket, so that the client takes little of the machine. The opening replaces the body's brace. */

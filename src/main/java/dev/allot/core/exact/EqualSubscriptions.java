@@ -37,7 +37,8 @@ final class EqualSubscriptions {
         }
 
         Assignment assignment = Keeper.keep(group, partitionClasses, kept);
-        ReceiverQueue receivers = new ReceiverQueue(IntStream.range(0, due.length).toArray(), member -> due[member]);
+        ReceiverQueue receivers =
+                new ReceiverQueue(IntStream.range(0, due.length).toArray(), member -> due[member]);
         Dealer dealer = new Dealer(group, assignment);
         for (int topic : pools.topics(0)) {
             dealer.open(topic);

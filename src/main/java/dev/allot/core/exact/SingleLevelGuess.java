@@ -30,8 +30,8 @@ final class SingleLevelGuess {
         int[] quotas = new int[group.memberCount()];
         Arrays.fill(quotas, partitions / quotas.length);
         int[] spares = {partitions % quotas.length};
-        return Optional.of(
-                new Quotas(new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0], new int[0]));
+        return Optional.of(new Quotas(
+                new int[pools.count()], new int[group.cohorts().count()], quotas, spares, new int[0], new int[0]));
     }
 
     /** Ignores members that hold nothing, since they have usually just joined. */

@@ -8,7 +8,6 @@ import dev.allot.core.group.Member;
 import dev.allot.core.group.Topics;
 import dev.allot.core.weighted.LowerBound;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * Members' loads: the sum of their partitions' weights, divided by their capacity. Without weights each partition
@@ -22,11 +21,7 @@ public record Load(double max, double mean, double lowerBound) {
 
     static Load of(Group group, Assignment assignment, LowerBound bound) {
         double[] weights = weights(group, assignment);
-        double max = IntStream.range(0, weights.length)
-                .mapToDouble(
-                        member -> weights[member] / group.members().get(member).capacity())
-                .max()
-                .orElse(0);
+        double max = highest(group, weights);
         double capacity = group.members().stream().mapToDouble(Member::capacity).sum();
         // The peak and the bound are summed in different orders, so a perfect peak may round to just below the bound.
         double lowerBound = bound.value() > max && bound.value() < max * (1 + 1e-9) ? max : bound.value();
@@ -46,5 +41,15 @@ public record Load(double max, double mean, double lowerBound) {
             }
         }
         return weights;
+    }
+
+    /** The highest of the members' weights, each divided by the member's capacity. */
+    public static double highest(Group group, double[] weights) {
+        double highest = 0;
+        for (int member = 0; member < weights.length; member++) {
+            highest = Math.max(
+                    highest, weights[member] / group.members().get(member).capacity());
+        }
+        return highest;
     }
 }

@@ -123,8 +123,8 @@ final class HostDescent {
     private void tryFor(int giver, int taker, int back) {
         double room = bounds.ceiling(taker, layout.heaviest(taker)) * items.capacity[taker] - layout.weight(taker);
         double spare = (double) (layout.weight(giver) - Math.min(bounds.floor(giver), layout.weight(taker)));
-        int boundary =
-                items.firstHeavierThan(weight(back) + Math.min(loads.equalizingWeight(giver, taker), Math.min(room, spare)));
+        int boundary = items.firstHeavierThan(
+                weight(back) + Math.min(loads.equalizingWeight(giver, taker), Math.min(room, spare)));
         for (int item : new int[] {
             layout.nearest(giver, boundary, false, candidate -> mayTake(taker, candidate)),
             layout.nearest(giver, boundary, true, candidate -> mayTake(taker, candidate)),

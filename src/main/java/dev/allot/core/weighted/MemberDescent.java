@@ -94,8 +94,7 @@ final class MemberDescent {
             if (item == NONE || layout.loadWith(receiver, items.weight[item]) >= layout.load(member)) {
                 continue;
             }
-            double relief =
-                    Math.min(surplus, (double) items.weight[item]) * items.rackDiscount(item, receiver);
+            double relief = Math.min(surplus, (double) items.weight[item]) * items.rackDiscount(item, receiver);
             if (relief > bestRelief) {
                 bestItem = item;
                 bestReceiver = receiver;

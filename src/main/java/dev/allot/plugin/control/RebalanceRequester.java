@@ -33,6 +33,7 @@ final class RebalanceRequester {
     private boolean outdated;
     /** Whether the member has had neither a rebalance nor time to spare since the last assessment. */
     private boolean continuous;
+
     private boolean connected;
     private long lastAssessed;
     private @Nullable Obstacle lastReported;

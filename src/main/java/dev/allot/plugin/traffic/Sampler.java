@@ -53,8 +53,8 @@ public final class Sampler {
             sampler = new Sampler(new WantedTopics(assignor, String.valueOf(broker.get("node.id")), window));
             WeakReference<Sampler> reference = new WeakReference<>(sampler);
             RUNNING.put(key, reference);
-            Thread thread =
-                    new Thread(new SamplerLoop(reference, sampler.growths, sampler.wanted, client, window), "allot-sampler");
+            Thread thread = new Thread(
+                    new SamplerLoop(reference, sampler.growths, sampler.wanted, client, window), "allot-sampler");
             thread.setDaemon(true);
             thread.start();
         }

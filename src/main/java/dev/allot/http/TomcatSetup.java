@@ -1,7 +1,6 @@
 package dev.allot.http;
 
 import org.apache.catalina.core.StandardHost;
-import org.apache.coyote.AbstractProtocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.MimeMappings;
@@ -31,10 +30,10 @@ class TomcatSetup implements WebServerFactoryCustomizer<TomcatServletWebServerFa
         MimeMappings types = new MimeMappings();
         types.add("md", "text/plain;charset=UTF-8");
         factory.addMimeMappings(types);
-
+        factory.setProtocol(FrugalProtocol.class.getName());
         // Neither a crowd of connections nor one of stalled requests may fill a small heap.
         factory.addConnectorCustomizers(connector -> {
-            AbstractProtocol<?> protocol = (AbstractProtocol<?>) connector.getProtocolHandler();
+            FrugalProtocol protocol = (FrugalProtocol) connector.getProtocolHandler();
             long heap = Runtime.getRuntime().maxMemory();
             protocol.setMaxConnections((int) Math.min(protocol.getMaxConnections(), heap / HEAP_PER_CONNECTION));
             protocol.setMaxThreads((int) Math.min(protocol.getMaxThreads(), heap / HEAP_PER_THREAD));

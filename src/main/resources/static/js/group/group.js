@@ -21,9 +21,11 @@ export const hasWeights = (group) => group.topics.some((topic) => topic.weights)
 export const hasRates = (group) => group.sampleSeconds !== undefined && hasWeights(group);
 export const shownLoad = (group, load) => (load !== undefined && hasRates(group) ? load / group.sampleSeconds : load);
 
-/** Weights count records only where they come from two readings. */
-export const weightUnit = (group) =>
-  hasTraffic(group) || hasTraffic(state.base.request) || state.base.hadTraffic ? 'records' : 'weight';
+/** Weights count records only where they come from two readings. A recorded generation has weights of its own. */
+export function weightUnit(group) {
+  const wasMeasured = state.view !== 'generations' && (hasTraffic(state.base.request) || state.base.hadTraffic);
+  return hasTraffic(group) || wasMeasured ? 'records' : 'weight';
+}
 
 export const loadUnit = (group) =>
   hasWeights(group) ? `${weightUnit(group)}${hasRates(group) ? ' a second' : ''}` : 'partitions';

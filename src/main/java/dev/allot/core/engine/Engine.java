@@ -80,9 +80,8 @@ public final class Engine {
     public int[] unassigned(Assignment assignment) {
         return rules.fitting().isEmpty()
                 ? new int[0]
-                : Arrays.stream(assignment.unassigned())
-                        .filter(partition ->
-                                group.cohorts().subscriberCount(group.topics().topicOf(partition)) > 0)
+                : IntStream.range(0, group.topics().partitionCount())
+                        .filter(partition -> assignment.memberOf(partition) == NOBODY && group.hasSubscriber(partition))
                         .toArray();
     }
 

@@ -30,11 +30,10 @@ final class Overflow {
     static Subgroup whatFits(Group group, int shortfall) {
         Assignment held = Assignment.asHeld(group);
         IntPredicate isOwned = partition -> held.memberOf(partition) != NOBODY;
-        IntPredicate isRead =
-                partition -> group.cohorts().subscriberCount(group.topics().topicOf(partition)) > 0;
+
         int ownedShortfall = Room.of(Subgroup.of(group, isOwned).group()).shortfall();
 
-        Subgroup split = Subgroup.of(group, isOwned, isOwned.negate().and(isRead));
+        Subgroup split = Subgroup.of(group, isOwned, isOwned.negate().and(group::hasSubscriber));
         List<Member> members = new ArrayList<>(split.group().members());
         if (group.options().maxMoves() != null) {
             // A choice that suits the racks could force moves that the cap does not allow.

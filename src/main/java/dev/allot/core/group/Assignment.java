@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /** A strategy's answer: one member for each partition. */
 public final class Assignment {
@@ -51,13 +50,6 @@ public final class Assignment {
             }
         }
         return counts;
-    }
-
-    /** The partitions that no member has, in order. */
-    public int[] unassigned() {
-        return IntStream.range(0, members.length)
-                .filter(partition -> members[partition] == NOBODY)
-                .toArray();
     }
 
     /** As the previous state of the next assignment. */

@@ -94,6 +94,11 @@ public record Group(
                 .with(budget);
     }
 
+    /** Whether any member subscribes to a partition's topic. */
+    public boolean hasSubscriber(int partition) {
+        return cohorts.subscriberCount(topics.topicOf(partition)) > 0;
+    }
+
     public int memberCount() {
         return members.size();
     }

@@ -35,11 +35,8 @@ final class Weightless {
 
     /** @param assignment has the other partitions, and under caps a place for each of these too */
     Weightless(Group whole, Assignment assignment) {
-        Topics topics = whole.topics();
         Subgroup weightless = Subgroup.of(
-                whole,
-                partition -> topics.weightOf(partition) == 0
-                        && whole.cohorts().subscriberCount(topics.topicOf(partition)) > 0);
+                whole, partition -> whole.topics().weightOf(partition) == 0 && whole.hasSubscriber(partition));
         original = weightless.originals();
         this.assignment = assignment;
         int[] taken = assignment.counts();

@@ -152,7 +152,7 @@ final class ConsumerGroup {
     private void add(Holdings.Builder holdings, List<TopicPartition> partitions, IntPredicate wanted) {
         for (TopicPartition named : partitions) {
             int topic = topics.indexOf(named.topic());
-            int partition = named.partition() < 0 ? Topics.UNKNOWN : topics.partition(topic, named.partition());
+            int partition = topics.partition(topic, named.partition());
             if (partition != Topics.UNKNOWN && wanted.test(partition)) {
                 holdings.add(topic, named.partition());
             }
@@ -217,9 +217,7 @@ final class ConsumerGroup {
     }
 
     private int indexOf(TopicPartition named) {
-        return named.partition() < 0
-                ? Topics.UNKNOWN
-                : topics.partition(topics.indexOf(named.topic()), named.partition());
+        return topics.partition(topics.indexOf(named.topic()), named.partition());
     }
 
     /**

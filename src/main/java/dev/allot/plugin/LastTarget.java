@@ -53,7 +53,7 @@ final class LastTarget {
             next.get(member).partitions().forEach((id, numbers) -> {
                 int topic = topicIds.indexOf(id);
                 for (int number : numbers) {
-                    int partition = number < 0 ? Topics.UNKNOWN : topics.partition(topic, number);
+                    int partition = topics.partition(topic, number);
                     if (partition != Topics.UNKNOWN && read[partition] == NOBODY) {
                         read[partition] = member;
                     } else {

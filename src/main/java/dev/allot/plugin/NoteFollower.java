@@ -34,7 +34,7 @@ record NoteFollower(SteeredGroups.Steered steered, Group group, List<Uuid> topic
         for (SteeringNote.NotedMove move : steered.note().moves()) {
             int topic = topicIds.indexOf(move.partition().topic());
             int number = move.partition().number();
-            int partition = number < 0 ? Topics.UNKNOWN : group.topics().partition(topic, number);
+            int partition = group.topics().partition(topic, number);
             Integer to = members.get(move.to());
             if (partition == Topics.UNKNOWN
                     || to == null

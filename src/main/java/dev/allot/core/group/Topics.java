@@ -87,7 +87,7 @@ public final class Topics {
 
     /** The index of a topic's partition, or {@link #UNKNOWN} if the topic is unknown or has no such partition. */
     public int partition(int topic, int number) {
-        return topic != UNKNOWN && number < size(topic) ? first(topic) + number : UNKNOWN;
+        return topic != UNKNOWN && number >= 0 && number < size(topic) ? first(topic) + number : UNKNOWN;
     }
 
     public int topicOf(int partition) {

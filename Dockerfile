@@ -18,7 +18,7 @@ COPY image.options .
 ENV SERVER_ADDRESS=0.0.0.0 \
     LOGGING_STRUCTURED_FORMAT_CONSOLE=ecs
 # The cache fits only this JVM and these very files, so it is made here.
-RUN java @image.options -XX:AOTMode=record -XX:AOTConfiguration=allot.aotconf -cp /app/allot.jar dev.allot.http.AotTraining \
+RUN java @image.options -XX:AOTMode=record -XX:AOTConfiguration=allot.aotconf -cp /app/allot.jar dev.allot.api.http.AotTraining \
  && java @image.options -XX:AOTMode=create -XX:AOTConfiguration=allot.aotconf -XX:AOTCache=allot.aot -cp /app/allot.jar \
  && rm allot.aotconf
 USER 10001:10001

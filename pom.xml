@@ -278,8 +278,7 @@
               <classifier>kafka-assignor</classifier>
               <includes>
                 <include>dev/allot/core/**/*.class</include>
-                <include>dev/allot/load/*.class</include>
-                <include>dev/allot/offsets/*.class</include>
+                <include>dev/allot/traffic/**/*.class</include>
                 <include>dev/allot/plugin/**/*.class</include>
               </includes>
               <archive combine.self="override">
@@ -306,8 +305,7 @@
               <excludeResources>true</excludeResources>
               <includes>
                 <include>dev/allot/core/**</include>
-                <include>dev/allot/load/**</include>
-                <include>dev/allot/offsets/**</include>
+                <include>dev/allot/traffic/**</include>
                 <include>dev/allot/plugin/**</include>
               </includes>
               <archive>

@@ -36,14 +36,13 @@ class ArchitectureTest {
     void thePlugInNeedsTheCoreAndKafkaAlone() {
         classes()
                 .that()
-                .resideInAnyPackage("dev.allot.plugin..", "dev.allot.load", "dev.allot.offsets")
+                .resideInAnyPackage("dev.allot.plugin..", "dev.allot.traffic..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.allot.plugin..",
                         "dev.allot.core..",
-                        "dev.allot.load",
-                        "dev.allot.offsets",
+                        "dev.allot.traffic..",
                         "javax.management",
                         "org.apache.kafka..",
                         "org.slf4j",
@@ -55,7 +54,7 @@ class ArchitectureTest {
     @Test
     void featuresFormNoCycle() {
         slices().matching("dev.allot.(*)..").should().beFreeOfCycles().check(SOURCE);
-        slices().matching("dev.allot.plugin.(*)").should().beFreeOfCycles().check(SOURCE);
+        slices().matching("dev.allot.(*).(*)..").should().beFreeOfCycles().check(SOURCE);
     }
 
     @Test
@@ -93,7 +92,7 @@ class ArchitectureTest {
     void onlyTheAdaptersKnowOfHttp() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.allot.http")
+                .resideOutsideOfPackage("dev.allot.api.http")
                 .and()
                 .areNotAnnotatedWith(RestController.class)
                 .and()
@@ -101,7 +100,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "dev.allot.http",
+                        "dev.allot.api.http",
                         "jakarta.servlet..",
                         "org.springframework.web..",
                         "org.springframework.http..",

@@ -3,10 +3,10 @@ package dev.allot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.assign.assignments.Cases;
 import dev.allot.bench.Shape;
 import dev.allot.core.group.Group;
 import dev.allot.core.strategy.RoundRobinStrategy;
-import dev.allot.rebalance.Cases;
 import dev.allot.testing.Api;
 import dev.allot.testing.Docs;
 import dev.allot.testing.Requests;

@@ -2,9 +2,9 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.contract.AssignmentRequest;
-import dev.allot.contract.AssignmentResponse;
-import dev.allot.contract.Assignor;
+import dev.allot.api.contract.AssignmentRequest;
+import dev.allot.api.contract.AssignmentResponse;
+import dev.allot.api.contract.Assignor;
 import dev.allot.core.Budget;
 import dev.allot.core.report.Migration;
 import java.util.List;

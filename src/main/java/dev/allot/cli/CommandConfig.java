@@ -1,7 +1,7 @@
 package dev.allot.cli;
 
-import dev.allot.imports.KafkaCluster;
-import dev.allot.limits.Limits;
+import dev.allot.api.limits.Limits;
+import dev.allot.diagnose.imports.KafkaCluster;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

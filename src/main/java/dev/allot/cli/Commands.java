@@ -1,7 +1,7 @@
 package dev.allot.cli;
 
-import dev.allot.refusal.Reason;
-import dev.allot.refusal.Refusal;
+import dev.allot.api.refusal.Reason;
+import dev.allot.api.refusal.Refusal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -70,7 +70,7 @@ public final class Commands {
                 .addSubcommand(new AssignCommand(terminal))
                 .addSubcommand(new SimulateCommand(terminal))
                 .addSubcommand(new SizeCommand(terminal))
-                .addSubcommand(new RebalanceCommand(terminal))
+                .addSubcommand(new SteerCommand(terminal))
                 .registerConverter(Duration.class, Commands::duration)
                 .setExpandAtFiles(false)
                 .setOut(terminal.out)

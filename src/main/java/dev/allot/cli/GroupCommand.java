@@ -2,15 +2,15 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.advice.Words;
-import dev.allot.contract.Assignor;
-import dev.allot.contract.GroupDescription;
-import dev.allot.contract.GroupRequest;
-import dev.allot.contract.GroupTopic;
-import dev.allot.contract.Running;
+import dev.allot.api.contract.Assignor;
+import dev.allot.api.contract.GroupDescription;
+import dev.allot.api.contract.GroupRequest;
+import dev.allot.api.contract.GroupTopic;
+import dev.allot.api.contract.Running;
+import dev.allot.api.refusal.Refusal;
 import dev.allot.core.Budget;
 import dev.allot.core.report.Warning;
-import dev.allot.refusal.Refusal;
+import dev.allot.diagnose.advice.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.contract.GroupDescription;
+import dev.allot.api.contract.GroupDescription;
 
 /** A group's loads as a person sees them: for each second, where the time that they cover is known. */
 record LoadFormat(GroupDescription group) {

@@ -3,11 +3,11 @@ package dev.allot.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.advice.Words;
-import dev.allot.contract.GroupDescription;
-import dev.allot.contract.GroupMember;
-import dev.allot.contract.GroupTopic;
+import dev.allot.api.contract.GroupDescription;
+import dev.allot.api.contract.GroupMember;
+import dev.allot.api.contract.GroupTopic;
 import dev.allot.core.group.Holdings;
+import dev.allot.diagnose.advice.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.advice.Words;
+import dev.allot.api.refusal.Refusal;
 import dev.allot.core.Budget;
 import dev.allot.core.report.Warning;
-import dev.allot.refusal.Refusal;
-import dev.allot.whatif.ComparisonResponse;
-import dev.allot.whatif.SimulationRequest;
-import dev.allot.whatif.SimulationResponse;
+import dev.allot.diagnose.advice.Words;
+import dev.allot.diagnose.whatif.ComparisonResponse;
+import dev.allot.diagnose.whatif.SimulationRequest;
+import dev.allot.diagnose.whatif.SimulationResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -3,10 +3,10 @@ package dev.allot.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.advice.Words;
 import dev.allot.core.Budget;
-import dev.allot.sizing.SizingRequest;
-import dev.allot.sizing.SizingResponse;
+import dev.allot.diagnose.advice.Words;
+import dev.allot.diagnose.sizing.SizingRequest;
+import dev.allot.diagnose.sizing.SizingResponse;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;

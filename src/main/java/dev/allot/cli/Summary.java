@@ -2,10 +2,10 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.advice.Words;
-import dev.allot.watch.ClusterHealth;
-import dev.allot.watch.Figures;
-import dev.allot.watch.GroupRow;
+import dev.allot.cluster.watch.ClusterHealth;
+import dev.allot.cluster.watch.Figures;
+import dev.allot.cluster.watch.GroupRow;
+import dev.allot.diagnose.advice.Words;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

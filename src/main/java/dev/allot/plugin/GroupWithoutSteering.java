@@ -1,6 +1,6 @@
 package dev.allot.plugin;
 
-import dev.allot.load.SteeringNote;
+import dev.allot.traffic.load.SteeringNote;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

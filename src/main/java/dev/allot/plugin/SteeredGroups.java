@@ -1,7 +1,7 @@
 package dev.allot.plugin;
 
 import dev.allot.core.group.Group;
-import dev.allot.load.SteeringNote;
+import dev.allot.traffic.load.SteeringNote;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

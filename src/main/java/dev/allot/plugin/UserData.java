@@ -2,7 +2,7 @@ package dev.allot.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.plugin.evidence.Ask;
+import dev.allot.plugin.assess.Ask;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

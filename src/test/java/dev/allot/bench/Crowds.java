@@ -3,7 +3,7 @@ package dev.allot.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.history.Racers;
+import dev.allot.assign.history.Racers;
 import dev.allot.testing.Api;
 import dev.allot.testing.Server;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.allot.bench;
 
+import dev.allot.cluster.watch.LiveCase;
+import dev.allot.cluster.watch.LiveCase.Trouble;
 import dev.allot.plugin.Broker;
 import dev.allot.testing.Server;
-import dev.allot.watch.LiveCase;
-import dev.allot.watch.LiveCase.Trouble;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.allot.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.allot.history.Relay;
+import dev.allot.assign.history.Relay;
 import dev.allot.testing.Api;
 import dev.allot.testing.Server;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.allot.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.contract.Mutations;
-import dev.allot.history.Racers;
+import dev.allot.api.contract.Mutations;
+import dev.allot.assign.history.Racers;
 import dev.allot.testing.Api;
 import dev.allot.testing.Server;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.allot.bench;
 
-import dev.allot.watch.ScaledDay;
-import dev.allot.watch.ScaledDay.Outcome;
+import dev.allot.cluster.watch.ScaledDay;
+import dev.allot.cluster.watch.ScaledDay.Outcome;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.allot.bench;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.allot.cluster.watch.LiveCase;
 import dev.allot.plugin.Broker;
 import dev.allot.testing.Api;
 import dev.allot.testing.RealConsumers;
 import dev.allot.testing.Server;
-import dev.allot.watch.LiveCase;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.allot.bench;
 
+import dev.allot.cluster.watch.LiveCase;
+import dev.allot.cluster.watch.LiveCase.Trouble;
 import dev.allot.plugin.Broker;
 import dev.allot.testing.Api;
 import dev.allot.testing.Server;
-import dev.allot.watch.LiveCase;
-import dev.allot.watch.LiveCase.Trouble;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

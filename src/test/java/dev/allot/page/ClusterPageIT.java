@@ -3,12 +3,12 @@ package dev.allot.page;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
 
+import dev.allot.cluster.watch.LiveCase;
 import dev.allot.plugin.Broker;
 import dev.allot.plugin.BusyGroup;
 import dev.allot.plugin.Feed;
 import dev.allot.testing.Api;
 import dev.allot.testing.TestService;
-import dev.allot.watch.LiveCase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.allot.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.load.Weights;
 import dev.allot.plugin.SimulatedMember.Style;
-import dev.allot.plugin.evidence.GroupReader;
+import dev.allot.plugin.assess.GroupReader;
+import dev.allot.traffic.load.Weights;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,9 +2,9 @@ package dev.allot.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.load.SteeringNote;
-import dev.allot.load.SteeringNote.NotedMove;
-import dev.allot.load.SteeringNote.PartitionId;
+import dev.allot.traffic.load.SteeringNote;
+import dev.allot.traffic.load.SteeringNote.NotedMove;
+import dev.allot.traffic.load.SteeringNote.PartitionId;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.allot.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.allot.plugin.evidence.Ask;
+import dev.allot.plugin.assess.Ask;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HexFormat;

@@ -2,11 +2,11 @@ package dev.allot.plugin.control;
 
 import static dev.allot.plugin.config.Log.LOGGER;
 
+import dev.allot.plugin.assess.Ask;
+import dev.allot.plugin.assess.BatchLimits;
+import dev.allot.plugin.assess.MemberState;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.config.Settings;
-import dev.allot.plugin.evidence.Ask;
-import dev.allot.plugin.evidence.BatchLimits;
-import dev.allot.plugin.evidence.MemberState;
 import dev.allot.plugin.meter.Meter;
 import dev.allot.plugin.meter.Workload;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.allot.plugin.control;
 
+import dev.allot.plugin.assess.AdminGroupReader;
+import dev.allot.plugin.assess.GroupReader;
 import dev.allot.plugin.config.ConsumerSettings;
-import dev.allot.plugin.evidence.AdminGroupReader;
-import dev.allot.plugin.evidence.GroupReader;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongSupplier;

@@ -9,7 +9,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * Keeps a consumer with long batches from starting one in the middle of a rebalance, which would hold up the group and
- * can get it expelled: see {@link dev.allot.plugin.evidence.BatchLimits}. It pauses the partitions, so polls return
+ * can get it expelled: see {@link dev.allot.plugin.assess.BatchLimits}. It pauses the partitions, so polls return
  * nothing meanwhile. The pause is lifted before {@code poll} returns, and while the application's listener runs.
  */
 final class JoinGuard {

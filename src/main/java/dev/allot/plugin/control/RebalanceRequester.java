@@ -2,15 +2,15 @@ package dev.allot.plugin.control;
 
 import static dev.allot.plugin.config.Log.LOGGER;
 
+import dev.allot.plugin.assess.Ask;
+import dev.allot.plugin.assess.Assessment;
+import dev.allot.plugin.assess.Assessment.Obstacle;
+import dev.allot.plugin.assess.Assessor;
+import dev.allot.plugin.assess.GroupReader;
+import dev.allot.plugin.assess.MemberState;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.config.Mode;
 import dev.allot.plugin.config.Settings;
-import dev.allot.plugin.evidence.Ask;
-import dev.allot.plugin.evidence.Assessment;
-import dev.allot.plugin.evidence.Assessment.Obstacle;
-import dev.allot.plugin.evidence.Assessor;
-import dev.allot.plugin.evidence.GroupReader;
-import dev.allot.plugin.evidence.MemberState;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.allot.plugin.traffic;
 
-import dev.allot.load.Weights;
+import dev.allot.traffic.load.Weights;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.allot.plugin.traffic;
 
-import dev.allot.offsets.Answers;
-import dev.allot.offsets.Offsets;
 import dev.allot.plugin.config.Log;
 import dev.allot.plugin.config.Settings;
+import dev.allot.traffic.offsets.Answers;
+import dev.allot.traffic.offsets.Offsets;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.Arrays;

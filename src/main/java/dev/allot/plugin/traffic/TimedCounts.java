@@ -1,8 +1,8 @@
 package dev.allot.plugin.traffic;
 
 import dev.allot.core.group.Topic;
-import dev.allot.load.Weights;
-import dev.allot.offsets.Offsets;
+import dev.allot.traffic.load.Weights;
+import dev.allot.traffic.offsets.Offsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

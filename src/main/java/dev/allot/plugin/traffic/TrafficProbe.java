@@ -2,9 +2,9 @@ package dev.allot.plugin.traffic;
 
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
-import dev.allot.offsets.Answers;
-import dev.allot.offsets.Offsets;
 import dev.allot.plugin.config.ConsumerSettings;
+import dev.allot.traffic.offsets.Answers;
+import dev.allot.traffic.offsets.Offsets;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

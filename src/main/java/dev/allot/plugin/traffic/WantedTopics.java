@@ -1,7 +1,7 @@
 package dev.allot.plugin.traffic;
 
-import dev.allot.offsets.Answers;
 import dev.allot.plugin.config.Log;
+import dev.allot.traffic.offsets.Answers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.allot.api.contract.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.allot.api.http;
+
+import org.jspecify.annotations.NullMarked;

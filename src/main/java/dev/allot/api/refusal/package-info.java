@@ -1,0 +1,4 @@
+@NullMarked
+package dev.allot.api.refusal;
+
+import org.jspecify.annotations.NullMarked;

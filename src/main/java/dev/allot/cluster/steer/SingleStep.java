@@ -1,0 +1,155 @@
+package dev.allot.cluster.steer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.contract.GroupDescription;
+import dev.allot.api.limits.Limits;
+import dev.allot.api.refusal.Reason;
+import dev.allot.api.refusal.Refusal;
+import dev.allot.assign.assignments.Assigner;
+import dev.allot.assign.history.MemoryLeases;
+import dev.allot.core.Budget;
+import dev.allot.diagnose.advice.Words;
+import dev.allot.diagnose.evidence.Evidence;
+import dev.allot.diagnose.imports.KafkaCluster;
+import dev.allot.diagnose.imports.LiveGroup;
+import dev.allot.diagnose.imports.Snapshot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import org.apache.kafka.common.GroupType;
+import org.jspecify.annotations.Nullable;
+
+/** One step for a KIP-848 group, from a sample taken now. It is what the command {@code rebalance} runs. */
+public final class SingleStep implements AutoCloseable {
+    /** Where nobody is behind, the busiest member's traffic must fall to this share. */
+    private static final double WORTH_IT = 0.8;
+
+    private static final String CHANGED = "The group changed before the moves were made. Try again when it is stable.";
+    private static final long PAUSE_MILLIS = 1000;
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(6);
+
+    /** What the sample shows, and the moves that follow from it. */
+    public record StepPlan(String reason, List<SteeringMove> moves) {}
+
+    private final KafkaCluster cluster;
+    private final String groupId;
+    private final Limits limits;
+    private final ClusterSteering steering;
+    private final StepDelivery delivery;
+    private final Proposer proposer;
+    private @Nullable Proposal step;
+
+    public SingleStep(KafkaCluster cluster, String groupId, int maxMoves, Assigner assigner, Limits limits) {
+        this.cluster = cluster;
+        this.groupId = groupId;
+        this.limits = limits;
+        steering = ClusterSteering.of(
+                cluster,
+                new SteeringRules(null, false, maxMoves),
+                new MemoryLeases(),
+                assigner,
+                TIME_LIMIT.toMillis(),
+                limits.clusterTimeout());
+        delivery = new StepDelivery(steering, groupId);
+        proposer = new Proposer(assigner, null, maxMoves);
+    }
+
+    /** It changes nothing, and throws a {@link Refusal} for a group that cannot be steered. */
+    public StepPlan plan(Duration sample) {
+        List<Snapshot> snapshots = cluster.ask(reader -> {
+            List<Snapshot> all = new ArrayList<>(List.of(KafkaCluster.snapshot(reader, groupId)));
+            refuseIfUnable(all.get(0));
+            while (all.get(all.size() - 1).millis() - all.get(0).millis() < sample.toMillis()) {
+                Thread.sleep(Math.max(PAUSE_MILLIS / 2, sample.toMillis() / 120));
+                all.add(KafkaCluster.snapshot(reader, groupId).sharing(all.get(all.size() - 1)));
+            }
+            return all;
+        });
+        Snapshot last = snapshots.get(snapshots.size() - 1);
+        if (snapshots.stream()
+                .anyMatch(each -> each.shape().rebalancing() || !each.shape().equals(last.shape()))) {
+            return new StepPlan("The group rebalanced during the sample. Try again when it is stable.", List.of());
+        }
+        GroupDescription imported =
+                LiveGroup.of(groupId, snapshots, Map.of(), limits).request().group();
+        Evidence evidence = new Evidence(imported, steering.assigner().resolve(imported, Budget.UNLIMITED));
+        StepAnalyzer.Opinion opinion = new StepAnalyzer(sample.toMillis(), proposer)
+                .of(new GroupReadings(snapshots, snapshots, imported, evidence), false);
+        step = opinion.step();
+        if (opinion.reason().equals(StepAnalyzer.KEEPS_UP.reason()) && evidence.knowsLoad()) {
+            return byTraffic(snapshots.get(0), last, imported);
+        }
+        return new StepPlan(opinion.reason(), step == null ? List.of() : step.moves());
+    }
+
+    private void refuseIfUnable(Snapshot now) {
+        if (now.shape().members().isEmpty() || now.shape().protocol() != GroupType.CONSUMER) {
+            throw Refusal.invalid(
+                    "",
+                    "This needs a running group whose members all use KIP-848 (group.protocol=consumer). The service can also steer classic groups.");
+        }
+        delivery.obstacle(now).ifPresent(why -> {
+            throw Refusal.invalid("", why);
+        });
+    }
+
+    private StepPlan byTraffic(Snapshot first, Snapshot last, GroupDescription imported) {
+        double[] rates = Snapshot.arrivalRates(first, last);
+        Estimate alike = new Estimate(
+                last.shape(),
+                rates,
+                List.of(new CostHypotheses.Explanation(
+                        ones(rates.length), ones(last.shape().members().size()))));
+        Proposal even = proposer.propose(alike, imported, proposer.maxMoves());
+        double before = alike.peak(alike.owners());
+        double after = alike.peak(even.owners());
+        if (after > WORTH_IT * before || !even.movesOnlyCommitted(last)) {
+            return new StepPlan(
+                    "No member is falling behind, and no move would make the traffic markedly more even.", List.of());
+        }
+        step = even;
+        return new StepPlan(
+                "No member is falling behind, so this takes members and records to be alike. The busiest member would go from %s to %s records a second. If the service steers this group around a slow member or costly records, these moves would undo that."
+                        .formatted(Words.figure(before), Words.figure(after)),
+                even.moves());
+    }
+
+    private static double[] ones(int count) {
+        return DoubleStream.generate(() -> 1).limit(count).toArray();
+    }
+
+    /** Makes the moves of the plan, which must have some. It throws a {@link Refusal} if they are not made. */
+    public void execute() {
+        String failure = cluster.ask(reader -> {
+            Snapshot first = KafkaCluster.snapshot(reader, groupId);
+            refuseIfUnable(first);
+            if (!requireNonNull(step).isMeantFor(first.shape())) {
+                return CHANGED;
+            }
+            delivery.send(step, first);
+            for (Snapshot now = first;
+                    now.millis() - first.millis() < TIME_LIMIT.toMillis();
+                    now = KafkaCluster.snapshot(reader, groupId)) {
+                Optional<StepDelivery.StepResult> result = delivery.follow(now);
+                if (result.isPresent()) {
+                    return result.get().isMade() ? "" : delivery.obstacle(now).orElse(CHANGED);
+                }
+                delivery.stay();
+                Thread.sleep(PAUSE_MILLIS);
+            }
+            return "The members have not finished the moves yet. The broker goes on with them.";
+        });
+        if (!failure.isEmpty()) {
+            throw Reason.CLUSTER_UNAVAILABLE.refusal(failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        steering.coordinator().close();
+    }
+}

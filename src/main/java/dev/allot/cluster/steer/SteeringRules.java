@@ -1,0 +1,38 @@
+package dev.allot.cluster.steer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.re2j.Pattern;
+import dev.allot.traffic.load.SteeringNote;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings under {@code allot.steer.CLUSTER}. docs/steering.md says what each is for.
+ *
+ * @param groups null lists none
+ */
+public record SteeringRules(
+        @Nullable String groups,
+        @DefaultValue("false") boolean convertClassic,
+        @DefaultValue("8") int maxMoves) {
+
+    public static final SteeringRules NONE = new SteeringRules(null, false, 8);
+
+    public SteeringRules {
+        if (maxMoves < 1 || maxMoves > SteeringNote.MOST_MOVES) {
+            throw new IllegalArgumentException("max-moves must be from 1 to %d.".formatted(SteeringNote.MOST_MOVES));
+        }
+        Pattern.compile(requireNonNullElse(groups, ""));
+    }
+
+    /** By the name of the cluster. */
+    @ConfigurationProperties("allot")
+    public record All(@DefaultValue Map<String, SteeringRules> steer) {}
+
+    boolean lists(String groupId) {
+        return groups != null && Pattern.matches(groups, groupId);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.allot.cluster.watch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.api.limits.Limits;
+import dev.allot.api.refusal.Reason;
+import dev.allot.assign.assignments.Assigner;
+import dev.allot.assign.history.Leases;
+import dev.allot.cluster.steer.ClusterSteering;
+import dev.allot.cluster.steer.SteeringRules;
+import dev.allot.diagnose.imports.Clusters;
+import dev.allot.diagnose.imports.KafkaCluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/** Runs a watch of each configured cluster on a thread of its own, so that no cluster waits for another. */
+@Component
+class Watch implements SmartLifecycle {
+    private static final long STOP_MILLIS = 8000;
+
+    private final Clusters clusters;
+    private final Duration interval;
+    private final Map<String, ClusterWatch> byName = new TreeMap<>();
+    private final List<Thread> threads = new ArrayList<>();
+
+    Watch(
+            Clusters clusters,
+            WatchSettings settings,
+            SteeringRules.All steer,
+            Leases leases,
+            Assigner assigner,
+            Limits limits) {
+        this.clusters = clusters;
+        interval = settings.interval();
+        Periods periods = Periods.of(settings.window());
+        for (KafkaCluster cluster : settings.enabled() ? clusters.all() : List.<KafkaCluster>of()) {
+            SteeringRules rules = steer.steer().getOrDefault(cluster.name(), SteeringRules.NONE);
+            byName.put(
+                    cluster.name(),
+                    new ClusterWatch(
+                            cluster,
+                            settings,
+                            periods,
+                            new Diagnoser(assigner, limits),
+                            ClusterSteering.of(cluster, rules, leases, assigner, periods.window(), interval)));
+        }
+        if (!byName.keySet().containsAll(steer.steer().keySet())) {
+            throw new IllegalArgumentException("allot.steer names the clusters %s, but those that are watched are %s."
+                    .formatted(steer.steer().keySet(), byName.keySet()));
+        }
+    }
+
+    Set<String> names() {
+        return byName.keySet();
+    }
+
+    Overview overview(String cluster) {
+        return of(cluster).overview();
+    }
+
+    ClusterSteering steering(String cluster) {
+        return of(cluster).steering;
+    }
+
+    private ClusterWatch of(String cluster) {
+        ClusterWatch watch = byName.get(clusters.named(cluster).name());
+        if (watch == null) {
+            throw Reason.NOT_FOUND.refusal("No cluster is watched, because allot.watch.enabled is false.");
+        }
+        return watch;
+    }
+
+    Verdict verdict(String cluster, String groupId) {
+        Overview overview = overview(cluster);
+        Verdict verdict = overview.groups().get(groupId);
+        if (verdict != null) {
+            return verdict;
+        }
+        throw overview.stale()
+                ? Reason.CLUSTER_UNAVAILABLE.refusal(requireNonNullElse(
+                        overview.problem(), "The cluster has not been read lately. Try again shortly."))
+                : Reason.NOT_FOUND.refusal(
+                        "No group with this id is watched. The cluster has none, allot.watch.groups does not match it, or it was left out for a limit.");
+    }
+
+    @Override
+    public void start() {
+        byName.forEach((name, watch) -> {
+            Thread thread = new Thread(() -> run(watch), "allot-watch-" + name);
+            thread.setDaemon(true);
+            threads.add(thread);
+            thread.start();
+        });
+    }
+
+    /** A reading that overruns is followed by a pause, so that a large cluster is not read without a break. */
+    private void run(ClusterWatch watch) {
+        try {
+            while (true) {
+                long began = System.nanoTime();
+                watch.read();
+                TimeUnit.NANOSECONDS.sleep(
+                        Math.max(interval.toNanos() / 4, interval.toNanos() - (System.nanoTime() - began)));
+            }
+        } catch (InterruptedException | CancellationException stopped) {
+            // The interrupt is cleared, so that closing can wait for the steering members to leave.
+            Thread.interrupted();
+        } finally {
+            watch.close();
+        }
+    }
+
+    @Override
+    public void stop() {
+        threads.forEach(Thread::interrupt);
+        try {
+            for (Thread thread : threads) {
+                thread.join(STOP_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        threads.clear();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return !threads.isEmpty();
+    }
+}

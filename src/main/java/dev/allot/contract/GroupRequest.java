@@ -1,6 +1,0 @@
-package dev.allot.contract;
-
-/** The body of a call that takes a group. {@link dev.allot.contract.json.RequestReader} reads any such record. */
-public interface GroupRequest extends CrossChecked {
-    GroupDescription group();
-}

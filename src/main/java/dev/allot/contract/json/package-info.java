@@ -1,4 +1,0 @@
-@NullMarked
-package dev.allot.contract.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The records that callers send and get. Their Javadoc is the text of the OpenAPI document. */
-@NullMarked
-package dev.allot.contract;
-
-import org.jspecify.annotations.NullMarked;

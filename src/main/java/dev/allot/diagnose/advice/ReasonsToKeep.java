@@ -1,0 +1,62 @@
+package dev.allot.diagnose.advice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.group.Group;
+import dev.allot.core.report.Metrics;
+import dev.allot.diagnose.evidence.Evidence;
+import dev.allot.diagnose.evidence.RecordCounts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Why a group without findings should be left as it is, and what the figures could not show. */
+record ReasonsToKeep(Situation situation) {
+
+    List<String> reasons(List<Trouble> tradeOffs) {
+        Evidence evidence = situation.evidence;
+        Words words = situation.words;
+        Metrics now = requireNonNull(situation.now);
+        List<String> reasons = new ArrayList<>();
+        if (evidence.hasUnknownReaders()) {
+            reasons.add(words.say(evidence.observed.ownersUnknown() != null ? "keep.owners-unknown" : "keep.assign"));
+        } else if (!situation.isWhole()) {
+            reasons.add(words.say("keep.excerpt"));
+        } else {
+            reasons.add(words.say(
+                    situation.platform.isStreams() || !tradeOffs.isEmpty() ? "keep.counts" : "keep.best-counts",
+                    Gains.counts(now)));
+        }
+        tradeOffs.forEach(trouble -> reasons.add(words.say("keep.trade-off." + trouble.code())));
+        if (evidence.hasTwoReadings()) {
+            explainKeepingUp(now, reasons);
+        } else {
+            reasons.add(words.say(evidence.knowsLoad() ? "keep.no-pace" : "keep.one-reading"));
+        }
+        Group group = situation.group;
+        if (group.cohorts().count() > 1
+                && IntStream.range(0, group.topics().count())
+                        .allMatch(topic -> group.cohorts().subscriberCount(topic) < group.memberCount())
+                && situation.platform.assignor() != null
+                && situation.platform.assignor().isEager()
+                && situation.platform.kind() != Platform.Kind.BROKER_SIDE) {
+            reasons.add(words.say("keep.many-applications"));
+        }
+        return reasons;
+    }
+
+    private void explainKeepingUp(Metrics now, List<String> reasons) {
+        Evidence evidence = situation.evidence;
+        Words words = situation.words;
+        RecordCounts all = evidence.recordsOf(evidence.partitions().toArray());
+        reasons.add(words.say("keep.keeps-up", all.arrived(), all.consumed(), all));
+        evidence.samplesToCatchUp().ifPresent(samples -> reasons.add(words.say("keep.catches-up", samples)));
+        if (now.load() != null
+                && all.arrived() > 0
+                && now.load().max() >= 1.5 * now.load().lowerBound()
+                && situation.isWhole()
+                && situation.group.memberCount() > 0) {
+            reasons.add(words.say("keep.chance", now.load().max()));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.allot.diagnose.imports;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.limits.Limits;
+import dev.allot.api.refusal.Reason;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+
+/** The configured clusters. Each is lent to a bounded number of imports, so that a dead one holds up no other. */
+@Component
+public class Clusters {
+    /**
+     * Each holds a server thread and a client: while it samples, and for the whole time limit if its cluster is down.
+     */
+    private static final int MOST_AT_ONCE = 16;
+
+    private final Map<String, KafkaCluster> configured = new TreeMap<>();
+    private final Map<String, Semaphore> open = new HashMap<>();
+
+    Clusters(ClusterSettings settings, Limits limits) {
+        settings.clusters().forEach((name, properties) -> {
+            configured.put(name, new KafkaCluster(name, properties, limits));
+            open.put(name, new Semaphore(MOST_AT_ONCE));
+        });
+    }
+
+    /** In name order. */
+    public Collection<KafkaCluster> all() {
+        return configured.values();
+    }
+
+    public KafkaCluster named(String name) {
+        KafkaCluster cluster = configured.get(name);
+        if (cluster == null) {
+            throw Reason.NOT_FOUND.refusal(
+                    "No cluster has this name. GET /clusters lists those that the operator configured under allot.clusters.");
+        }
+        return cluster;
+    }
+
+    <T> T ask(String name, Function<KafkaCluster, T> query) {
+        KafkaCluster cluster = named(name);
+        Semaphore slots = requireNonNull(open.get(name));
+        if (!slots.tryAcquire()) {
+            throw Reason.BUSY.refusal("Too many imports from this cluster are under way. Try again shortly.");
+        }
+        try {
+            return query.apply(cluster);
+        } finally {
+            slots.release();
+        }
+    }
+}

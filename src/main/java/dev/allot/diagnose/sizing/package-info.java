@@ -1,0 +1,4 @@
+@NullMarked
+package dev.allot.diagnose.sizing;
+
+import org.jspecify.annotations.NullMarked;

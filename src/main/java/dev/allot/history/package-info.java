@@ -1,5 +1,0 @@
-/** Groups' generations: the stores that keep them, their stored format, and the /groups calls. */
-@NullMarked
-package dev.allot.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.allot.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Turns measured traffic and timings into weights and capacities. It needs only the core. */
-@NullMarked
-package dev.allot.load;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-@NullMarked
-package dev.allot.rebalance;
-
-import org.jspecify.annotations.NullMarked;

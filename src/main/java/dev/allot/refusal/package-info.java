@@ -1,4 +1,0 @@
-@NullMarked
-package dev.allot.refusal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How many replicas a watched group needs, for an autoscaler. */
-@NullMarked
-package dev.allot.scale;
-
-import org.jspecify.annotations.NullMarked;

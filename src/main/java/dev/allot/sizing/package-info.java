@@ -1,4 +1,0 @@
-@NullMarked
-package dev.allot.sizing;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Relieves the members of a watched group that fall behind, by having the broker move their partitions. */
-@NullMarked
-package dev.allot.steer;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The strategy beans, and how a request picks one. */
-@NullMarked
-package dev.allot.strategies;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** POST /comparisons and /simulations: the work of /assignments for several strategies, with nothing recorded. */
-@NullMarked
-package dev.allot.whatif;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,180 @@
+package dev.allot.cluster.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.cluster.scale.Replicas;
+import dev.allot.cluster.scale.ScalePolicy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What an autoscaler is told, on groups whose truth is known. Six members read 36 partitions, each up to 600 records a second. */
+class ScaleTest {
+    private final ModelGroup group = new ModelGroup(1, 36, 6, 50, 600);
+
+    /** Follows the count as an autoscaler would, and returns each count that it was told, without repeats in a row. */
+    private List<Integer> follow(int minutes) {
+        List<Integer> counts = new ArrayList<>();
+        for (int look = 0; look < 3 * minutes; look++) {
+            group.run(20);
+            int replicas = group.replicas();
+            if (counts.isEmpty() || counts.get(counts.size() - 1) != replicas) {
+                counts.add(replicas);
+            } else if (replicas != group.workers.size()) {
+                group.resize(replicas);
+            }
+        }
+        return counts;
+    }
+
+    /** A burst shows what a member can read. The count then settles where the steady traffic needs it. */
+    private void learnCapacity() {
+        group.multiplyRates(1.45);
+        group.run(300);
+        group.burst(60);
+        assertThat(follow(25)).containsExactly(6);
+        assertThat(reason()).contains("can read about");
+    }
+
+    private String reason() {
+        return group.verdict().scaler().replicas(ScalePolicy.DEFAULT).reason();
+    }
+
+    @Test
+    void withoutEvidenceItIsThePresentCountEvenDuringADeploy() {
+        group.run(10);
+        assertThat(group.replicas()).isEqualTo(6);
+        group.run(1500);
+        for (int pod = 0; pod < 6; pod++) {
+            for (Runnable step : List.<Runnable>of(
+                    () -> group.resize(7), group::stopOldest, group::stopOldest, () -> group.resize(6))) {
+                step.run();
+                group.run(30);
+                assertThat(group.replicas()).isEqualTo(6);
+            }
+        }
+        assertThat(group.verdict().scaler().replicas(new ScalePolicy(4, 0.8, Duration.ofMinutes(10))))
+                .extracting(Replicas::replicas, Replicas::members)
+                .containsExactly(2, 8);
+    }
+
+    @Test
+    void itRisesOnlyToCountsThatLowerThePeakAndFallsSlowly() {
+        follow(5);
+        group.multiplyRates(2.8);
+        assertThat(follow(14)).containsExactly(6, 12);
+        assertThat(group.verdict().row().status()).isEqualTo("healthy");
+        group.multiplyRates(1 / 4.0);
+        assertThat(follow(14)).containsExactly(12);
+        assertThat(follow(60))
+                .startsWith(12)
+                .endsWith(3)
+                .hasSizeBetween(3, 4)
+                .isSortedAccordingTo(Comparator.reverseOrder())
+                .isSubsetOf(12, 9, 6, 5, 3);
+    }
+
+    @Test
+    void itDoesNotRiseForAStuckPartitionOrItsBacklog() {
+        learnCapacity();
+        group.stuck.set(0);
+        assertThat(follow(40)).containsExactly(6);
+        group.stuck.clear();
+        assertThat(follow(30)).containsExactly(6);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {700, 3000})
+    void itDoesNotRiseForOneHeavyPartition(double rate) {
+        learnCapacity();
+        double usual = group.rates[0];
+        group.rates[0] = rate;
+        assertThat(follow(10)).containsExactly(6);
+        assertThat(reason()).contains("t-0 alone");
+        group.rates[0] = usual;
+        assertThat(follow(40)).containsExactly(6);
+    }
+
+    @Test
+    void itDoesNotRiseForASlowMember() {
+        learnCapacity();
+        group.workers.get(0).speed /= 3;
+        assertThat(follow(30)).containsExactly(6);
+    }
+
+    @Test
+    void itStopsRisingWhenMoreMembersReadNoMore() {
+        follow(5);
+        group.sharedLimit = 1200;
+        assertThat(follow(40)).containsExactly(6, 12);
+        assertThat(reason()).contains("something that they share");
+    }
+
+    @Test
+    void itComesBackAfterASlowdownHasPassed() {
+        learnCapacity();
+        group.speed /= 5;
+        group.workers.forEach(worker -> worker.speed /= 5);
+        assertThat(follow(12)).last().isNotEqualTo(6);
+        group.speed *= 5;
+        group.workers.forEach(worker -> worker.speed = group.speed);
+        assertThat(follow(150)).last().isIn(6, 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1})
+    void aMemberThatIsAlwaysMissingOrExtraMovesTheCountOnce(int off) {
+        group.multiplyRates(1.1);
+        follow(5);
+        for (int minute = 0; minute < 60; minute++) {
+            if (group.workers.size() != group.replicas() + off) {
+                group.resize(group.replicas() + off);
+            }
+            group.run(60);
+            assertThat(group.replicas()).isBetween(5, 7);
+        }
+    }
+
+    @Test
+    void aFallIsTakenBackWhenTheTrafficReturns() {
+        learnCapacity();
+        group.multiplyRates(0.2);
+        while (group.replicas() == 6 && group.now < 7200) {
+            group.run(10);
+        }
+        assertThat(group.replicas()).isLessThan(6);
+        group.multiplyRates(5);
+        group.run(100);
+        assertThat(group.replicas()).isEqualTo(6);
+    }
+
+    @Test
+    void itIsZeroOnlyWhenNothingHasWaitedForAWindow() {
+        follow(5);
+        group.multiplyRates(0);
+        group.run(400);
+        group.resize(0);
+        group.run(200);
+        assertThat(group.replicas()).isEqualTo(6);
+        group.run(200);
+        assertThat(group.replicas()).isZero();
+        group.rates[0] = 100;
+        group.run(10);
+        group.rates[0] = 0;
+        group.run(4000);
+        assertThat(group.verdict().row().status()).isEqualTo("idle");
+        assertThat(group.replicas()).isEqualTo(6);
+    }
+
+    @Test
+    void aGroupThatHasCrashedKeepsItsCount() {
+        follow(5);
+        group.resize(0);
+        group.run(1800);
+        assertThat(group.replicas()).isEqualTo(6);
+    }
+}

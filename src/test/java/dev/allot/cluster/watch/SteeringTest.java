@@ -1,0 +1,215 @@
+package dev.allot.cluster.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.allot.assign.history.Leases;
+import dev.allot.assign.history.MemoryLeases;
+import dev.allot.cluster.steer.Steering;
+import dev.allot.cluster.steer.SteeringRules;
+import dev.allot.cluster.steer.SteeringStep;
+import dev.allot.plugin.Scenario;
+import dev.allot.traffic.load.SteeringNote;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The control loop on simulated groups, with a window of 20 seconds. {@code -Dgroups=30 -DfirstSeed=1000} tries others. */
+class SteeringTest {
+    private static final int GROUPS = Integer.getInteger("groups", 1);
+    private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
+    private static final int WINDOW = Integer.getInteger("window", 20);
+    private static final int INTERVAL = Integer.getInteger("interval", 2);
+    private static final double SHARE = Integer.getInteger("percent", 80) / 100.0;
+    private static final SteeringRules LISTED = new SteeringRules("g", false, 8);
+
+    private static ModelGroup group(Scenario scenario, int seed, double share, SteeringRules rules, Leases leases) {
+        ModelGroup group = new ModelGroup(seed, Scenario.PARTITIONS, Scenario.MEMBERS, 0, 1);
+        group.watch(INTERVAL, WINDOW, rules, leases);
+        System.arraycopy(scenario.costs(seed), 0, group.costs, 0, Scenario.PARTITIONS);
+        System.arraycopy(scenario.rates(seed, share, false), 0, group.rates, 0, Scenario.PARTITIONS);
+        IntStream.range(0, Scenario.MEMBERS)
+                .forEach(member -> group.workers.get(member).speed = scenario.speeds(seed)[member]);
+        return group;
+    }
+
+    private static ModelGroup group(Scenario scenario, double share) {
+        return group(scenario, 1, share, LISTED, new MemoryLeases());
+    }
+
+    private static Steering steering(ModelGroup group) {
+        return group.verdict().steering();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"HOT_KEYS", "SLOW_MEMBER", "COSTLY_RECORDS"})
+    void unevenTrafficIsSharedOutAndThenLeftAlone(Scenario scenario) {
+        List<String> wrong = new ArrayList<>();
+        IntSummaryStatistics steps = new IntSummaryStatistics();
+        IntSummaryStatistics lastStep = new IntSummaryStatistics();
+        int moves = 0;
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + GROUPS; seed++) {
+            ModelGroup group = group(scenario, seed, SHARE, LISTED, new MemoryLeases());
+            group.run(20 * WINDOW);
+            int last = group.notes.isEmpty()
+                    ? 0
+                    : (int) (group.notes.get(group.notes.size() - 1).madeAt() / 1000);
+            steps.accept(group.notes.size());
+            lastStep.accept(last);
+            moves += group.notes.stream().mapToInt(note -> note.moves().size()).sum();
+            double heaviest = IntStream.range(0, group.rates.length)
+                    .mapToDouble(at -> group.rates[at] * group.costs[at])
+                    .max()
+                    .orElseThrow();
+            if (group.peak() > Math.max(1, 1.05 * heaviest) || last > 15 * WINDOW) {
+                wrong.add("seed %d: peak %.2f after %d steps, the last at %d s"
+                        .formatted(seed, group.peak(), group.notes.size(), last));
+            }
+        }
+        System.out.printf(
+                "%s: %d of %d wrong; %.1f steps (at most %d), %.1f moves, the last step after %.0f s (at most %d)%n",
+                scenario,
+                wrong.size(),
+                GROUPS,
+                steps.getAverage(),
+                steps.getMax(),
+                moves / (double) GROUPS,
+                lastStep.getAverage(),
+                lastStep.getMax());
+        assertThat(wrong).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.8, 0.97, 1.3})
+    void evenTrafficMovesNothingWhetherOrNotTheGroupKeepsUp(double share) {
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + GROUPS; seed++) {
+            ModelGroup group = group(Scenario.EVEN, seed, share, LISTED, new MemoryLeases());
+            group.run(5 * WINDOW);
+            assertThat(group.notes).as("seed %d", seed).isEmpty();
+        }
+    }
+
+    @Test
+    void aBurstOnOneMemberOrAStuckPartitionMovesNothing() {
+        ModelGroup group = group(Scenario.EVEN, 0.6);
+        group.run(WINDOW);
+        List<Integer> held = group.workers.get(0).held;
+        held.forEach(partition -> group.rates[partition] *= 10);
+        group.run(WINDOW / 5);
+        held.forEach(partition -> group.rates[partition] /= 10);
+        group.run(6 * WINDOW);
+        group.stuck.set(held.get(0));
+        group.run(6 * WINDOW);
+
+        assertThat(group.notes).isEmpty();
+        assertThat(steering(group).reason()).contains("no move would cure");
+    }
+
+    @Test
+    void itHoldsStillDuringADeploy() {
+        ModelGroup group = group(Scenario.HOT_KEYS, 0.85);
+        for (int pod = 0; pod < 6; pod++) {
+            group.stopOldest();
+            group.resize(6);
+            group.run(WINDOW * 3 / 4);
+        }
+        assertThat(group.notes).isEmpty();
+        group.run(3 * WINDOW);
+        assertThat(group.notes).isNotEmpty();
+    }
+
+    private static void runUntilItShowsMoves(ModelGroup group) {
+        await().atMost(Duration.ofMinutes(1)).pollInSameThread().until(() -> {
+            group.run(INTERVAL);
+            return !steering(group).moves().isEmpty();
+        });
+    }
+
+    @Test
+    void aGroupThatIsNotListedOrIsPausedOnlyShowsItsStep() {
+        ModelGroup unlisted =
+                group(Scenario.HOT_KEYS, 1, 0.85, new SteeringRules("other", true, 8), new MemoryLeases());
+        AtomicReference<Leases.Grant> grant = new AtomicReference<>(Leases.Grant.TAKEN);
+        Leases leases = new Leases() {
+            @Override
+            public Grant claim(String groupId, String holder, Duration time) {
+                return grant.get();
+            }
+
+            @Override
+            public void setPaused(String groupId, boolean paused) {}
+        };
+        ModelGroup listed = group(Scenario.HOT_KEYS, 1, 0.85, LISTED, leases);
+        runUntilItShowsMoves(unlisted);
+        assertThat(steering(unlisted).mode()).isEqualTo("off");
+
+        assertThat(unlisted.notes).isEmpty();
+
+        for (Leases.Grant refused : List.of(Leases.Grant.TAKEN, Leases.Grant.PAUSED)) {
+            grant.set(refused);
+            listed.run(WINDOW);
+            runUntilItShowsMoves(listed);
+            assertThat(listed.notes).isEmpty();
+        }
+        assertThat(steering(listed).mode()).isEqualTo("paused");
+        grant.set(Leases.Grant.GRANTED);
+        listed.run(WINDOW);
+        assertThat(listed.notes).isNotEmpty();
+    }
+
+    @Test
+    void itBacksOffWhenTheTroubleFollowsItsSteps() {
+        ModelGroup group = group(Scenario.EVEN, 0.7);
+        // Whoever reads partition 0 becomes slow, whatever else it has.
+        while (group.now < 40 * WINDOW) {
+            group.workers.forEach(worker -> worker.speed = worker.held.contains(0) ? 0.08 * worker.held.size() : 1);
+            group.run(1);
+        }
+        // Without backing off it would make about one step in each window.
+        assertThat(group.notes).hasSizeBetween(1, 16);
+        assertThat(group.notes)
+                .filteredOn(note -> note.madeAt() > 25_000L * WINDOW)
+                .hasSizeLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void aBrokerThatIgnoresAStepIsLeftAlone() {
+        ModelGroup group = group(Scenario.HOT_KEYS, 0.85);
+        group.followsNotes = false;
+        group.run(10 * WINDOW);
+
+        assertThat(group.notes).hasSize(1);
+        assertThat(group.visitors).isZero();
+        assertThat(steering(group).mode()).isEqualTo("unable");
+        assertThat(steering(group).steps())
+                .singleElement()
+                .extracting(SteeringStep::outcome, SteeringStep::generation)
+                .containsExactly("ignored", null);
+    }
+
+    @Test
+    void aNewCoordinatorIsToldWhatHasBeenLearnt() {
+        ModelGroup group = group(Scenario.SLOW_MEMBER, 0.7);
+        group.run(15 * WINDOW);
+        SteeringNote last = group.notes.get(group.notes.size() - 1);
+        assertThat(steering(group).steps().get(0).generation()).isEqualTo(group.notes.size());
+        group.notes.clear();
+        group.coordinator = 2;
+        group.run(3 * WINDOW);
+
+        assertThat(group.notes)
+                .singleElement()
+                .extracting(SteeringNote::moves, SteeringNote::speeds)
+                .containsExactly(List.of(), last.speeds());
+        assertThat(last.speeds().get(SteeringNote.key(group.workers.get(1).id, null)))
+                .isLessThan(0.7f);
+        assertThat(group.visitors).isZero();
+    }
+}

@@ -1,7 +1,7 @@
 package dev.allot.cli;
 
 import dev.allot.api.limits.Limits;
-import dev.allot.diagnose.imports.KafkaCluster;
+import dev.allot.cluster.kafka.KafkaCluster;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

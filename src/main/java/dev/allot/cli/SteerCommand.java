@@ -1,9 +1,9 @@
 package dev.allot.cli;
 
 import dev.allot.api.refusal.Refusal;
+import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.steer.SingleStep;
 import dev.allot.cluster.steer.SteeringRules;
-import dev.allot.diagnose.imports.KafkaCluster;
 import dev.allot.traffic.load.SteeringNote;
 import java.time.Duration;
 import java.util.List;

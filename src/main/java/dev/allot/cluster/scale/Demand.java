@@ -1,6 +1,6 @@
 package dev.allot.cluster.scale;
 
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.Snapshot;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

@@ -2,7 +2,7 @@ package dev.allot.cluster.scale;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.Snapshot;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.allot.cluster.scale;
 
 import dev.allot.api.contract.Assignor;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
-import dev.allot.diagnose.imports.Snapshot;
 import dev.allot.diagnose.sizing.AssignorPeaks;
 import dev.allot.diagnose.sizing.Sizing;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.allot.cluster.scale;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.diagnose.advice.Words;
 import dev.allot.diagnose.evidence.Evidence;
 import dev.allot.diagnose.evidence.PeerGroup;
-import dev.allot.diagnose.imports.Snapshot;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;

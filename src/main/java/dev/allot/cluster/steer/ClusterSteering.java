@@ -3,7 +3,7 @@ package dev.allot.cluster.steer;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.assign.history.Leases;
-import dev.allot.diagnose.imports.KafkaCluster;
+import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.diagnose.imports.MemberIndex;
 import java.time.Duration;
 

@@ -1,6 +1,6 @@
 package dev.allot.cluster.steer;
 
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

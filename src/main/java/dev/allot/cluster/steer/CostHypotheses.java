@@ -1,9 +1,9 @@
 package dev.allot.cluster.steer;
 
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.core.Buckets;
 import dev.allot.core.Cancellation;
 import dev.allot.diagnose.imports.ImportedMember;
-import dev.allot.diagnose.imports.Snapshot;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;

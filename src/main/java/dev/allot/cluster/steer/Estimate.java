@@ -1,7 +1,7 @@
 package dev.allot.cluster.steer;
 
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.cluster.steer.CostHypotheses.Explanation;
-import dev.allot.diagnose.imports.Snapshot;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;

@@ -1,8 +1,8 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.GroupDescription;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.diagnose.evidence.Evidence;
-import dev.allot.diagnose.imports.Snapshot;
 import java.util.List;
 
 /**

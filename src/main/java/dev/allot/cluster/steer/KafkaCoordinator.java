@@ -3,9 +3,9 @@ package dev.allot.cluster.steer;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.contract.Assignor;
-import dev.allot.diagnose.imports.ClusterReader;
-import dev.allot.diagnose.imports.KafkaCluster;
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.ClusterReader;
+import dev.allot.cluster.kafka.KafkaCluster;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.traffic.load.SteeringNote;
 import java.time.Duration;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.Assignor;
 import dev.allot.api.contract.Condition;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.diagnose.evidence.Evidence;
-import dev.allot.diagnose.imports.Snapshot;
 import java.util.Arrays;
 import java.util.Optional;
 import org.apache.kafka.common.GroupType;

@@ -1,8 +1,8 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.AssignmentRequest;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.diagnose.imports.ImportedMember;
-import dev.allot.diagnose.imports.Snapshot;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.Arrays;
 import java.util.List;

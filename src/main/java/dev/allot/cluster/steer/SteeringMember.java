@@ -1,7 +1,7 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.Assignor;
-import dev.allot.diagnose.imports.KafkaCluster;
+import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.traffic.load.SteeringNote;
 import java.time.Duration;
 import java.util.List;

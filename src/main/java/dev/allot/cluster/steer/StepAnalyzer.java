@@ -2,8 +2,8 @@ package dev.allot.cluster.steer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.diagnose.advice.Words;
-import dev.allot.diagnose.imports.Snapshot;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.allot.cluster.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.diagnose.imports.ClusterReader;
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.ClusterReader;
+import dev.allot.cluster.kafka.Snapshot;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,12 +3,12 @@ package dev.allot.cluster.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.refusal.Refusal;
+import dev.allot.cluster.kafka.ClusterReader;
+import dev.allot.cluster.kafka.KafkaCluster;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.cluster.steer.ClusterSteering;
 import dev.allot.cluster.steer.GroupSteering;
 import dev.allot.core.Cancellation;
-import dev.allot.diagnose.imports.ClusterReader;
-import dev.allot.diagnose.imports.KafkaCluster;
-import dev.allot.diagnose.imports.Snapshot;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.allot.cluster.watch;
 
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.Snapshot;
 
 /**
  * What one group has left to read in one partition.

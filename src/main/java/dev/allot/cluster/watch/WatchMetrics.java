@@ -2,8 +2,8 @@ package dev.allot.cluster.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.cluster.kafka.ClusterReader;
 import dev.allot.cluster.steer.Steering;
-import dev.allot.diagnose.imports.ClusterReader;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;

@@ -3,6 +3,8 @@ package dev.allot.cluster.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.contract.Condition;
+import dev.allot.cluster.kafka.LiveGroup;
+import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.cluster.scale.Scaler;
 import dev.allot.cluster.steer.GroupReadings;
 import dev.allot.cluster.steer.GroupSteering;
@@ -11,8 +13,6 @@ import dev.allot.diagnose.advice.Finding;
 import dev.allot.diagnose.advice.Recommendation;
 import dev.allot.diagnose.advice.Trouble;
 import dev.allot.diagnose.imports.ImportedGroup;
-import dev.allot.diagnose.imports.LiveGroup;
-import dev.allot.diagnose.imports.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.allot.cluster.watch;
 
 import dev.allot.api.contract.Condition;
-import dev.allot.diagnose.imports.Snapshot;
+import dev.allot.cluster.kafka.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

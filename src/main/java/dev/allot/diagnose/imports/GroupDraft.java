@@ -25,35 +25,35 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one group, from whichever source. */
-final class GroupDraft {
-    final MemberIndex memberIndex;
-    final RunningInference runningInference = new RunningInference();
+public final class GroupDraft {
+    public final MemberIndex memberIndex;
+    public final RunningInference runningInference = new RunningInference();
 
     /** Idle members were listed too, or counted and found to be none. */
-    boolean hasAllMembers;
+    public boolean hasAllMembers;
 
-    boolean rebalancing;
-    boolean rowsLeftOut;
+    public boolean rebalancing;
+    public boolean rowsLeftOut;
 
     /** Every partition that a member holds is shown. */
-    boolean hasAllPartitions;
+    public boolean hasAllPartitions;
 
     /** How many members were counted, but not listed. */
-    int unlistedIdleMembers;
+    public int unlistedIdleMembers;
 
     /** No table shows members, and the tool did not say that there are none. */
-    boolean ownersUnknown;
+    public boolean ownersUnknown;
 
     private final ImportLimits importLimits;
     private final Map<String, TopicDraft> topics = new TreeMap<>();
 
-    GroupDraft(ImportLimits importLimits) {
+    public GroupDraft(ImportLimits importLimits) {
         this.importLimits = importLimits;
         memberIndex = new MemberIndex(importLimits);
         importLimits.addGroup();
     }
 
-    TopicDraft topic(String name) {
+    public TopicDraft topic(String name) {
         return topics.computeIfAbsent(name, first -> {
             importLimits.addTopic();
             return new TopicDraft(name, importLimits);
@@ -65,14 +65,14 @@ final class GroupDraft {
     }
 
     /** Returns false if the reading says something else of the partition already. */
-    boolean mark(Reading reading, TopicPartition partition, Reading.Mark mark) {
+    public boolean mark(Reading reading, TopicPartition partition, Reading.Mark mark) {
         importLimits.addMark();
         Reading.Mark before = reading.marks.put(partition, mark);
         return before == null || before.equals(mark);
     }
 
     /** Members and owners are those of the latest reading. */
-    ImportedGroup build(@Nullable String groupId, @Nullable Reading earlier, Reading latest) {
+    public ImportedGroup build(@Nullable String groupId, @Nullable Reading earlier, Reading latest) {
         Stream.of(earlier, latest)
                 .filter(Objects::nonNull)
                 .forEach(reading -> reading.members.removeIf(member ->

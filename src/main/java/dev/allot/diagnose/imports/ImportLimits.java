@@ -5,7 +5,7 @@ import dev.allot.api.limits.Limits;
 import dev.allot.core.Budget;
 
 /** Holds one import, all its groups together, to the limits of one request. */
-final class ImportLimits {
+public final class ImportLimits {
     private static final int BYTES_PER_NAME = 1024;
     private static final int BYTES_PER_PARTITION = 96;
     private static final int BYTES_PER_MARK = 112;
@@ -20,39 +20,39 @@ final class ImportLimits {
     private long marks;
     private long subscriptions;
 
-    ImportLimits(Limits limits, Budget budget) {
+    public ImportLimits(Limits limits, Budget budget) {
         this.limits = limits;
         this.budget = budget;
     }
 
-    void addGroup() {
+    public void addGroup() {
         Limit.GROUPS.check(limits, ++groups);
         reserve();
     }
 
-    void addMember() {
+    public void addMember() {
         Limit.MEMBERS.check(limits, ++members);
         reserve();
     }
 
-    void addTopic() {
+    public void addTopic() {
         Limit.TOPICS.check(limits, ++topics);
         reserve();
     }
 
-    void addPartitions(long count) {
+    public void addPartitions(long count) {
         partitions += count;
         Limit.PARTITIONS.check(limits, partitions);
         reserve();
     }
 
     /** What one reading says of one partition. */
-    void addMark() {
+    public void addMark() {
         marks++;
         reserve();
     }
 
-    void addSubscriptions(long count) {
+    public void addSubscriptions(long count) {
         subscriptions += count;
         Limit.SUBSCRIPTIONS.check(limits, subscriptions);
         reserve();

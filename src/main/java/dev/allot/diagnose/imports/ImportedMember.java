@@ -22,17 +22,17 @@ public record ImportedMember(
     }
 
     /** The member through which Allot steers a group reads nothing, and is not counted. */
-    static boolean isSteeringMember(@Nullable String clientId) {
+    public static boolean isSteeringMember(@Nullable String clientId) {
         return SteeringNote.CLIENT_ID.equals(clientId);
     }
 
     /** Java prints an address after a slash, and after its name where it knows one. */
-    static String address(String host) {
+    public static String address(String host) {
         return host.substring(host.lastIndexOf('/') + 1);
     }
 
     /** What tells it from the group's other members. */
-    String key() {
+    public String key() {
         return MemberIds.isUnique(id) ? id : id + "\n" + host + "\n" + clientId;
     }
 

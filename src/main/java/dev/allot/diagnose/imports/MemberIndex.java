@@ -34,7 +34,7 @@ public final class MemberIndex {
         this.importLimits = importLimits;
     }
 
-    int add(ImportedMember consumer) {
+    public int add(ImportedMember consumer) {
         int number = numbers.computeIfAbsent(consumer.key(), first -> {
             importLimits.addMember();
             consumers.add(consumer);
@@ -135,7 +135,7 @@ public final class MemberIndex {
         return instanceIds;
     }
 
-    static @Nullable String fitOrNull(@Nullable String name) {
+    public static @Nullable String fitOrNull(@Nullable String name) {
         return name == null || name.isEmpty() ? null : fit(name);
     }
 

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a group runs. The steps that users follow hang on it, so whatever is in doubt is left out. */
-final class RunningInference {
+public final class RunningInference {
     private static final String CLASSIC = "classic";
     private static final String CONSUMER = "consumer";
 
@@ -42,22 +42,22 @@ final class RunningInference {
     private @Nullable String shownProtocol;
     private boolean mixed;
 
-    void sawAssignor(@Nullable String name) {
+    public void sawAssignor(@Nullable String name) {
         if (name != null && !name.isEmpty()) {
             assignors.add(name);
         }
     }
 
-    void sawProtocol(boolean classic) {
+    public void sawProtocol(boolean classic) {
         shownProtocol = classic ? CLASSIC : CONSUMER;
     }
 
-    void sawReadersWithoutMembers() {
+    public void sawReadersWithoutMembers() {
         shownProtocol = "assign";
     }
 
     /** The group is between the two protocols, and neither's settings suit all its members. */
-    void sawMixedProtocols() {
+    public void sawMixedProtocols() {
         mixed = true;
     }
 

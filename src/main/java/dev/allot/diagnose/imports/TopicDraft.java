@@ -7,7 +7,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one topic's size and racks. */
-final class TopicDraft {
+public final class TopicDraft {
     private final String name;
     private final ImportLimits importLimits;
     private int size;
@@ -19,29 +19,29 @@ final class TopicDraft {
         this.importLimits = importLimits;
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    void growTo(int atLeast) {
+    public void growTo(int atLeast) {
         importLimits.addPartitions(Math.max(0, atLeast - size));
         size = Math.max(size, atLeast);
     }
 
-    void setExactSize(int exact) {
+    public void setExactSize(int exact) {
         growTo(exact);
         sizeIsExact = true;
     }
 
-    boolean sizeIsExact() {
+    public boolean sizeIsExact() {
         return sizeIsExact;
     }
 
-    void setReplicaRacks(@Nullable List<List<@Nullable String>> racks) {
+    public void setReplicaRacks(@Nullable List<List<@Nullable String>> racks) {
         replicaRacks = racks;
     }
 
@@ -51,7 +51,7 @@ final class TopicDraft {
     }
 
     /** Makes room for it. */
-    TopicPartition partition(int number) {
+    public TopicPartition partition(int number) {
         growTo(number + 1);
         return new TopicPartition(name, number);
     }

@@ -1,4 +1,4 @@
-/** Turns a running Kafka group into a request: from what Kafka's tools print, or live through the Admin client. */
+/** Turns what Kafka's tools print into a request. */
 @NullMarked
 package dev.allot.diagnose.imports;
 

@@ -10,12 +10,13 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Posts text to the service, and writes the rows that tests need. */
-final class Imports {
-    static final String HEADER = "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n";
+public final class Imports {
+    public static final String HEADER =
+            "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n";
 
     private Imports() {}
 
-    static Api.Reply send(byte[] text, String contentType) {
+    public static Api.Reply send(byte[] text, String contentType) {
         Api api = TestService.shared();
         return api.send(api.request("/imports")
                 .header("Content-Type", contentType)
@@ -23,15 +24,15 @@ final class Imports {
     }
 
     /** As {@code curl --data-binary} sends it. */
-    static Api.Reply send(String text) {
+    public static Api.Reply send(String text) {
         return send(text.getBytes(UTF_8), "application/x-www-form-urlencoded");
     }
 
-    static JsonNode onlyGroup(String text) {
+    public static JsonNode onlyGroup(String text) {
         return onlyGroup(send(text));
     }
 
-    static JsonNode onlyGroup(Api.Reply reply) {
+    public static JsonNode onlyGroup(Api.Reply reply) {
         JsonNode groups = reply.ok().get("groups");
         assertThat(groups).hasSize(1);
         TestService.shared().assign(groups.get(0).get("request")).ok();
@@ -39,27 +40,27 @@ final class Imports {
     }
 
     /** The one message of a refusal. */
-    static String refusal(Api.Reply reply) {
+    public static String refusal(Api.Reply reply) {
         JsonNode problem = reply.problem(400);
         assertThat(problem.get("errors")).hasSize(1);
         return problem.get("detail").asString();
     }
 
-    static String id(String prefix, int member) {
+    public static String id(String prefix, int member) {
         return "%s-%08x-2222-3333-4444-555555555555".formatted(prefix, member);
     }
 
     /** The last three cells of a dynamic member's row. */
-    static String owner(String clientId, int member) {
+    public static String owner(String clientId, int member) {
         return "%s /10.0.0.%d %s".formatted(id(clientId, member), member, clientId);
     }
 
-    static List<Long> numbers(JsonNode list) {
+    public static List<Long> numbers(JsonNode list) {
         return list.valueStream().map(JsonNode::asLong).toList();
     }
 
     /** Each member's partitions of the one topic. */
-    static List<List<Long>> shares(JsonNode request) {
+    public static List<List<Long>> shares(JsonNode request) {
         return request.get("previous")
                 .valueStream()
                 .flatMap(JsonNode::valueStream)
@@ -67,7 +68,7 @@ final class Imports {
                 .toList();
     }
 
-    static List<String> warnings(JsonNode group) {
+    public static List<String> warnings(JsonNode group) {
         return group.findValuesAsString("code");
     }
 }

@@ -1,5 +1,6 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
+import dev.allot.diagnose.imports.Reading;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

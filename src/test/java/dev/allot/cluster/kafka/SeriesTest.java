@@ -1,8 +1,9 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.allot.diagnose.imports.Reading;
 import java.time.Duration;
 import java.util.function.LongFunction;
 import org.apache.kafka.common.TopicPartition;

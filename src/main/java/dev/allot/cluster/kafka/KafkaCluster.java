@@ -1,4 +1,4 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,9 @@ import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.core.Budget;
+import dev.allot.diagnose.imports.ImportLimits;
+import dev.allot.diagnose.imports.ImportedGroup;
+import dev.allot.diagnose.imports.Reading;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

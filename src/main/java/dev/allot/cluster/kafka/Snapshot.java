@@ -1,6 +1,7 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import dev.allot.core.Buckets;
+import dev.allot.diagnose.imports.ImportedMember;
 import dev.allot.traffic.load.Weights;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static java.util.Objects.requireNonNull;
 

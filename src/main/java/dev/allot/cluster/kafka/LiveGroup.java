@@ -1,10 +1,15 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.contract.Condition;
 import dev.allot.api.limits.Limits;
 import dev.allot.core.Budget;
+import dev.allot.diagnose.imports.GroupDraft;
+import dev.allot.diagnose.imports.ImportLimits;
+import dev.allot.diagnose.imports.ImportedGroup;
+import dev.allot.diagnose.imports.Reading;
+import dev.allot.diagnose.imports.TopicDraft;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;

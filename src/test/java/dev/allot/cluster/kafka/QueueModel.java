@@ -1,8 +1,14 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import dev.allot.api.contract.GroupDescription;
 import dev.allot.api.limits.Limits;
 import dev.allot.core.Budget;
+import dev.allot.diagnose.imports.GroupDraft;
+import dev.allot.diagnose.imports.ImportLimits;
+import dev.allot.diagnose.imports.ImportedMember;
+import dev.allot.diagnose.imports.Imports;
+import dev.allot.diagnose.imports.Reading;
+import dev.allot.diagnose.imports.ToolOutput;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,7 +1,8 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.diagnose.imports.Reading;
 import dev.allot.traffic.offsets.Answers;
 import dev.allot.traffic.offsets.Offsets;
 import java.time.Duration;

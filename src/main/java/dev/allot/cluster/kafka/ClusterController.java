@@ -1,4 +1,4 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static dev.allot.api.http.ProblemType.CLUSTER_UNAVAILABLE;
 import static dev.allot.api.http.ProblemType.INVALID_REQUEST;
@@ -7,6 +7,7 @@ import static dev.allot.api.http.ProblemType.NOT_FOUND;
 
 import dev.allot.api.http.Refuses;
 import dev.allot.core.Budget;
+import dev.allot.diagnose.imports.ImportedGroup;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;

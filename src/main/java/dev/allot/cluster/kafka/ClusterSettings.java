@@ -1,4 +1,4 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,8 +1,9 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.diagnose.imports.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;

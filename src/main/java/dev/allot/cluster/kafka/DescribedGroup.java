@@ -1,6 +1,8 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
-import dev.allot.diagnose.imports.Logs.TopicOffsets;
+import dev.allot.cluster.kafka.Logs.TopicOffsets;
+import dev.allot.diagnose.imports.ImportedMember;
+import dev.allot.diagnose.imports.Reading;
 import dev.allot.traffic.offsets.Offsets;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,6 +1,7 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
-import dev.allot.diagnose.imports.Snapshot.LiveTopic;
+import dev.allot.cluster.kafka.Snapshot.LiveTopic;
+import dev.allot.diagnose.imports.MemberIndex;
 import dev.allot.traffic.offsets.Offsets;
 import java.util.ArrayList;
 import java.util.Arrays;

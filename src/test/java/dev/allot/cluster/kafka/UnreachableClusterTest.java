@@ -1,4 +1,4 @@
-package dev.allot.diagnose.imports;
+package dev.allot.cluster.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

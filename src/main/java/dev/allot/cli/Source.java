@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.api.limits.Limit;
 import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Refusal;
+import dev.allot.cluster.imports.LiveImport;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.watch.ClusterHealth;
 import dev.allot.cluster.watch.ClusterSample;
@@ -174,7 +175,11 @@ final class Source {
                     "", "--bootstrap-server needs --group. Only compare takes --all-groups in its place.");
         }
         return fromCluster(
-                sample, true, useCases, terminal, cluster -> cluster.importGroup(groupId, sample, Budget.UNLIMITED));
+                sample,
+                true,
+                useCases,
+                terminal,
+                cluster -> LiveImport.of(cluster, groupId, sample, useCases.limits, Budget.UNLIMITED));
     }
 
     /** One reading cannot tell an idle group from one that has stopped, so there is always a sample. */
@@ -212,7 +217,7 @@ final class Source {
     }
 
     static String announcement(Duration sample, boolean mayExtend) {
-        long longest = (mayExtend ? KafkaCluster.longestSample(sample) : sample).toSeconds();
+        long longest = (mayExtend ? LiveImport.longest(sample) : sample).toSeconds();
         return longest > sample.toSeconds()
                 ? "Measuring the traffic for %d s, or up to %d s if members commit rarely."
                         .formatted(sample.toSeconds(), longest)

@@ -10,6 +10,7 @@ import dev.allot.core.group.Topics;
 import dev.allot.plugin.config.ConsumerSettings;
 import dev.allot.plugin.traffic.Sampler;
 import dev.allot.plugin.traffic.TrafficProbe;
+import dev.allot.testing.Logged;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.allot.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.allot.testing.Logged;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.allot.plugin.BusyGroup.Habit;
+import dev.allot.testing.Logged;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

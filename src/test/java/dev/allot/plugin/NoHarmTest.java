@@ -6,6 +6,7 @@ import static dev.allot.plugin.SimulatedMember.Style.WRAPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allot.testing.Logged;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.plugin.control.SelfBalancingMXBean;
+import dev.allot.testing.Logged;
 import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.allot.plugin.control.ConsumerProxy;
 import dev.allot.plugin.control.Environment;
 import dev.allot.plugin.control.Wrapper;
+import dev.allot.testing.Logged;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

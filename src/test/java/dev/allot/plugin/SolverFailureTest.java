@@ -2,6 +2,7 @@ package dev.allot.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.testing.Logged;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

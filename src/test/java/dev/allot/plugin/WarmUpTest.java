@@ -6,6 +6,7 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.core.strategy.Strategy;
+import dev.allot.testing.Logged;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -11,6 +11,7 @@ import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.plugin.traffic.TrafficSource;
 import dev.allot.testing.KafkaBrokerInput;
+import dev.allot.testing.Logged;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  *     committed too seldom for that.
  * @param steady Whether its records arrived throughout the sample, and not in a burst.
  * @param busy True if it never caught up during the sample.
+ * @param pace How the watch has found it to be doing, in the words of `observed.pace`.
  */
 @Counted(Limit.MEMBERS)
 public record TimedMember(
         @NotNull @Name String id,
         @DecimalMin("0") @DecimalMax("1") @Nullable Double error,
         @NotNull Boolean steady,
-        @Nullable Boolean busy) {
+        @Nullable Boolean busy,
+        @Name @Nullable String pace) {
 
     public TimedMember {
         busy = Objects.equals(busy, true) ? true : null;

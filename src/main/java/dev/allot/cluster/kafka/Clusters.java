@@ -44,7 +44,7 @@ public class Clusters {
         return cluster;
     }
 
-    <T> T ask(String name, Function<KafkaCluster, T> query) {
+    public <T> T ask(String name, Function<KafkaCluster, T> query) {
         KafkaCluster cluster = named(name);
         Semaphore slots = requireNonNull(open.get(name));
         if (!slots.tryAcquire()) {

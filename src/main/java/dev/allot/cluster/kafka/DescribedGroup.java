@@ -1,9 +1,8 @@
 package dev.allot.cluster.kafka;
 
-import dev.allot.cluster.kafka.Logs.TopicOffsets;
+import dev.allot.cluster.kafka.Logs.Log;
+import dev.allot.core.group.Group;
 import dev.allot.diagnose.imports.ImportedMember;
-import dev.allot.diagnose.imports.Reading;
-import dev.allot.traffic.offsets.Offsets;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,34 +13,55 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /** What a group's coordinator says of it. With the logs of its topics, that makes a {@link Snapshot}. */
-final class DescribedGroup {
-    final String id;
+public final class DescribedGroup {
+    public final String id;
+
+    /** False if the cluster has neither members nor offsets under this id, and does not list it. */
+    public final boolean exists;
+
     final Set<String> topics = new TreeSet<>();
 
-    /** Null for a group that is known to have no members. */
+    private final long askedAt;
+
+    /** Null for a group without members. */
     private final @Nullable ConsumerGroupDescription description;
 
-    private final Map<TopicPartition, OffsetAndMetadata> committed;
     private final List<MemberDescription> members;
     private final Map<TopicPartition, Integer> owners = new HashMap<>();
 
+    /** Kafka's form takes many times the memory of the array, so it is let go once the topics are known. */
+    private Map<TopicPartition, OffsetAndMetadata> offsets;
+
+    private List<Log> logs = List.of();
+    private List<TopicPartition> partitions = List.of();
+    private long[] committed = {};
+
     DescribedGroup(
             String id,
-            @Nullable ConsumerGroupDescription description,
-            Map<TopicPartition, OffsetAndMetadata> committed) {
+            long askedAt,
+            @Nullable ConsumerGroupDescription described,
+            boolean isListedEmpty,
+            Map<TopicPartition, OffsetAndMetadata> offsets,
+            Predicate<String> readsTopic,
+            List<String> formerTopics) {
         this.id = id;
-        this.description = description;
-        this.committed = committed;
+        this.askedAt = askedAt;
+        this.offsets = offsets;
+        // Brokers before Kafka 4.0 describe a group that does not exist as dead. Later ones give an error (KIP-1043).
+        description = described == null || described.groupState() == GroupState.DEAD ? null : described;
+        // Azure Event Hubs is reported to forget a group without members, and yet to keep its offsets.
+        exists = description != null || isListedEmpty || !offsets.isEmpty();
         members = description == null
                 ? List.of()
                 : description.members().stream()
@@ -54,69 +74,59 @@ final class DescribedGroup {
                 topics.add(held.topic());
             }
         }
-        committed.keySet().forEach(partition -> topics.add(partition.topic()));
+        offsets.keySet().forEach(partition -> topics.add(partition.topic()));
+        if (members.isEmpty() || isRebalancing()) {
+            topics.addAll(formerTopics);
+        }
+        topics.removeIf(readsTopic.negate());
     }
 
-    static long offset(@Nullable OffsetAndMetadata commit) {
-        return commit == null ? -1 : commit.offset();
-    }
-
-    boolean isBusy(Offsets ends) {
-        return !members.isEmpty()
-                || committed.entrySet().stream()
-                        .anyMatch(commit -> offset(commit.getValue()) < ends.of(commit.getKey()));
-    }
-
-    /** Brokers before Kafka 4.0 describe a group that does not exist as dead. Later ones give an error (KIP-1043). */
-    Optional<Throwable> failure(Logs logs) {
-        return description != null && description.groupState() == GroupState.DEAD
-                ? Optional.of(new GroupIdNotFoundException(id))
-                : topics.stream().map(logs.failed::get).filter(Objects::nonNull).findFirst();
-    }
-
-    Snapshot snapshot(Logs logs) {
-        List<TopicOffsets> read = topics.stream()
-                .map(logs::of)
-                .filter(log -> log != null && !isLeftOver(log))
-                .toList();
-        List<TopicPartition> partitions = read.size() == 1
-                ? read.get(0).topic().partitions()
-                : read.stream()
+    /** Takes in the sizes of its topics. Returns why one of them could not be described. */
+    Optional<Throwable> fitTo(Logs all) {
+        logs = topics.stream().map(all::of).filter(Objects::nonNull).toList();
+        partitions = logs.size() == 1
+                ? logs.get(0).topic().partitions()
+                : logs.stream()
                         .flatMap(log -> log.topic().partitions().stream())
                         .toList();
+        committed = partitions.stream()
+                .map(offsets::get)
+                .mapToLong(commit -> commit == null ? Snapshot.UNKNOWN : commit.offset())
+                .toArray();
+        offsets = Map.of();
+        return topics.stream().map(all.failed::get).filter(Objects::nonNull).findFirst();
+    }
+
+    /** The partitions of its topics. */
+    public int size() {
+        return committed.length;
+    }
+
+    /** A number that changes when the group commits. */
+    public long offsetSum() {
+        return Arrays.stream(committed).filter(offset -> offset > 0).sum();
+    }
+
+    boolean isBusy() {
+        long[] ends = joined(Log::ends);
+        return !members.isEmpty()
+                || IntStream.range(0, size()).anyMatch(at -> ends[at] > 0 && committed[at] != ends[at]);
+    }
+
+    Snapshot snapshot(Logs all) {
         Snapshot.Shape shape = new Snapshot.Shape(
-                read.stream().map(TopicOffsets::topic).toList(),
+                logs.stream().map(Log::topic).toList(),
                 partitions,
                 members.stream().map(DescribedGroup::consumer).toList(),
                 partitions.stream()
-                        .map(partition -> owners.getOrDefault(partition, Reading.NOBODY))
+                        .map(partition -> owners.getOrDefault(partition, Group.NOBODY))
                         .toList(),
                 isRebalancing(),
                 description == null ? "" : description.partitionAssignor(),
                 protocol(),
                 description == null ? -1 : description.coordinator().id());
         return new Snapshot(
-                logs.millis,
-                shape,
-                partitions.stream()
-                        .mapToLong(partition -> offset(committed.get(partition)))
-                        .toArray(),
-                joined(read, TopicOffsets::ends),
-                joined(read, TopicOffsets::undecided),
-                joined(read, TopicOffsets::starts));
-    }
-
-    /**
-     * Whether the group seems to have stopped reading this topic. Its offsets outlive the subscription, by default for
-     * a week (KIP-186, KIP-211). Such a topic is left out, unless something waits in it.
-     */
-    private boolean isLeftOver(TopicOffsets log) {
-        return !members.isEmpty()
-                && !isRebalancing()
-                && log.topic().partitions().stream()
-                        .allMatch(partition -> !owners.containsKey(partition)
-                                && (committed.get(partition) == null
-                                        || log.ends()[partition.partition()] <= offset(committed.get(partition)) + 1));
+                askedAt, all.millis, shape, committed, joined(Log::ends), joined(Log::undecided), joined(Log::starts));
     }
 
     private boolean isRebalancing() {
@@ -144,7 +154,7 @@ final class DescribedGroup {
                 member.rackId().orElse(null));
     }
 
-    private static long[] joined(List<TopicOffsets> logs, Function<TopicOffsets, long[]> figures) {
+    private long[] joined(Function<Log, long[]> figures) {
         return logs.size() == 1
                 ? figures.apply(logs.get(0))
                 : logs.stream().map(figures).flatMapToLong(Arrays::stream).toArray();

@@ -1,43 +1,28 @@
 package dev.allot.cluster.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
-import dev.allot.core.Budget;
-import dev.allot.diagnose.imports.ImportLimits;
-import dev.allot.diagnose.imports.ImportedGroup;
-import dev.allot.diagnose.imports.Reading;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.security.auth.login.LoginException;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.protocol.types.SchemaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A cluster's name and client properties. Kafka's messages can quote properties, so none is passed on or logged. */
-public final class KafkaCluster {
+/** A cluster's name and client properties. Kafka's messages can quote properties, so none is passed on or logged. Tests override {@link #connect} and {@link #now} with a simulated cluster. */
+public class KafkaCluster {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaCluster.class);
 
     public interface Query<T> {
@@ -74,86 +59,18 @@ public final class KafkaCluster {
         }
     }
 
-    /**
-     * Reads a consumer group once or, given a time to watch its commits in between, twice. Each look has the cluster
-     * timeout to itself.
-     *
-     * @throws Refusal if the cluster cannot be read, has no such consumer group, or the group passes a limit
-     */
-    public ImportedGroup importGroup(String groupId, @Nullable Duration sample, Budget budget) {
-        return ask(reader -> {
-            LiveGroup group = new LiveGroup(groupId, new ImportLimits(limits, budget));
-            Reading first = group.reading(snapshot(reader, groupId));
-            if (sample == null) {
-                return group.build(null, first);
-            }
-            long start = System.nanoTime();
-            Supplier<Duration> elapsed = () -> Duration.ofNanos(System.nanoTime() - start);
-            Series series = new Series(first, sample);
-            while (!series.isDone(elapsed.get())) {
-                Thread.sleep(series.pause().toMillis());
-                series.see(reader.marks(groupId, series.partitions())::get, elapsed.get());
-            }
-            Reading second = group.reading(snapshot(reader, groupId));
-            series.applyTimings(second, elapsed.get());
-            return group.build(first, second);
-        });
-    }
-
-    /** How long {@link #importGroup} may extend a sample for members that commit rarely. */
-    public static Duration longestSample(Duration sample) {
-        return Series.longest(sample);
-    }
-
-    /** It throws a {@link Refusal} if there is no such consumer group. */
-    public static Snapshot snapshot(ClusterReader reader, String groupId)
-            throws ExecutionException, InterruptedException {
-        ClusterReader.Groups groups = reader.read(List.of(groupId), Set.of());
-        Throwable failure = groups.failed().get(groupId);
-        if (failure == null) {
-            return requireNonNull(groups.read().get(groupId));
-        }
-        if (!meansNoSuchGroup(failure)) {
-            throw new ExecutionException(failure);
-        }
-        throw noConsumerGroup(reader.list(new ListGroupsOptions()).stream()
-                .filter(listed -> listed.groupId().equals(groupId))
-                .findFirst());
-    }
-
-    /**
-     * Kafka's DescribeConsumerGroupsHandler fails with an IllegalArgumentException for a classic group of another
-     * protocol type, such as that of Connect workers.
-     */
-    public static boolean meansNoSuchGroup(Throwable failure) {
-        return failure instanceof GroupIdNotFoundException || failure instanceof IllegalArgumentException;
-    }
-
-    private static Refusal noConsumerGroup(Optional<GroupListing> other) {
-        return Reason.NOT_FOUND.refusal(other.map(GroupListing::protocol)
-                .map(protocol -> switch (protocol) {
-                    case "connect" ->
-                        "This is a group of Kafka Connect workers, which share out tasks, not partitions. A sink connector's consumers are in the group connect-NAME.";
-                    case "share" ->
-                        "This is a share group. Its members read partitions together, so there is no assignment to balance.";
-                    case "streams" ->
-                        "This is a streams group (KIP-1071), whose tasks the broker places. It takes no partition assignor.";
-                    default -> "This is no consumer group: its protocol type is '%s'.".formatted(protocol);
-                })
-                .orElse("The cluster has no consumer group with this id. List its groups to check the spelling."));
-    }
-
-    Collection<GroupListing> consumerGroups() {
-        return ask(ClusterReader::consumerGroups);
-    }
-
     public String name() {
         return name;
     }
 
+    /** The time by which its readings are dated. */
+    public long now() {
+        return AdminBrokers.clock();
+    }
+
     /** Opens a client of its own, which the caller must close. */
     public ClusterReader connect() {
-        return new ClusterReader(Admin.create(properties()), limits.clusterTimeout());
+        return new ClusterReader(new AdminBrokers(Admin.create(properties())), limits.clusterTimeout());
     }
 
     /** A copy. They may hold secrets. */
@@ -204,6 +121,8 @@ public final class KafkaCluster {
         } else if (causedBy.test(LoginException.class)) {
             why =
                     "could not be logged in to: its token endpoint or login service refused the configured credentials, or did not answer";
+        } else if (causedBy.test(SchemaException.class)) {
+            why = "has a member in this group whose assignment Kafka's own client cannot decode";
         } else if (failure instanceof KafkaException) {
             why =
                     "has client properties that Kafka refuses, a login class that is missing, or an address that does not resolve";

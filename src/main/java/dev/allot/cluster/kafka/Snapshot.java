@@ -2,7 +2,7 @@ package dev.allot.cluster.kafka;
 
 import dev.allot.core.Buckets;
 import dev.allot.diagnose.imports.ImportedMember;
-import dev.allot.traffic.load.Weights;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,13 +12,19 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group at one moment, as its cluster shows it. The arrays follow {@link Shape#partitions()}, and hold -1 for what is
- * not known. A partition whose end is not known has no leader that answers.
+ * A group at one moment, as its cluster shows it. The arrays follow {@link Shape#partitions()}, and are negative for
+ * what is not known.
  *
- * @param millis when the log ends were read, by {@link ClusterReader#now()}
+ * @param askedAt when the commits were asked for, by {@link Brokers#now()}
+ * @param millis when the log ends were read, which is later
  * @param undecided how many offsets lie past the last stable one, in transactions that are still open
  */
-public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, long[] undecided, long[] starts) {
+public record Snapshot(
+        long askedAt, long millis, Shape shape, long[] committed, long[] ends, long[] undecided, long[] starts) {
+    public static final long UNKNOWN = -1;
+
+    /** In place of the end of a partition that is offline for everybody, and not just out of Allot's reach. */
+    public static final long NO_LEADER = -2;
 
     /**
      * What changes only with a rebalance or with the topics.
@@ -42,6 +48,21 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
             return Buckets.byKey(
                     members.size(), owners.stream().mapToInt(owner -> owner).toArray());
         }
+
+        /** Each topic, in order, with the indexes of its partitions. */
+        public List<TopicRange> ranges() {
+            List<TopicRange> ranges = new ArrayList<>();
+            int first = 0;
+            for (LiveTopic topic : topics) {
+                ranges.add(new TopicRange(topic, first, first + topic.partitions.size()));
+                first += topic.partitions.size();
+            }
+            return ranges;
+        }
+
+        public List<String> memberIds() {
+            return members.stream().map(ImportedMember::id).toList();
+        }
     }
 
     /** A topic that is made anew gets another id. The racks are null where no broker has one. */
@@ -51,59 +72,49 @@ public record Snapshot(long millis, Shape shape, long[] committed, long[] ends, 
             List<TopicPartition> partitions,
             @Nullable List<List<@Nullable String>> racks) {}
 
+    /** A topic's partitions have the indexes from the first up to the end. */
+    public record TopicRange(LiveTopic topic, int first, int end) {
+        public IntStream indexes() {
+            return IntStream.range(first, end);
+        }
+
+        public double[] of(double[] byPartition) {
+            return Arrays.copyOfRange(byPartition, first, end);
+        }
+    }
+
     public int size() {
         return ends.length;
     }
 
-    public long lag(int partition) {
-        return committed[partition] < 0 ? 0 : Math.max(0, ends[partition] - committed[partition]);
-    }
-
-    /** How far an offset has grown. It is 0 if it went back, or if either is not known. */
-    public static long growth(long from, long to) {
-        return from < 0 ? 0 : Math.max(0, to - from);
-    }
-
-    /** By partition: the records a second that arrived, with the differences that chance explains taken out. */
-    public static double[] arrivalRates(Snapshot from, Snapshot to) {
-        double[] rates = new double[to.size()];
-        int first = 0;
-        for (LiveTopic topic : to.shape.topics) {
-            double[] counts = IntStream.range(first, first + topic.partitions.size())
-                    .mapToDouble(at -> growth(from.ends[at], to.ends[at]))
-                    .toArray();
-            System.arraycopy(
-                    Weights.rates(counts, Math.max(1, to.millis - from.millis) / 1e3), 0, rates, first, counts.length);
-            first += counts.length;
+    /** The same group with only some of its topics. */
+    public Snapshot with(List<TopicRange> kept) {
+        if (kept.size() == shape.topics.size()) {
+            return this;
         }
-        return rates;
-    }
-
-    /**
-     * Of snapshots in the order of time: the latest that is at least so much older than the last, or else the first.
-     */
-    public static Snapshot before(List<Snapshot> snapshots, long millis) {
-        int at = snapshots.size() - 1;
-        // Readings are never quite on time.
-        double limit = snapshots.get(at).millis - 0.98 * millis;
-        while (at > 0 && snapshots.get(at).millis > limit) {
-            at--;
-        }
-        return snapshots.get(at);
-    }
-
-    /** The same figures, in the memory of an earlier snapshot wherever they have not changed. */
-    public Snapshot sharing(Snapshot earlier) {
+        int[] indexes = kept.stream().flatMapToInt(TopicRange::indexes).toArray();
         return new Snapshot(
+                askedAt,
                 millis,
-                shape.equals(earlier.shape) ? earlier.shape : shape,
-                shared(committed, earlier.committed),
-                shared(ends, earlier.ends),
-                shared(undecided, earlier.undecided),
-                shared(starts, earlier.starts));
+                new Shape(
+                        kept.stream().map(TopicRange::topic).toList(),
+                        Arrays.stream(indexes).mapToObj(shape.partitions::get).toList(),
+                        shape.members,
+                        Arrays.stream(indexes).mapToObj(shape.owners::get).toList(),
+                        shape.rebalancing,
+                        shape.assignor,
+                        shape.protocol,
+                        shape.coordinator),
+                pick(committed, indexes),
+                pick(ends, indexes),
+                pick(undecided, indexes),
+                pick(starts, indexes));
     }
 
-    private static long[] shared(long[] figures, long[] earlier) {
-        return Arrays.equals(figures, earlier) ? earlier : figures;
+    /** The figures at these indexes. A negative index gives {@link #UNKNOWN}. */
+    public static long[] pick(long[] figures, int[] indexes) {
+        return Arrays.stream(indexes)
+                .mapToLong(at -> at < 0 ? UNKNOWN : figures[at])
+                .toArray();
     }
 }

@@ -1,12 +1,17 @@
 package dev.allot.cluster.scale;
 
 import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.cluster.timeline.Moment;
+import dev.allot.cluster.timeline.Rates;
+import dev.allot.cluster.timeline.Stretch;
+import dev.allot.cluster.timeline.Timeline;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /** What each partition of a group asks of its reader: now, and at most over the last few windows. */
@@ -51,43 +56,54 @@ final class Demand {
     }
 
     /**
-     * Takes in the latest snapshots. The backlogs of the partitions that are left out do not count, because more
-     * members would not shrink them.
+     * Takes in the latest reading, unless its rates are not known. The backlogs of the partitions that are left out do
+     * not count, because more members would not shrink them.
      */
-    void see(List<Snapshot> snapshots, IntPredicate leftOut) {
-        Snapshot last = snapshots.get(snapshots.size() - 1);
-        Snapshot[] marks = IntStream.rangeClosed(0, 3)
-                .mapToObj(step -> Snapshot.before(snapshots, step * window / 10))
-                .toArray(Snapshot[]::new);
-        double[] mean = Snapshot.arrivalRates(snapshots.get(0), last);
-        latest = Snapshot.arrivalRates(marks[1], last);
-        double[] before = Snapshot.arrivalRates(marks[2], marks[1]);
-        double[] earliest = Snapshot.arrivalRates(marks[3], marks[2]);
-        List<Snapshot> lately = snapshots.subList(snapshots.indexOf(marks[2]), snapshots.size());
-
-        now = new Work(last.size());
-        Work highest = new Work(last.size());
-        for (int at = 0; at < last.size(); at++) {
+    boolean see(Timeline timeline, IntPredicate leftOut) {
+        Rates rates = new Rates(timeline);
+        Moment[] marks = new Moment[4];
+        marks[0] = timeline.before(0);
+        for (int step = 1; step < marks.length; step++) {
+            marks[step] = timeline.before(Math.max(1, timeline.now() - marks[step - 1].millis()) + window / 10);
+        }
+        double[] mean = rates.evenArrivals(timeline.before(window), marks[0]);
+        if (Arrays.stream(mean).anyMatch(Double::isNaN)) {
+            return false;
+        }
+        double[][] slices = IntStream.range(1, marks.length)
+                .mapToObj(step -> rates.evenArrivals(marks[step], marks[step - 1]))
+                .toArray(double[][]::new);
+        latest = slices[0];
+        now = new Work(mean.length);
+        Work highest = new Work(mean.length);
+        for (int at = 0; at < mean.length; at++) {
             int partition = at;
             // The lowest lag leaves out what only waits for a commit.
-            long lowest =
-                    lately.stream().mapToLong(each -> each.lag(partition)).min().orElseThrow();
+            Stretch lately = timeline.stretch(new int[] {at}, marks[2].millis());
+            long lowest = IntStream.range(0, lately.size())
+                    .mapToLong(lately::lag)
+                    .min()
+                    .orElse(0);
             boolean hasBacklog = !leftOut.test(at) && lowest > mean[at] * window / 1e4;
-            double lasting = Math.min(latest[at], Math.min(before[at], earliest[at]));
+            double lasting = Stream.of(slices)
+                    .mapToDouble(slice -> Double.isNaN(slice[partition]) ? mean[partition] : slice[partition])
+                    .min()
+                    .orElseThrow();
             highest.rates[at] = Math.max(lasting, mean[at]);
             now.rates[at] = hasBacklog ? highest.rates[at] : lasting;
             now.backlogs[at] = hasBacklog ? lowest : 0;
         }
-        leaveOutLoneBacklogs(last.shape());
+        leaveOutLoneBacklogs(timeline.shape());
         highest.raiseTo(now);
-        if (highestByWindow.isEmpty() || last.millis() - windowBegan >= window) {
-            windowBegan = last.millis();
+        if (highestByWindow.isEmpty() || timeline.now() - windowBegan >= window) {
+            windowBegan = timeline.now();
             highestByWindow.addLast(highest);
         }
         if (highestByWindow.size() > WINDOWS + 1) {
             highestByWindow.removeFirst();
         }
         highestByWindow.getLast().raiseTo(highest);
+        return true;
     }
 
     /**

@@ -52,15 +52,12 @@ final class ReplicaLoads {
 
     private Topics topics(boolean evenedOut) {
         List<Topic> topics = new ArrayList<>();
-        int first = 0;
-        for (Snapshot.LiveTopic topic : shape.topics()) {
-            double[] own = Arrays.copyOfRange(
-                    weights, first, first + topic.partitions().size());
+        for (Snapshot.TopicRange range : shape.ranges()) {
+            double[] own = range.of(weights);
             if (evenedOut) {
                 Arrays.fill(own, Arrays.stream(own).average().orElseThrow());
             }
-            topics.add(new Topic(topic.name(), own.length, null, own));
-            first += own.length;
+            topics.add(new Topic(range.topic().name(), own.length, null, own));
         }
         return new Topics(topics);
     }

@@ -3,13 +3,13 @@ package dev.allot.cluster.scale;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.diagnose.advice.Words;
 import dev.allot.diagnose.evidence.Evidence;
 import dev.allot.diagnose.evidence.PeerGroup;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +43,8 @@ public final class Scaler {
         present = new PresentCount(window);
     }
 
-    /** The snapshots have the same partitions. There is no evidence soon after a rebalance. */
-    public synchronized void see(List<Snapshot> snapshots, @Nullable Evidence evidence) {
-        Snapshot last = snapshots.get(snapshots.size() - 1);
-        now = last.millis();
+    public synchronized void see(Timeline last, Evidence evidence) {
+        now = last.now();
         inUseAt = now;
         present.see(
                 last.shape(),
@@ -54,11 +52,11 @@ public final class Scaler {
                 direction ->
                         changes.values().stream().anyMatch(change -> change.direction == direction && isRecent(change)),
                 now - askedAt < window);
-        if (present.shape == null || last.size() == 0) {
+        if (present.shape == null || last.shape().partitions().isEmpty()) {
             return;
         }
         BitSet workedOff = new BitSet();
-        if (evidence != null
+        if (evidence.seconds != null
                 && !evidence.peerGroups().isEmpty()
                 && !last.shape().members().isEmpty()) {
             hasSeveralPeerGroups = evidence.peerGroups().size() > 1;
@@ -74,13 +72,15 @@ public final class Scaler {
             demand = new Demand(last.shape().partitions(), window);
         }
         // Only members that work as fast as they can have a backlog that more members would share.
-        demand.see(snapshots, partition -> !workedOff.get(partition));
+        if (!demand.see(last, partition -> !workedOff.get(partition))) {
+            demand = null;
+        }
     }
 
     /** The group has no members and no traffic. */
-    public synchronized void rest(Snapshot last, boolean recordsWait) {
-        now = last.millis();
-        inUseAt = recordsWait ? now : inUseAt;
+    public synchronized void rest(Timeline last) {
+        now = last.now();
+        inUseAt = last.recordsWait() ? now : inUseAt;
         demand = null;
         changes.clear();
     }
@@ -91,6 +91,11 @@ public final class Scaler {
                 ? null
                 : wanted(present.shape, present.replicas(ScalePolicy.DEFAULT), ScalePolicy.DEFAULT)
                         .members();
+    }
+
+    /** Whether an autoscaler has asked lately. */
+    public synchronized boolean isFollowed() {
+        return now - askedAt < Demand.WINDOWS * window;
     }
 
     public synchronized Replicas replicas(ScalePolicy policy) {
@@ -148,7 +153,10 @@ public final class Scaler {
                     policy,
                     "The members read different topics, so no one number suits them. This is the present count.");
         }
-        if (demand == null || rate == 0 || !demand.partitions.equals(shape.partitions())) {
+        if (demand == null) {
+            return answer(count, policy, "It is not known how many records arrive. This is the present count.");
+        }
+        if (rate == 0 || !demand.partitions.equals(shape.partitions())) {
             return answer(count, policy, "It is not known yet what a member can read. This is the present count.");
         }
         Demand.Work highest = demand.highest();

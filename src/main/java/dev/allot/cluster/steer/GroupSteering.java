@@ -1,13 +1,13 @@
 package dev.allot.cluster.steer;
 
+import dev.allot.api.contract.GroupDescription;
 import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.assign.history.Leases;
-import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.cluster.steer.StepAnalyzer.Opinion;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.core.Budget;
 import dev.allot.diagnose.advice.Words;
-import dev.allot.diagnose.evidence.PeerGroup;
 import dev.allot.diagnose.imports.MemberIndex;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -81,14 +81,14 @@ public final class GroupSteering implements AutoCloseable {
                 : state(Steering.ACT, "The group has no members to steer.", null);
     }
 
-    public Steering see(GroupReadings group) {
+    /** The description tells who is taken to read which topics. */
+    public Steering see(Timeline timeline, GroupDescription group) {
         try {
             if (isListed) {
-                return steer(group);
+                return steer(timeline, group);
             }
-            Opinion opinion = group.evidence().peerGroups().stream().anyMatch(PeerGroup::losesGround)
-                    ? preview(group)
-                    : StepAnalyzer.KEEPS_UP;
+            Opinion opinion =
+                    timeline.paces().overall().losesGround() ? preview(timeline, group) : StepAnalyzer.KEEPS_UP;
             return opinion.step() == null
                     ? Steering.NOT_LISTED
                     : state(Steering.OFF, Steering.NOT_LISTED.reason() + " " + opinion.reason(), opinion.step());
@@ -101,12 +101,11 @@ public final class GroupSteering implements AutoCloseable {
         }
     }
 
-    private Opinion preview(GroupReadings group) {
+    private Opinion preview(Timeline timeline, GroupDescription group) {
         previewed = cluster.previews()
-                .ifThereIsTime(() -> analyzer.of(group, false))
+                .ifThereIsTime(() -> analyzer.of(timeline, group, false))
                 .orElse(previewed);
-        return previewed.estimate() == null
-                        || previewed.estimate().shape().equals(group.latest().shape())
+        return previewed.estimate() == null || previewed.estimate().shape().equals(timeline.shape())
                 ? previewed
                 : StepAnalyzer.KEEPS_UP;
     }
@@ -123,10 +122,10 @@ public final class GroupSteering implements AutoCloseable {
         return grant;
     }
 
-    private Steering steer(GroupReadings group) {
-        Snapshot now = group.latest();
-        delivery.follow(now).ifPresent(this::ended);
-        Optional<String> obstacle = delivery.obstacle(now);
+    private Steering steer(Timeline timeline, GroupDescription group) {
+
+        delivery.follow(timeline).ifPresent(this::ended);
+        Optional<String> obstacle = delivery.obstacle(timeline);
         // A replica that cannot steer must not keep another from it.
         Leases.Grant grant = claim(obstacle.isPresent() ? Duration.ofMillis(1) : cluster.lease());
         if (grant != Leases.Grant.GRANTED || obstacle.isPresent()) {
@@ -135,21 +134,22 @@ public final class GroupSteering implements AutoCloseable {
             return state(
                     isPaused ? Steering.PAUSED : obstacle.isPresent() ? Steering.UNABLE : Steering.ACT,
                     isPaused ? PAUSED : obstacle.orElse("Another replica of Allot steers this group."),
-                    preview(group).step());
+                    preview(timeline, group).step());
         }
         logged = "";
         delivery.stay();
         if (delivery.isUnderWay()) {
-            madeAt = now.millis();
+            madeAt = timeline.now();
             return state(Steering.ACT, "A step is under way.", null);
         }
-        delivery.remindCoordinator(now);
-        if (group.membersChanged() || now.millis() - madeAt > 2 * cluster.window()) {
+        delivery.remindCoordinator(timeline);
+        if (timeline.membersChangedSince(timeline.now() - cluster.window())
+                || timeline.now() - madeAt > 2 * cluster.window()) {
             unmeasured = null;
         }
-        Opinion opinion = analyzer.of(group, unmeasured != null);
-        measure(opinion, now.millis());
-        long wait = backoff.waitLeft(now.millis());
+        Opinion opinion = analyzer.of(timeline, group, unmeasured != null);
+        measure(opinion, timeline.now());
+        long wait = backoff.waitLeft(timeline.now());
         if (opinion.step() == null) {
             return state(Steering.ACT, opinion.reason(), null);
         } else if (wait > 0) {
@@ -160,18 +160,18 @@ public final class GroupSteering implements AutoCloseable {
         }
         // The search may have outlasted the lease, or a pause may have come meanwhile.
         if (claim(cluster.lease()) == Leases.Grant.GRANTED) {
-            begin(opinion.step(), opinion.reason(), now);
+            begin(opinion.step(), opinion.reason(), timeline);
         }
         return state(Steering.ACT, opinion.reason(), opinion.step());
     }
 
-    private void begin(Proposal step, String reason, Snapshot now) {
+    private void begin(Proposal step, String reason, Timeline timeline) {
         LOG.info("Steering the group {} in {}. {}", MemberIndex.fit(groupId), cluster.cluster(), reason);
-        delivery.send(step, now);
-        backoff.begin(now.millis());
+        delivery.send(step, timeline);
+        backoff.begin(timeline.now());
         unmeasured = step.estimate().owners();
-        madeAt = now.millis();
-        steps.addFirst(SteeringStep.of(step, now.millis()));
+        madeAt = timeline.now();
+        steps.addFirst(SteeringStep.of(step, timeline.now()));
         if (steps.size() > MOST_STEPS) {
             steps.removeLast();
         }

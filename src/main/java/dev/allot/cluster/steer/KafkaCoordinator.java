@@ -3,7 +3,7 @@ package dev.allot.cluster.steer;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.contract.Assignor;
-import dev.allot.cluster.kafka.ClusterReader;
+import dev.allot.cluster.kafka.AdminBrokers;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.traffic.load.SteeringNote;
@@ -93,12 +93,12 @@ final class KafkaCoordinator implements Coordinator {
         try {
             Config config = requireNonNull(
                     admin.describeConfigs(List.of(broker)).all().get().get(broker));
-            if (!ClusterReader.value(config, "group.consumer.assignors", "")
+            if (!AdminBrokers.value(config, "group.consumer.assignors", "")
                     .contains(Assignor.ALLOT_WEIGHTED.brokerClass())) {
                 return Optional.of(Obstacles.NO_PLUG_IN);
             }
             return converts
-                            && !ClusterReader.value(config, "group.consumer.migration.policy", "")
+                            && !AdminBrokers.value(config, "group.consumer.migration.policy", "")
                                     .equalsIgnoreCase("bidirectional")
                     ? Optional.of(
                             "The broker's group.consumer.migration.policy is not bidirectional, so a classic group could not be converted and back.")

@@ -1,10 +1,9 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.Assignor;
-import dev.allot.api.contract.Condition;
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.diagnose.evidence.Evidence;
-import java.util.Arrays;
+import dev.allot.cluster.timeline.Timeline;
+import dev.allot.diagnose.evidence.PaceVerdict;
 import java.util.Optional;
 import org.apache.kafka.common.GroupType;
 import org.jspecify.annotations.Nullable;
@@ -55,16 +54,14 @@ final class Obstacles {
     }
 
     /**
-     * Whether some partition is unowned, offline, stuck, or gets records with no sign of being read. A move cures none
+     * Whether some partition is unowned, unreadable, stuck, or has records with no sign of being read. A move cures none
      * of these, and would hide them or restart their retries.
      */
-    static boolean isHeldUp(Snapshot now, Evidence evidence) {
-        return now.shape().owners().contains(-1)
-                || evidence.partitions()
-                        .anyMatch(partition -> !evidence.showsPace(partition) && evidence.arrived(partition) > 0)
-                || evidence.where(Condition.OFFLINE).length > 0
-                || evidence.peerGroups().stream()
-                        .flatMapToInt(peerGroup -> Arrays.stream(peerGroup.stuck))
-                        .anyMatch(partition -> evidence.is(Condition.STANDING_STILL, partition));
+    static boolean isHeldUp(Timeline timeline) {
+        return timeline.shape().owners().contains(-1)
+                || !timeline.knowsAllEnds()
+                || timeline.paces().overall() == PaceVerdict.SILENT
+                || timeline.paces().stuck().findAny().isPresent()
+                || timeline.all().anyMatch(timeline::isUnread);
     }
 }

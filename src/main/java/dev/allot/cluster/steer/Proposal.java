@@ -2,7 +2,7 @@ package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.AssignmentRequest;
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.diagnose.imports.ImportedMember;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.Arrays;
 import java.util.List;
@@ -36,8 +36,8 @@ record Proposal(Estimate estimate, AssignmentRequest request, int[] owners) {
     }
 
     /** The next reader of a partition without a commit might skip records. */
-    boolean movesOnlyCommitted(Snapshot now) {
-        return moving().allMatch(at -> now.committed()[at] >= 0);
+    boolean movesOnlyCommitted(Timeline timeline) {
+        return moving().allMatch(timeline::hasCommit);
     }
 
     /** For a group that still has the members and the partitions that it was made for. */
@@ -46,11 +46,8 @@ record Proposal(Estimate estimate, AssignmentRequest request, int[] owners) {
     }
 
     boolean isMeantFor(Snapshot.Shape now) {
-        return now.partitions().equals(estimate.shape().partitions()) && ids(now).equals(ids(estimate.shape()));
-    }
-
-    static List<String> ids(Snapshot.Shape shape) {
-        return shape.members().stream().map(ImportedMember::id).toList();
+        return now.partitions().equals(estimate.shape().partitions())
+                && now.memberIds().equals(estimate.shape().memberIds());
     }
 
     SteeringNote note(long now) {

@@ -10,6 +10,7 @@ import dev.allot.api.contract.GroupOptions;
 import dev.allot.api.contract.GroupTopic;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topics;
@@ -37,7 +38,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
     private static final double LEAST_WEIGHT = 1e-6;
 
     /** The imported group tells who is taken to read which topics. */
-    Optional<Proposal> best(Estimate estimate, GroupDescription imported, Snapshot now) {
+    Optional<Proposal> best(Estimate estimate, GroupDescription imported, Timeline timeline) {
         // Where nobody has room, a gain could only come from noise in the estimate.
         if (Arrays.stream(estimate.loads(estimate.owners())).allMatch(load -> load >= 1)) {
             return Optional.empty();
@@ -48,7 +49,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
         return IntStream.concat(
                         IntStream.iterate(1, moves -> moves < maxMoves, moves -> 2 * moves), IntStream.of(maxMoves))
                 .mapToObj(moves -> propose(estimate, imported, moves))
-                .filter(step -> step.movesOnlyCommitted(now))
+                .filter(step -> step.movesOnlyCommitted(timeline))
                 .min(Comparator.comparingDouble(burden))
                 .filter(step -> burden.applyAsDouble(step) <= present - LEAST_GAIN);
     }
@@ -58,13 +59,12 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
         Map<String, Integer> members = new HashMap<>();
         shape.members().forEach(member -> members.put(MemberIndex.fit(member.id()), members.size()));
         List<GroupTopic> topics = new ArrayList<>();
-        int first = 0;
-        for (Snapshot.LiveTopic topic : shape.topics()) {
-            double[] weights = IntStream.range(first, first + topic.partitions().size())
+        for (Snapshot.TopicRange range : shape.ranges()) {
+            Snapshot.LiveTopic topic = range.topic();
+            double[] weights = range.indexes()
                     .mapToDouble(at -> Math.max(LEAST_WEIGHT, estimate.rates()[at] * estimate.cost(at)))
                     .toArray();
             topics.add(new GroupTopic(topic.name(), weights.length, topic.racks(), weights, null, null));
-            first += weights.length;
         }
         // Behind a proxy all hosts look the same, so they are left out.
         List<GroupMember> readers = imported.members().stream()

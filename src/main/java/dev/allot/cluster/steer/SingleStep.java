@@ -8,16 +8,16 @@ import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.assign.history.MemoryLeases;
+import dev.allot.cluster.imports.LiveRequests;
 import dev.allot.cluster.kafka.KafkaCluster;
-import dev.allot.cluster.kafka.LiveGroup;
-import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.cluster.timeline.Periods;
+import dev.allot.cluster.timeline.Rates;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.core.Budget;
 import dev.allot.diagnose.advice.Words;
 import dev.allot.diagnose.evidence.Evidence;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import org.apache.kafka.common.GroupType;
@@ -60,33 +60,32 @@ public final class SingleStep implements AutoCloseable {
 
     /** It changes nothing, and throws a {@link Refusal} for a group that cannot be steered. */
     public StepPlan plan(Duration sample) {
-        List<Snapshot> snapshots = cluster.ask(reader -> {
-            List<Snapshot> all = new ArrayList<>(List.of(KafkaCluster.snapshot(reader, groupId)));
-            refuseIfUnable(all.get(0));
-            while (all.get(all.size() - 1).millis() - all.get(0).millis() < sample.toMillis()) {
+        Timeline timeline = cluster.ask(reader -> {
+            Timeline read = new Timeline(reader.snapshot(groupId), Periods.of(sample.plusSeconds(5)));
+            refuseIfUnable(read);
+            while (read.age() < sample.toMillis()) {
                 Thread.sleep(Math.max(PAUSE_MILLIS / 2, sample.toMillis() / 120));
-                all.add(KafkaCluster.snapshot(reader, groupId).sharing(all.get(all.size() - 1)));
+                read.add(reader.snapshot(groupId));
             }
-            return all;
+            return read;
         });
-        Snapshot last = snapshots.get(snapshots.size() - 1);
-        if (snapshots.stream()
-                .anyMatch(each -> each.shape().rebalancing() || !each.shape().equals(last.shape()))) {
+        if (timeline.shape().rebalancing() || timeline.hasRebalanced()) {
             return new StepPlan("The group rebalanced during the sample. Try again when it is stable.", List.of());
         }
-        GroupDescription imported =
-                LiveGroup.of(groupId, snapshots, Map.of(), limits).request().group();
+        GroupDescription imported = new LiveRequests(groupId, limits, Budget.UNLIMITED)
+                .ofSample(timeline)
+                .request()
+                .group();
         Evidence evidence = new Evidence(imported, steering.assigner().resolve(imported, Budget.UNLIMITED));
-        StepAnalyzer.Opinion opinion = new StepAnalyzer(sample.toMillis(), proposer)
-                .of(new GroupReadings(snapshots, snapshots, imported, evidence), false);
+        StepAnalyzer.Opinion opinion = new StepAnalyzer(sample.toMillis(), proposer).of(timeline, imported, false);
         step = opinion.step();
         if (opinion.reason().equals(StepAnalyzer.KEEPS_UP.reason()) && evidence.knowsLoad()) {
-            return byTraffic(snapshots.get(0), last, imported);
+            return byTraffic(timeline, imported);
         }
         return new StepPlan(opinion.reason(), step == null ? List.of() : step.moves());
     }
 
-    private void refuseIfUnable(Snapshot now) {
+    private void refuseIfUnable(Timeline now) {
         if (now.shape().members().isEmpty() || now.shape().protocol() != GroupType.CONSUMER) {
             throw Refusal.invalid(
                     "",
@@ -97,17 +96,17 @@ public final class SingleStep implements AutoCloseable {
         });
     }
 
-    private StepPlan byTraffic(Snapshot first, Snapshot last, GroupDescription imported) {
-        double[] rates = Snapshot.arrivalRates(first, last);
+    private StepPlan byTraffic(Timeline timeline, GroupDescription imported) {
+        double[] rates = new Rates(timeline).evenArrivals(timeline.before(Long.MAX_VALUE), timeline.before(0));
         Estimate alike = new Estimate(
-                last.shape(),
+                timeline.shape(),
                 rates,
                 List.of(new CostHypotheses.Explanation(
-                        ones(rates.length), ones(last.shape().members().size()))));
+                        ones(rates.length), ones(timeline.shape().members().size()))));
         Proposal even = proposer.propose(alike, imported, proposer.maxMoves());
         double before = alike.peak(alike.owners());
         double after = alike.peak(even.owners());
-        if (after > WORTH_IT * before || !even.movesOnlyCommitted(last)) {
+        if (after > WORTH_IT * before || !even.movesOnlyCommitted(timeline)) {
             return new StepPlan(
                     "No member is falling behind, and no move would make the traffic markedly more even.", List.of());
         }
@@ -125,15 +124,13 @@ public final class SingleStep implements AutoCloseable {
     /** Makes the moves of the plan, which must have some. It throws a {@link Refusal} if they are not made. */
     public void execute() {
         String failure = cluster.ask(reader -> {
-            Snapshot first = KafkaCluster.snapshot(reader, groupId);
-            refuseIfUnable(first);
-            if (!requireNonNull(step).isMeantFor(first.shape())) {
+            Timeline now = new Timeline(reader.snapshot(groupId), Periods.of(TIME_LIMIT));
+            refuseIfUnable(now);
+            if (!requireNonNull(step).isMeantFor(now.shape())) {
                 return CHANGED;
             }
-            delivery.send(step, first);
-            for (Snapshot now = first;
-                    now.millis() - first.millis() < TIME_LIMIT.toMillis();
-                    now = KafkaCluster.snapshot(reader, groupId)) {
+            delivery.send(step, now);
+            for (; now.age() < TIME_LIMIT.toMillis(); now.add(reader.snapshot(groupId))) {
                 Optional<StepDelivery.StepResult> result = delivery.follow(now);
                 if (result.isPresent()) {
                     return result.get().isMade() ? "" : delivery.obstacle(now).orElse(CHANGED);

@@ -32,7 +32,7 @@ public record SteeringRules(
     @ConfigurationProperties("allot")
     public record All(@DefaultValue Map<String, SteeringRules> steer) {}
 
-    boolean lists(String groupId) {
+    public boolean lists(String groupId) {
         return groups != null && Pattern.matches(groups, groupId);
     }
 }

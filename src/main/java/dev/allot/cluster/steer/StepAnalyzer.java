@@ -2,12 +2,15 @@ package dev.allot.cluster.steer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.api.contract.GroupDescription;
+import dev.allot.cluster.timeline.Stretch;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.diagnose.advice.Words;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from one group's readings which step would help. It changes nothing. */
@@ -56,72 +59,71 @@ final class StepAnalyzer {
      * @param measure whether a step has just been made. Then it makes an estimate even if no member is behind, and may
      *     propose another step to finish what that one began.
      */
-    Opinion of(GroupReadings group, boolean measure) {
-        Snapshot now = group.latest();
-        if (now.shape().rebalancing() || group.membersChanged()) {
+    Opinion of(Timeline timeline, GroupDescription group, boolean measure) {
+        long now = timeline.now();
+        if (timeline.shape().rebalancing() || timeline.membersChangedSince(now - window)) {
             backlogs.clear();
             return Opinion.hold(
                     "It holds still, because the group is rebalancing, or its members have changed within the window.");
         }
-        if (now.millis() - group.settled().get(0).millis() < 1.2 * LASTING * window) {
+        if (now - timeline.settledSince() < 1.2 * LASTING * window) {
             backlogs.clear();
             return Opinion.hold("It is measuring the group.");
         }
-        ReadIntervals intervals = new ReadIntervals(group.settled(), Math.round(LASTING * window));
-        if (intervals.isHeldUp || Obstacles.isHeldUp(now, group.evidence())) {
+        ReadIntervals intervals = new ReadIntervals(timeline, Math.round(LASTING * window));
+        if (Obstacles.isHeldUp(timeline) || Arrays.stream(intervals.rates).anyMatch(Double::isNaN)) {
             return Opinion.hold(
                     "It holds still, because some partition is not being read or committed, which no move would cure.");
         }
         backlogs.keySet().removeIf(member -> !intervals.behind.get(member));
         intervals.behind.stream()
                 .forEach(member ->
-                        backlogs.computeIfAbsent(member, first -> new LagAt(now.millis(), leastLag(member, group))));
+                        backlogs.computeIfAbsent(member, first -> new LagAt(now, leastLag(member, timeline))));
         if (intervals.behind.isEmpty() && !measure) {
             return KEEPS_UP;
         }
         // The search takes long, and its result changes slowly.
         if (!measure
-                && now.millis() - lastAt < window / 4
+                && now - lastAt < window / 4
                 && last.estimate != null
-                && last.estimate.shape().equals(now.shape())) {
+                && last.estimate.shape().equals(timeline.shape())) {
             return last;
         }
-        lastAt = now.millis();
-        last = history.learn(group.settled(), intervals)
-                .map(estimate -> judge(estimate, intervals.behind, measure, group))
+        lastAt = now;
+        last = history.learn(timeline, intervals)
+                .map(estimate -> judge(estimate, intervals.behind, measure, timeline, group))
                 .orElse(KEEPS_UP);
         return last;
     }
 
-    private boolean makesNoHeadway(int member, GroupReadings group) {
+    private boolean makesNoHeadway(int member, Timeline timeline) {
         LagAt first = requireNonNull(backlogs.get(member));
-        return group.latest().millis() - first.at >= window && leastLag(member, group) >= first.lag;
+        return timeline.now() - first.at >= window && leastLag(member, timeline) >= first.lag;
     }
 
     /** Over the last while, which leaves out what only waits for a commit. */
-    private long leastLag(int member, GroupReadings group) {
-        int[] held = group.latest().shape().held()[member];
-        return group.settled().stream()
-                .filter(each -> each.millis() >= group.latest().millis() - LASTING * window)
-                .mapToLong(each -> Arrays.stream(held).mapToLong(each::lag).sum())
-                .min()
-                .orElseThrow();
+    private long leastLag(int member, Timeline timeline) {
+        int[] held = Arrays.stream(timeline.shape().held()[member])
+                .filter(timeline::showsPace)
+                .toArray();
+        Stretch lately = timeline.stretch(held, timeline.now() - Math.round(LASTING * window));
+        return IntStream.range(0, lately.size()).mapToLong(lately::lag).min().orElseThrow();
     }
 
-    private Opinion judge(Estimate estimate, BitSet behind, boolean followsAStep, GroupReadings group) {
+    private Opinion judge(
+            Estimate estimate, BitSet behind, boolean followsAStep, Timeline timeline, GroupDescription group) {
         double[] loads = estimate.loads(estimate.owners());
 
         // Where the estimate leaves doubt about an overload, the backlog must bear it out.
         if (!followsAStep
                 && behind.stream()
                         .noneMatch(member -> estimate.leastLoad(member) > 1
-                                || (loads[member] > 0.95 && makesNoHeadway(member, group)))) {
+                                || (loads[member] > 0.95 && makesNoHeadway(member, timeline)))) {
             return new Opinion(KEEPS_UP.reason, null, estimate);
         }
         String busiest = "The busiest member needs %d%% of its time"
                 .formatted(Math.round(100 * estimate.peak(estimate.owners())));
-        Proposal step =
-                proposer.best(estimate, group.imported(), group.latest()).orElse(null);
+        Proposal step = proposer.best(estimate, group, timeline).orElse(null);
         return new Opinion(
                 step == null
                         ? behind.stream().allMatch(member -> loads[member] <= 1)

@@ -1,6 +1,7 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.cluster.timeline.Timeline;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.Arrays;
 import java.util.Collections;
@@ -69,23 +70,23 @@ final class StepDelivery {
         return underWay != null;
     }
 
-    Optional<String> obstacle(Snapshot now) {
-        Snapshot.Shape group = now.shape();
+    Optional<String> obstacle(Timeline timeline) {
+        Snapshot.Shape group = timeline.shape();
         // A classic group shows no assignor while it rebalances.
         if (group.rebalancing() && group.protocol() == GroupType.CLASSIC) {
             return obstacle;
         }
         if (group.protocol() == GroupType.CLASSIC) {
             classicAssignor = group.assignor();
-            classicMembers = Set.copyOf(Proposal.ids(group));
-        } else if (Collections.disjoint(classicMembers, Proposal.ids(group))) {
+            classicMembers = Set.copyOf(group.memberIds());
+        } else if (Collections.disjoint(classicMembers, group.memberIds())) {
             // A deploy may have changed it, and a converted group does not show that.
             classicAssignor = null;
         }
         Optional<String> ofSetup = Obstacles.ofSetup(group, cluster.rules().convertClassic(), classicAssignor);
-        if (ofSetup.isEmpty() && visit == null && (now.millis() >= checkAt || !checkedFor.equals(setup(group)))) {
+        if (ofSetup.isEmpty() && visit == null && (timeline.now() >= checkAt || !checkedFor.equals(setup(group)))) {
             Optional<String> found = cluster.coordinator().obstacle(groupId, group);
-            recordObstacle(found, now, found.isPresent() ? FAULT_WINDOWS : CLEAR_WINDOWS);
+            recordObstacle(found, timeline, found.isPresent() ? FAULT_WINDOWS : CLEAR_WINDOWS);
         }
         return ofSetup.or(() -> obstacle);
     }
@@ -95,23 +96,23 @@ final class StepDelivery {
         return Arrays.asList(group.coordinator(), group.protocol() == GroupType.CONSUMER, classicAssignor);
     }
 
-    private void recordObstacle(Optional<String> why, Snapshot now, int windows) {
+    private void recordObstacle(Optional<String> why, Timeline timeline, int windows) {
         obstacle = why;
-        checkAt = now.millis() + windows * cluster.window();
-        checkedFor = setup(now.shape());
+        checkAt = timeline.now() + windows * cluster.window();
+        checkedFor = setup(timeline.shape());
     }
 
-    void send(Proposal step, Snapshot now) {
+    void send(Proposal step, Timeline timeline) {
         underWay = step;
-        bring(step.note(now.millis()), now);
+        bring(step.note(timeline.now()), timeline);
     }
 
-    private void bring(SteeringNote note, Snapshot now) {
+    private void bring(SteeringNote note, Timeline timeline) {
         lastNote = note;
-        lastCoordinator = now.shape().coordinator();
-        lastMembers = Set.copyOf(Proposal.ids(now.shape()));
-        sentAt = now.millis();
-        stableSince = now.millis();
+        lastCoordinator = timeline.shape().coordinator();
+        lastMembers = Set.copyOf(timeline.shape().memberIds());
+        sentAt = timeline.now();
+        stableSince = timeline.now();
         visit = cluster.coordinator().visit(groupId, note, visit);
     }
 
@@ -120,41 +121,43 @@ final class StepDelivery {
      * only in memory, by member id. So after a change of coordinator, or of all members, the next rebalance would undo
      * the steps.
      */
-    void remindCoordinator(Snapshot now) {
-        Snapshot.Shape group = now.shape();
+    void remindCoordinator(Timeline timeline) {
+        Snapshot.Shape group = timeline.shape();
         if (lastNote != null
                 && visit == null
-                && (group.coordinator() != lastCoordinator || Collections.disjoint(lastMembers, Proposal.ids(group)))
+                && (group.coordinator() != lastCoordinator || Collections.disjoint(lastMembers, group.memberIds()))
                 && group.protocol() == GroupType.CONSUMER
                 && !group.rebalancing()) {
             bring(
                     new SteeringNote(
-                            now.millis(),
+                            timeline.now(),
                             Arrays.stream(Proposal.keys(group)).sum(),
                             List.of(),
                             lastNote.costs(),
                             lastNote.speeds()),
-                    now);
+                    timeline);
         }
     }
 
     /** Tells of a step that has ended. */
-    Optional<StepResult> follow(Snapshot now) {
+    Optional<StepResult> follow(Timeline timeline) {
         if (visit == null) {
             return Optional.empty();
         }
-        Snapshot.Shape group = now.shape();
-        stableSince = group.rebalancing() || !visit.hasJoined() ? now.millis() : stableSince;
-        boolean isOverdue = now.millis() - stableSince > IGNORED_AFTER;
+        Snapshot.Shape group = timeline.shape();
+        stableSince = group.rebalancing() || !visit.hasJoined() ? timeline.now() : stableSince;
+        boolean isOverdue = timeline.now() - stableSince > IGNORED_AFTER;
         boolean stays = group.protocol() != GroupType.CONSUMER;
         if (underWay != null && !group.rebalancing() && underWay.isMeantFor(group) && underWay.isMadeIn(group)) {
             return end("made", stays);
         } else if (visit.refusal().isPresent()) {
-            recordObstacle(visit.refusal(), now, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
+            recordObstacle(visit.refusal(), timeline, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
             return end("refused", false);
-        } else if (!visit.hasJoined() && (visit.hasEnded() || now.millis() - sentAt > JOIN_MILLIS)) {
+        } else if (!visit.hasJoined() && (visit.hasEnded() || timeline.now() - sentAt > JOIN_MILLIS)) {
             recordObstacle(
-                    Optional.of("Allot's member could not join the group. It will try again."), now, FAULT_WINDOWS);
+                    Optional.of("Allot's member could not join the group. It will try again."),
+                    timeline,
+                    FAULT_WINDOWS);
             return end("refused", false);
         } else if (visit.hasEnded() || (underWay != null && !group.rebalancing() && !underWay.isMeantFor(group))) {
             return end("overtaken", stays && !visit.hasEnded());
@@ -162,7 +165,7 @@ final class StepDelivery {
             recordObstacle(
                     Optional.of(
                             "The broker did not make the last step. Its plug-in may be older than steering, or the members may subscribe to different topics."),
-                    now,
+                    timeline,
                     IGNORED_WINDOWS);
             return end("ignored", false);
         }

@@ -6,9 +6,10 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.allot.diagnose.advice.Finding;
 import dev.allot.diagnose.advice.Trouble;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -21,13 +22,23 @@ import java.util.stream.Stream;
  */
 final class Alarms {
     private final long hold;
-    private final Map<String, Alarm> byCode = new HashMap<>();
+    private final Map<Kind, Alarm> byKind = new TreeMap<>(Kind.WORST_FIRST);
 
     /**
      * One score for all critical findings together. A group in trouble may waver between codes so that none reaches the
      * hold. Once this reaches one and a half holds, the critical codes of the moment are raised.
      */
     private long criticalScore;
+
+    /** A finding that grows more severe must last again. */
+    private record Kind(String code, String severity) {
+        static final List<String> CODES =
+                Stream.of(Trouble.values()).map(Trouble::code).toList();
+        static final List<String> SEVERITIES = List.of("critical", "warning", "info");
+        static final Comparator<Kind> WORST_FIRST = Comparator.<Kind>comparingInt(
+                        kind -> SEVERITIES.indexOf(kind.severity))
+                .thenComparingInt(kind -> CODES.indexOf(kind.code));
+    }
 
     private static final class Alarm {
         final long since;
@@ -50,16 +61,17 @@ final class Alarms {
      * score.
      */
     void see(List<Finding> findings, long now, long elapsed, boolean absenceCounts) {
-        Map<String, List<Finding>> found = findings.stream().collect(groupingBy(Finding::code));
+        Map<Kind, List<Finding>> found =
+                findings.stream().collect(groupingBy(finding -> new Kind(finding.code(), finding.severity())));
         boolean hasCritical = findings.stream().anyMatch(Finding::isCritical);
         criticalScore = Math.max(0, Math.min(hold * 3 / 2, criticalScore + (hasCritical ? elapsed : -elapsed)));
         boolean isOverdue = criticalScore == hold * 3 / 2
                 && raised().stream().noneMatch(each -> each.finding().isCritical());
-        found.keySet().forEach(code -> byCode.computeIfAbsent(code, first -> new Alarm(now)));
-        byCode.forEach((code, alarm) -> {
-            alarm.isFound = found.containsKey(code);
+        found.keySet().forEach(kind -> byKind.computeIfAbsent(kind, first -> new Alarm(now)));
+        byKind.forEach((kind, alarm) -> {
+            alarm.isFound = found.containsKey(kind);
             if (alarm.isFound) {
-                alarm.findings = requireNonNull(found.get(code));
+                alarm.findings = requireNonNull(found.get(kind));
                 alarm.score = Math.min(hold, alarm.score + elapsed);
                 if (alarm.score == hold
                         || (isOverdue
@@ -72,11 +84,11 @@ final class Alarms {
                 alarm.score -= elapsed;
             }
         });
-        byCode.values().removeIf(alarm -> !alarm.isFound && alarm.score <= 0);
+        byKind.values().removeIf(alarm -> !alarm.isFound && alarm.score <= 0);
     }
 
     void clear() {
-        byCode.clear();
+        byKind.clear();
         criticalScore = 0;
     }
 
@@ -91,13 +103,10 @@ final class Alarms {
     }
 
     private List<HeldFinding> list(Predicate<Alarm> which) {
-        return byCode.isEmpty()
-                ? List.of()
-                : Stream.of(Trouble.values())
-                        .map(trouble -> byCode.get(trouble.code()))
-                        .filter(alarm -> alarm != null && which.test(alarm))
-                        .flatMap(alarm -> alarm.findings.stream()
-                                .map(finding -> new HeldFinding(finding, Instant.ofEpochMilli(alarm.since))))
-                        .toList();
+        return byKind.values().stream()
+                .filter(which)
+                .flatMap(alarm -> alarm.findings.stream()
+                        .map(finding -> new HeldFinding(finding, Instant.ofEpochMilli(alarm.since))))
+                .toList();
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem Why the latest reading failed.
  * @param counts How many groups have each status, whatever the search.
  * @param leftOut How many groups are not watched, because of `allot.watch.max-groups` or `allot.watch.max-partitions`.
- *     Those without members go first.
+ *     Groups that are steered, scaled or committing are the last to be left out.
  * @param groups By status, worst first. Within a status, those that are a minute or more behind come first.
  * @param next The cursor for the next page. Absent on the last.
  */
@@ -42,6 +42,10 @@ public record ClusterHealth(
                 0,
                 rows.stream().sorted(GroupRow.WORST_FIRST).toList(),
                 null);
+    }
+
+    ClusterHealth read(Instant at, int withoutRoom) {
+        return new ClusterHealth(at, stale, problem, counts, withoutRoom, groups, next);
     }
 
     static ClusterHealth of(Overview overview, @Nullable String search, @Nullable String cursor, int limit) {

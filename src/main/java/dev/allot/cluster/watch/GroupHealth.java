@@ -51,8 +51,15 @@ record GroupHealth(
      * @param lagSeconds The age of the oldest of them.
      * @param arrivalRate The records that had lately arrived each second.
      * @param readRate The records that had lately been committed each second.
+     * @param afterGap True if nothing is known between the point before and this one. Draw no line there.
      */
-    record SeriesPoint(Instant at, long lag, float lagSeconds, float arrivalRate, float readRate) {}
+    record SeriesPoint(
+            Instant at,
+            long lag,
+            float lagSeconds,
+            float arrivalRate,
+            float readRate,
+            @Nullable Boolean afterGap) {}
 
     static GroupHealth of(Verdict verdict) {
         GroupRow row = verdict.row();
@@ -76,7 +83,8 @@ record GroupHealth(
                                 (long) point.lag(),
                                 point.lagSeconds(),
                                 point.arrivalRate(),
-                                point.readRate()))
+                                point.readRate(),
+                                point.afterGap() ? true : null))
                         .toList());
     }
 }

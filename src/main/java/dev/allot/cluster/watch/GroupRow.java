@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param groupId Its id in Kafka.
  * @param status `critical`, `warning`, `unclear`, `healthy` or `idle`. A group is idle when it has no members and
- *     nothing new arrives for it. One whose figures are stale is never healthy or idle.
+ *     nobody need read for it now. One whose figures are stale is never healthy or idle.
  * @param stale True if the figures are from an earlier reading, or missing.
  * @param problem Why the group could not be read.
  * @param findings The codes of the findings that have lasted, worst first.
@@ -44,7 +44,7 @@ public record GroupRow(
         }
     }
 
-    /** For a paste, which has no series and no timestamps. */
+    /** For a paste or a sample, in which no finding has to last. */
     public static GroupRow of(String groupId, Evidence evidence, List<Finding> findings) {
         RecordCounts all = evidence.recordsOf(evidence.partitions().toArray());
         Double seconds = evidence.hasTwoReadings() ? evidence.seconds : null;
@@ -65,6 +65,14 @@ public record GroupRow(
                         seconds == null ? null : all.arrived() / seconds,
                         seconds == null ? null : all.consumed() / seconds,
                         evidence.secondsToCatchUp()));
+    }
+
+    static GroupRow unread(String groupId, @Nullable String why) {
+        return new GroupRow(groupId, Status.UNCLEAR.code, true, why, List.of(), Figures.UNKNOWN);
+    }
+
+    GroupRow with(Figures better) {
+        return new GroupRow(groupId, status, stale, problem, findings, better);
     }
 
     static List<String> codes(Stream<Finding> findings) {

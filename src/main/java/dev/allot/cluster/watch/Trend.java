@@ -1,7 +1,5 @@
 package dev.allot.cluster.watch;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,21 +10,43 @@ final class Trend {
     private static final int MOST_POINTS = 180;
 
     /** Small, as thousands of groups each have many. */
-    record Point(long millis, float lag, float lagSeconds, float arrivalRate, float readRate) {}
+    record Point(long millis, float lag, float lagSeconds, float arrivalRate, float readRate, boolean afterGap) {
+        Point afterAGap() {
+            return new Point(millis, lag, lagSeconds, arrivalRate, readRate, true);
+        }
+    }
 
     private final List<Point> points = new ArrayList<>();
+    private final long longestStep;
+    private boolean wasInterrupted;
 
-    /** A reading without rates makes no point. */
+    /** Points that are further apart than this have a gap between them, even if no reading failed. */
+    Trend(long longestStep) {
+        this.longestStep = longestStep;
+    }
+
+    /** Notes that a reading is missing. */
+    void interrupt() {
+        wasInterrupted = true;
+    }
+
+    /** A reading that lacks a figure makes no point, and leaves a gap. */
     void add(long millis, Figures figures) {
-        if (figures.arrivalRate() == null || figures.readRate() == null) {
+        if (figures.lag() == null
+                || figures.lagSeconds() == null
+                || figures.arrivalRate() == null
+                || figures.readRate() == null) {
+            interrupt();
             return;
         }
         points.add(new Point(
                 millis,
-                requireNonNull(figures.lag()).floatValue(),
-                requireNonNull(figures.lagSeconds()).floatValue(),
+                figures.lag().floatValue(),
+                figures.lagSeconds().floatValue(),
                 figures.arrivalRate().floatValue(),
-                figures.readRate().floatValue()));
+                figures.readRate().floatValue(),
+                !points.isEmpty() && (wasInterrupted || millis - points.get(points.size() - 1).millis > longestStep)));
+        wasInterrupted = false;
         points.removeIf(point -> point.millis < millis - HOUR);
         if (points.size() > MOST_POINTS) {
             thinOut();
@@ -42,7 +62,10 @@ final class Trend {
         for (int at = 2; at < MOST_POINTS * 2 / 3; at++) {
             closest = gapAround(at) < gapAround(closest) ? at : closest;
         }
-        points.remove(points.get(closest).lag < points.get(closest + 1).lag ? closest : closest + 1);
+        int dropped = points.get(closest).lag < points.get(closest + 1).lag ? closest : closest + 1;
+        if (points.remove(dropped).afterGap) {
+            points.set(dropped, points.get(dropped).afterAGap());
+        }
     }
 
     private long gapAround(int pair) {

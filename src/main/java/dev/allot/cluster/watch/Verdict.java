@@ -26,12 +26,6 @@ record Verdict(
         @Nullable Integer membersNeeded,
         Steering steering) {
 
-    Verdict with(Instant at, Figures figures, List<Trend.Point> points) {
-        GroupRow fresh = new GroupRow(row.groupId(), row.status(), row.stale(), row.problem(), row.findings(), figures);
-        return new Verdict(
-                fresh, at, findings, pending, recommendation, imported, points, scaler, membersNeeded, steering);
-    }
-
     Verdict asStale(@Nullable String why) {
         return new Verdict(
                 row.asStale(why), readAt, findings, pending, null, imported, trend, scaler, null, steering.asStale());

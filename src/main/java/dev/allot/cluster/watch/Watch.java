@@ -40,7 +40,7 @@ class Watch implements SmartLifecycle {
             Limits limits) {
         this.clusters = clusters;
         interval = settings.interval();
-        Periods periods = Periods.of(settings.window());
+
         for (KafkaCluster cluster : settings.enabled() ? clusters.all() : List.<KafkaCluster>of()) {
             SteeringRules rules = steer.steer().getOrDefault(cluster.name(), SteeringRules.NONE);
             byName.put(
@@ -48,9 +48,14 @@ class Watch implements SmartLifecycle {
                     new ClusterWatch(
                             cluster,
                             settings,
-                            periods,
-                            new Diagnoser(assigner, limits),
-                            ClusterSteering.of(cluster, rules, leases, assigner, periods.window(), interval)));
+                            limits,
+                            ClusterSteering.of(
+                                    cluster,
+                                    rules,
+                                    leases,
+                                    assigner,
+                                    settings.window().toMillis(),
+                                    interval)));
         }
         if (!byName.keySet().containsAll(steer.steer().keySet())) {
             throw new IllegalArgumentException("allot.steer names the clusters %s, but those that are watched are %s."
@@ -88,7 +93,7 @@ class Watch implements SmartLifecycle {
                 ? Reason.CLUSTER_UNAVAILABLE.refusal(requireNonNullElse(
                         overview.problem(), "The cluster has not been read lately. Try again shortly."))
                 : Reason.NOT_FOUND.refusal(
-                        "No group with this id is watched. The cluster has none, allot.watch.groups does not match it, or it was left out for a limit.");
+                        "No group with this id is watched. The cluster has none, allot.watch.groups or ignore-groups leaves it out, or it was left out for a limit.");
     }
 
     @Override

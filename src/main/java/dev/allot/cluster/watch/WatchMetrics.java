@@ -2,7 +2,7 @@ package dev.allot.cluster.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.cluster.kafka.ClusterReader;
+import dev.allot.cluster.kafka.AdminBrokers;
 import dev.allot.cluster.steer.Steering;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -102,7 +102,7 @@ class WatchMetrics implements MultiCollector {
         samples.add(new Sample(Metric.STALE, cluster, overview.stale() ? 1 : 0));
         if (overview.readAt() != null) {
             samples.add(
-                    new Sample(Metric.READING_AGE_SECONDS, cluster, (ClusterReader.now() - overview.readAt()) / 1e3));
+                    new Sample(Metric.READING_AGE_SECONDS, cluster, (AdminBrokers.clock() - overview.readAt()) / 1e3));
             samples.add(new Sample(
                     Metric.READING_DURATION_SECONDS, cluster, overview.took().toNanos() / 1e9));
         }

@@ -1,9 +1,12 @@
 package dev.allot.cluster.watch;
 
 import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.allot.cluster.timeline.Scope;
 import jakarta.validation.constraints.Positive;
 import java.time.Duration;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.validation.annotation.Validated;
@@ -16,6 +19,8 @@ record WatchSettings(
         @DefaultValue("10s") Duration interval,
         @DefaultValue("5m") Duration window,
         @DefaultValue(".*") String groups,
+        @Nullable String ignoreGroups,
+        @Nullable String ignoreTopics,
         @DefaultValue("5000") @Positive int maxGroups,
         @DefaultValue("100000") @Positive int maxPartitions,
         @DefaultValue("20000") @Positive int maxSeries) {
@@ -27,10 +32,31 @@ record WatchSettings(
             throw new IllegalArgumentException(
                     "allot.watch.interval must be 100ms or more, and allot.watch.window from 10 to 200 times as long.");
         }
-        Pattern.compile(groups);
+        matcher("groups", groups);
+        matcher("ignore-groups", ignoreGroups);
+        matcher("ignore-topics", ignoreTopics);
     }
 
-    Predicate<String> watches() {
-        return Pattern.compile(groups, Pattern.DOTALL)::matches;
+    Scope scope(Predicate<String> isActedOn) {
+        return new Scope(
+                matcher("groups", groups)
+                        .and(matcher("ignore-groups", ignoreGroups).negate()),
+                matcher("ignore-topics", ignoreTopics).negate(),
+                maxGroups,
+                maxPartitions,
+                isActedOn);
+    }
+
+    /** A pattern that is not set, or blank, matches nothing. */
+    private static Predicate<String> matcher(String setting, @Nullable String pattern) {
+        try {
+            return pattern == null || pattern.isBlank()
+                    ? name -> false
+                    : Pattern.compile(pattern, Pattern.DOTALL)::matches;
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(
+                    "allot.watch.%s must be an RE2 pattern for a whole name, such as test-.*|debug. %s"
+                            .formatted(setting, e.getMessage()));
+        }
     }
 }

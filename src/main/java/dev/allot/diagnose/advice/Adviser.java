@@ -80,7 +80,8 @@ final class Adviser {
         }
         reasons.add(words.say(
                 switch (troubles.get(0)) {
-                    case BACKLOG -> "why.lag-alone";
+                    case BACKLOG ->
+                        findings.causes().contains(Cause.LONG_BACKLOG) ? "why.no-assignor" : "why.lag-alone";
                     case UNEVEN_BACKLOG -> "why.backlog";
                     default -> "why.no-assignor";
                 }));

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Large lags that are not growing, or of which one reading cannot say. */
 final class BacklogFindings {
@@ -21,6 +22,8 @@ final class BacklogFindings {
      */
     private static final double SOON = 600;
 
+    private static final double LONG = 3600;
+
     private BacklogFindings() {}
 
     static void find(Situation situation, Findings findings) {
@@ -28,10 +31,18 @@ final class BacklogFindings {
         if (situation.group.memberCount() == 0 && !evidence.hasUnknownReaders()) {
             return;
         }
-        if (!evidence.hasTwoReadings()) {
+        if (!evidence.hasTwoReadings() && evidence.watched == null) {
             findInOneReading(situation, findings);
         } else if (!evidence.hasUnknownReaders()) {
             evidence.peerGroups().forEach(peerGroup -> findUneven(peerGroup, situation, findings));
+        }
+        // Only a watch has followed the backlog for long enough to tell.
+        Double catchUp = evidence.secondsToCatchUp();
+        if (evidence.watched != null && catchUp != null && catchUp > LONG) {
+            findings.addOfMembers(
+                    Cause.LONG_BACKLOG,
+                    IntStream.empty(),
+                    evidence.samplesToCatchUp().orElseThrow());
         }
     }
 

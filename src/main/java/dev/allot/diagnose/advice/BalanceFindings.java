@@ -59,7 +59,9 @@ final class BalanceFindings {
         if (!situation.platform.isStreams()) {
             situation.best(Assignor.ALLOT_STICKY).ifPresent(even -> {
                 balance.findIdleMembers();
-                if (situation.now != null && !findings.has(Trouble.UNREAD_PARTITIONS)) {
+                if (situation.now != null
+                        && !findings.has(Trouble.UNREAD_PARTITIONS)
+                        && !findings.causes().contains(Cause.AWAITS_OWNER)) {
                     balance.compare(situation.now, even, steady);
                 }
             });

@@ -5,9 +5,12 @@ package dev.allot.diagnose.advice;
  * {@code do.NAME}.
  */
 enum Cause {
+    RESTART_LOOP(Trouble.REBALANCING, Severity.CRITICAL),
     REBALANCING(Trouble.REBALANCING, Severity.WARNING),
     MEMBERS_CHANGED(Trouble.REBALANCING, Severity.WARNING),
+    DEPLOY(Trouble.REBALANCING, Severity.INFO),
     NO_MEMBERS(Trouble.NO_MEMBERS, Severity.CRITICAL),
+    VANISHED(Trouble.VANISHED, Severity.WARNING),
     OFFLINE(Trouble.OFFLINE_PARTITION, Severity.CRITICAL),
     UNREAD(Trouble.UNREAD_PARTITIONS, Severity.CRITICAL),
     NO_ROOM(Trouble.UNREAD_PARTITIONS, Severity.CRITICAL),
@@ -24,9 +27,13 @@ enum Cause {
     TOO_FEW_MEMBERS(Trouble.FALLING_BEHIND, Severity.CRITICAL),
     UNKNOWN_READERS_BEHIND(Trouble.FALLING_BEHIND, Severity.CRITICAL),
     NOT_COMMITTING(Trouble.NOT_COMMITTING, Severity.WARNING),
+    DROPPED_TOPIC(Trouble.LEFT_TOPIC, Severity.WARNING),
     OVERLOADED_MEMBER(Trouble.UNEVEN_LOAD, Severity.CRITICAL),
     UNEVEN_LOAD(Trouble.UNEVEN_LOAD, Severity.WARNING),
     UNEVEN_BACKLOG(Trouble.UNEVEN_BACKLOG, Severity.WARNING),
+    AWAITS_COMMIT(Trouble.UNCLEAR, Severity.WARNING),
+    AWAITS_OWNER(Trouble.UNCLEAR, Severity.WARNING),
+    PERHAPS_ABORTED(Trouble.UNCLEAR, Severity.WARNING),
     LEVEL_BACKLOG(Trouble.UNCLEAR, Severity.WARNING),
     LAG_IN_DOUBT(Trouble.UNCLEAR, Severity.WARNING),
     PERHAPS_A_BURST(Trouble.UNCLEAR, Severity.WARNING),
@@ -38,7 +45,9 @@ enum Cause {
     CROSS_RACK(Trouble.CROSS_RACK, Severity.INFO),
     IDLE_MEMBERS(Trouble.TOO_MANY_MEMBERS, Severity.INFO),
     BACKLOG(Trouble.BACKLOG, Severity.WARNING),
-    BACKLOG_OF_ONE_KEY(Trouble.BACKLOG, Severity.WARNING);
+    BACKLOG_OF_ONE_KEY(Trouble.BACKLOG, Severity.WARNING),
+    LONG_BACKLOG(Trouble.BACKLOG, Severity.WARNING),
+    LEFT_TOPIC(Trouble.LEFT_TOPIC, Severity.INFO);
 
     enum Severity {
         /** Records go unread, or wait longer and longer. */
@@ -60,6 +69,7 @@ enum Cause {
         return switch (trouble) {
             case REBALANCING,
                     NO_MEMBERS,
+                    VANISHED,
                     OFFLINE_PARTITION,
                     UNREAD_PARTITIONS,
                     OFFSET_PAST_END,

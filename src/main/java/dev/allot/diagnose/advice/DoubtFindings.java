@@ -4,12 +4,15 @@ import static dev.allot.core.group.Group.NOBODY;
 
 import dev.allot.api.contract.Condition;
 import dev.allot.diagnose.evidence.Evidence;
+import dev.allot.diagnose.evidence.PaceVerdict;
 import dev.allot.diagnose.evidence.PeerGroup;
 import dev.allot.diagnose.evidence.Reader;
 import dev.allot.diagnose.evidence.RecordCounts;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Figures that point to a trouble and cannot prove it. They keep a group from being called healthy. */
 final class DoubtFindings {
@@ -17,13 +20,21 @@ final class DoubtFindings {
 
     /** Beside a proven trouble that explains it, a doubt would only hide the advice. */
     static void find(Situation situation, Findings findings) {
-        if (findings.causes().stream().anyMatch(cause -> cause.severity == Cause.Severity.CRITICAL)) {
+        if (findings.causes().stream()
+                .anyMatch(cause -> cause.severity == Cause.Severity.CRITICAL || cause == Cause.VANISHED)) {
             return;
         }
         Evidence evidence = situation.evidence;
         if (!findings.has(Trouble.NOT_COMMITTING)) {
             findings.addIfAny(Cause.NEVER_COMMITTED, evidence.where(Condition.NOT_COMMITTED));
         }
+        if (evidence.watched == PaceVerdict.AWAITS_COMMIT) {
+            findings.addOfMembers(
+                    Cause.AWAITS_COMMIT,
+                    IntStream.empty(),
+                    evidence.recordsOf(evidence.partitions().toArray()));
+        }
+        findings.addOfWaiting(Cause.PERHAPS_ABORTED, evidence.where(Condition.PERHAPS_ABORTED));
         findings.addIfAny(Cause.UNMEASURED, evidence.where(Condition.UNMEASURED));
         add(peerGroup -> peerGroup.levelBacklog, reader -> Cause.LEVEL_BACKLOG, situation, findings);
         add(
@@ -52,7 +63,7 @@ final class DoubtFindings {
                         readers.stream().mapToInt(Reader::member),
                         readers.stream()
                                 .filter(reader -> reader.member() == NOBODY)
-                                .mapToInt(reader -> reader.partitions()[0]),
+                                .flatMapToInt(reader -> Arrays.stream(reader.partitions())),
                         situation.name(worst),
                         worst.records().arrived(),
                         worst.records().consumed(),

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is wrong with a group as it stands. One code may occur several times, for different causes.
  *
- * @param code `rebalancing`, `no-members`, `offline-partition`, `unread-partitions`, `broken-rule`, `offset-past-end`,
+ * @param code `rebalancing`, `no-members`, `vanished`, `offline-partition`, `unread-partitions`, `broken-rule`, `offset-past-end`,
  *     `open-transaction`, `near-retention`, `stuck-partition`, `slow-member`, `heavy-partition`, `falling-behind`,
- *     `not-committing`, `uneven-load`, `uneven-backlog`, `unclear`, `uneven-counts`, `uneven-topics`, `uneven-hosts`,
+ *     `not-committing`, `left-topic`, `uneven-load`, `uneven-backlog`, `unclear`, `uneven-counts`, `uneven-topics`, `uneven-hosts`,
  *     `cross-rack`, `too-many-members` or `backlog`. More may be added.
  * @param severity `critical` where records go unread or wait longer and longer, else `warning` or `info`.
  * @param message What was seen, in the group's own figures.
@@ -25,15 +25,6 @@ public record Finding(
         Map<String, Double> figures,
         @Nullable List<String> members,
         @Nullable Map<String, List<Integer>> partitions) {
-
-    public static Finding ofLongBacklog(double secondsToCatchUp) {
-        Words.Sentence sentence = new Words(1.0, true).sentence("found.long-backlog", secondsToCatchUp);
-        return new Finding(Trouble.BACKLOG.code(), "warning", sentence.text(), sentence.figures(), null, null);
-    }
-
-    public Finding asCritical() {
-        return new Finding(code, "critical", message, figures, members, partitions);
-    }
 
     @JsonIgnore
     public boolean isCritical() {

@@ -105,13 +105,15 @@ final class Findings {
                         && requireNonNullElse(finding.members(), List.of()).contains(member));
     }
 
-    /** Worst first. */
+    /** Worst first. A topic that the group left long ago calls for nothing, and so is not among them. */
     List<Cause> causes() {
-        return List.copyOf(found.keySet());
+        return found.keySet().stream()
+                .filter(cause -> cause != Cause.LEFT_TOPIC)
+                .toList();
     }
 
     List<Trouble> troubles() {
-        return found.keySet().stream().map(cause -> cause.trouble).distinct().toList();
+        return causes().stream().map(cause -> cause.trouble).distinct().toList();
     }
 
     List<Finding> list() {

@@ -80,9 +80,12 @@ final class PaceFindings {
     }
 
     private void findUnknownReadersBehind() {
-        int[] behind = partitionsOf(evidence.ofAllPeerGroups(
+        List<Reader> readers = evidence.ofAllPeerGroups(
                 peerGroup -> Stream.concat(peerGroup.slow.stream(), peerGroup.overloaded.stream())
-                        .toList()));
+                        .toList());
+        int[] behind = Arrays.stream(partitionsOf(readers))
+                .filter(partition -> evidence.recordsOf(partition).growth() > 0)
+                .toArray();
         if (behind.length > 0) {
             RecordCounts records = evidence.recordsOf(behind);
             findings.addOfPartitions(

@@ -142,6 +142,9 @@ final class Situation {
 
     /** A member's id, or the partition that stands for an unknown one. */
     String name(Reader reader) {
-        return reader.member() == NOBODY ? name(reader.partitions()[0]) : id(reader.member());
+        if (reader.member() != NOBODY) {
+            return id(reader.member());
+        }
+        return reader.partitions().length == 1 ? name(reader.partitions()[0]) : words.say("unit.group");
     }
 }

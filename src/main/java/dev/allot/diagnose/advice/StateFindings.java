@@ -1,11 +1,16 @@
 package dev.allot.diagnose.advice;
 
 import static dev.allot.core.group.Group.NOBODY;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.contract.Condition;
+import dev.allot.api.contract.LeftTopic;
 import dev.allot.core.engine.Engine;
 import dev.allot.diagnose.evidence.Evidence;
+import dev.allot.diagnose.evidence.PaceVerdict;
 import dev.allot.diagnose.evidence.RecordCounts;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Why something is not being read at all, as far as the state of the group and its partitions shows it. */
@@ -14,14 +19,8 @@ final class StateFindings {
 
     static void find(Situation situation, Findings findings) {
         Evidence evidence = situation.evidence;
-        Integer changed = evidence.observed.changedMembers();
-        if (evidence.observed.rebalancing() != null) {
-            findings.addOfMembers(Cause.REBALANCING, IntStream.empty());
-        } else if (situation.group.memberCount() == 0 && !evidence.hasUnknownReaders()) {
-            findings.addOfMembers(Cause.NO_MEMBERS, IntStream.empty());
-        } else if (changed != null) {
-            findings.addOfMembers(Cause.MEMBERS_CHANGED, IntStream.empty(), changed);
-        }
+        findAbsence(situation, findings);
+        findLeftTopics(requireNonNullElse(evidence.observed.leftTopics(), List.of()), findings);
         findings.addIfAny(Cause.OFFLINE, evidence.where(Condition.OFFLINE));
         findings.addIfAny(Cause.PAST_END, evidence.where(Condition.PAST_END));
         findings.addOfWaiting(Cause.OPEN_TRANSACTION, evidence.where(Condition.OPEN_TRANSACTION));
@@ -41,12 +40,55 @@ final class StateFindings {
                     .filter(partition -> situation.held.memberOf(partition) == NOBODY
                             && !evidence.is(Condition.NOT_SHOWN, partition))
                     .toArray();
-            findings.addIfAny(
-                    unread.length > 0 && new Engine(situation.group).lacksRoom() ? Cause.NO_ROOM : Cause.UNREAD,
-                    unread);
+            findings.addIfAny(unread.length == 0 ? Cause.UNREAD : whyUnread(unread, situation), unread);
             if (unread.length == 0 && situation.isWhole()) {
                 findings.addIfAny(Cause.BROKEN_RULE, new Engine(situation.group).breaches());
             }
+        }
+    }
+
+    /** A watch has seen whether the group copes with a rebalance, and whether its readers may yet commit. */
+    private static void findAbsence(Situation situation, Findings findings) {
+        Evidence evidence = situation.evidence;
+        PaceVerdict watched = evidence.watched;
+        RecordCounts all = evidence.recordsOf(evidence.partitions().toArray());
+        Integer changed = evidence.observed.changedMembers();
+        if (evidence.observed.vanished() != null) {
+            findings.addOfMembers(Cause.VANISHED, IntStream.empty(), all);
+        } else if (evidence.isUnsettled() && watched != null && watched.losesGround()) {
+            findings.addOfMembers(Cause.RESTART_LOOP, IntStream.empty(), all);
+        } else if (evidence.isUnsettled()
+                && watched != null
+                && (watched.copes() || watched == PaceVerdict.AWAITS_COMMIT)) {
+            findings.addOfMembers(Cause.DEPLOY, IntStream.empty());
+        } else if (evidence.observed.rebalancing() != null) {
+            findings.addOfMembers(Cause.REBALANCING, IntStream.empty());
+        } else if (situation.group.memberCount() == 0 && !evidence.hasUnknownReaders()) {
+            if (watched == null || watched == PaceVerdict.SILENT) {
+                findings.addOfMembers(Cause.NO_MEMBERS, IntStream.empty());
+            }
+        } else if (changed != null) {
+            findings.addOfMembers(Cause.MEMBERS_CHANGED, IntStream.empty(), changed);
+        }
+    }
+
+    /** A watch gives members the time to find new partitions. */
+    private static Cause whyUnread(int[] unread, Situation situation) {
+        Evidence evidence = situation.evidence;
+        if (evidence.watched != null
+                && Arrays.stream(unread).noneMatch(partition -> evidence.is(Condition.STANDING_STILL, partition))) {
+            return Cause.AWAITS_OWNER;
+        }
+        return new Engine(situation.group).lacksRoom() ? Cause.NO_ROOM : Cause.UNREAD;
+    }
+
+    private static void findLeftTopics(List<LeftTopic> left, Findings findings) {
+        for (LeftTopic topic : left) {
+            findings.addOfMembers(
+                    topic.wasRead() && topic.lag() > 0 ? Cause.DROPPED_TOPIC : Cause.LEFT_TOPIC,
+                    IntStream.empty(),
+                    topic.name(),
+                    topic.lag());
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Set;
 public enum Trouble {
     REBALANCING,
     NO_MEMBERS,
+    VANISHED,
     OFFLINE_PARTITION,
     UNREAD_PARTITIONS,
     BROKEN_RULE,
@@ -17,6 +18,7 @@ public enum Trouble {
     HEAVY_PARTITION,
     FALLING_BEHIND,
     NOT_COMMITTING,
+    LEFT_TOPIC,
     UNEVEN_LOAD,
     UNEVEN_BACKLOG,
     UNCLEAR,

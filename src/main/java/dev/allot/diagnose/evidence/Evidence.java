@@ -37,6 +37,7 @@ public final class Evidence {
             Condition.PAST_END,
             Condition.OFFLINE,
             Condition.OPEN_TRANSACTION,
+            Condition.PERHAPS_ABORTED,
             Condition.UNMEASURED,
             Condition.NOT_SHOWN);
 
@@ -47,11 +48,15 @@ public final class Evidence {
     /** The sample's length, where it is known. */
     public final @Nullable Double seconds;
 
+    /** How a watch has found the group to be doing. Null for a paste or a short sample, which are judged here. */
+    public final @Nullable PaceVerdict watched;
+
     /** Null with a single reading. */
     private final double @Nullable [] consumed;
 
     private final double @Nullable [] lag;
     private final Map<Condition, BitSet> conditions = new EnumMap<>(Condition.class);
+    private final BitSet withoutPace = new BitSet();
     private final boolean saysAssign;
     private final boolean saysNoOwners;
     final Chance chance;
@@ -62,6 +67,7 @@ public final class Evidence {
         held = Assignment.asHeld(group);
         observed = requireNonNullElse(description.observed(), Observed.NOTHING);
         seconds = description.sampleSeconds();
+        watched = PaceVerdict.named(observed.pace());
         saysAssign = description.running() != null
                 && "assign"
                         .equalsIgnoreCase(
@@ -77,6 +83,7 @@ public final class Evidence {
             conditions.put(condition, new BitSet());
         }
         markConditions(requireNonNullElse(observed.partitions(), Holdings.EMPTY));
+        NO_PACE.forEach(condition -> withoutPace.or(requireNonNull(conditions.get(condition))));
     }
 
     private static Group withUsualCapacityOfOne(Group group) {
@@ -168,7 +175,7 @@ public final class Evidence {
 
     /** Whether its figures say anything about its reader. */
     public boolean showsPace(int partition) {
-        return NO_PACE.stream().noneMatch(condition -> is(condition, partition));
+        return !withoutPace.get(partition);
     }
 
     /** Figures from such readings mix the work of several members with the pauses in between. */
@@ -186,7 +193,7 @@ public final class Evidence {
         }
         return observed.ownersUnknown() != null
                 || saysAssign
-                || (!isUnsettled() && partitions().anyMatch(partition -> consumed(partition) > 0));
+                || (watched == null && !isUnsettled() && partitions().anyMatch(partition -> consumed(partition) > 0));
     }
 
     /** The partitions that have a subscriber, or all of them in a group without members. */

@@ -74,6 +74,14 @@ final class PaceBounds {
 
     PaceVerdict of(Reader reader) {
         RecordCounts records = reader.records();
+        PaceVerdict watched = reader.watched();
+        if (watched != null) {
+            // A caller may have changed the figures since.
+            boolean fits = watched == PaceVerdict.BEHIND
+                    ? records.growth() > 0
+                    : watched != PaceVerdict.CATCHES_UP || records.growth() < 0;
+            return fits ? watched : PaceVerdict.IN_DOUBT;
+        }
         if (records.consumed() <= 0 && records.lag() > FEW) {
             boolean commitWasDue = records.lagBefore() > mostArrivingIn(reader, RAREST_COMMIT)
                     || (grew(reader) && (sample > RAREST_COMMIT || sample > shownInterval));
@@ -146,7 +154,9 @@ final class PaceBounds {
     /** Whether a reader that is behind has been so for longer than one burst can explain. */
     boolean isLasting(Reader reader) {
         RecordCounts records = reader.records();
-        if (reader.gotABurst()) {
+        if (reader.watched() != null) {
+            return true;
+        } else if (reader.gotABurst()) {
             return records.lag() > Math.max(records.arrived(), records.consumed() * 2 * MINUTE / sample);
         }
         boolean seenThroughout = reader.timing() != null

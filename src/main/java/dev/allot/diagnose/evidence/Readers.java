@@ -22,15 +22,18 @@ final class Readers {
     private Readers() {}
 
     /**
-     * Members by their subscription. Where they are unknown, each partition is a reader and each topic a peer group.
+     * Members by their subscription. Where they are unknown, each partition is a reader and each topic a peer group, unless a watch has judged them together.
      */
     static Collection<List<Reader>> byPeerGroup(Evidence evidence) {
         Group group = evidence.group;
-        if (evidence.hasUnknownReaders()) {
+        if (evidence.hasUnknownReaders() && evidence.watched != null) {
+            int[] all = evidence.partitions().filter(evidence::showsPace).toArray();
+            return List.of(List.of(new Reader(NOBODY, all, evidence.recordsOf(all), 1, null, evidence.watched)));
+        } else if (evidence.hasUnknownReaders()) {
             return evidence.partitions()
                     .filter(evidence::showsPace)
                     .mapToObj(partition ->
-                            new Reader(NOBODY, new int[] {partition}, evidence.recordsOf(partition), 1, null))
+                            new Reader(NOBODY, new int[] {partition}, evidence.recordsOf(partition), 1, null, null))
                     .collect(groupingBy(
                             reader -> group.topics().topicOf(reader.partitions()[0]), TreeMap::new, toList()))
                     .values();
@@ -46,12 +49,14 @@ final class Readers {
         return IntStream.range(0, held.length)
                 .mapToObj(index -> {
                     Member member = group.members().get(index);
+                    TimedMember timing = timings.get(member.id());
                     return new Reader(
                             index,
                             held[index],
                             evidence.recordsOf(held[index]),
                             member.capacity(),
-                            timings.get(member.id()));
+                            timing,
+                            timing == null ? null : PaceVerdict.named(timing.pace()));
                 })
                 .collect(groupingBy(
                         reader -> group.members().get(reader.member()).subscription(), LinkedHashMap::new, toList()))

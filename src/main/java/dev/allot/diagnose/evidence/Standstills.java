@@ -14,6 +14,8 @@ import java.util.function.IntPredicate;
  * <p>Standing still is not enough. A consumer with a backlog hands out all that it fetched of one partition before it
  * turns to the next, so its other partitions stand still meanwhile. A partition is therefore stuck only if its member
  * has nothing else waiting, or if it has waited far longer than the member's other partitions.
+ *
+ * <p>That is for two readings. A watch has timed each wait, and names the stuck partitions itself.
  */
 final class Standstills {
     private static final double LEAST_LAG = 100;
@@ -40,20 +42,19 @@ final class Standstills {
         PaceBounds bounds = new PaceBounds(evidence, moving);
         for (int at = 0; at < readers.size(); at++) {
             Reader reader = readers.get(at);
-            IntPredicate stuckByCounts = reader.records().consumed() <= 0
-                    ? partition -> false
-                    : hadTime(reader, moving.get(at), bounds)
-                            ? partition -> standsStill(partition, reader)
-                            : missedItsTurn(reader);
-            // A watch has seen the partition for longer, so a few waiting records are proof enough, unless the member
-            // is busy with a backlog.
-            boolean hasFewWaiting = bounds.mayBeUncommitted(reader);
-            IntPredicate isStuck = stuckByCounts.or(partition -> hasFewWaiting
-                    && evidence.is(Condition.STANDING_STILL, partition)
-                    && (reader.records().consumed() > 0 || reader.records().lag() < LEAST_LAG));
+            IntPredicate isStuck = evidence.watched != null
+                    ? partition -> evidence.is(Condition.STANDING_STILL, partition)
+                    : stuckByCounts(reader, moving.get(at), bounds);
             Arrays.stream(reader.partitions()).filter(isStuck).forEach(stuck::add);
             rest.add(without(isStuck, reader));
         }
+    }
+
+    private IntPredicate stuckByCounts(Reader reader, Reader moving, PaceBounds bounds) {
+        if (reader.records().consumed() <= 0) {
+            return partition -> false;
+        }
+        return hadTime(reader, moving, bounds) ? partition -> standsStill(partition, reader) : missedItsTurn(reader);
     }
 
     /**
@@ -93,7 +94,8 @@ final class Standstills {
     private Reader without(IntPredicate leftOut, Reader reader) {
         int[] moving =
                 Arrays.stream(reader.partitions()).filter(leftOut.negate()).toArray();
-        return new Reader(reader.member(), moving, evidence.recordsOf(moving), reader.speed(), reader.timing());
+        return new Reader(
+                reader.member(), moving, evidence.recordsOf(moving), reader.speed(), reader.timing(), reader.watched());
     }
 
     /**

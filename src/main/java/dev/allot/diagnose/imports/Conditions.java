@@ -5,15 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.api.contract.Condition;
 import dev.allot.core.Cancellation;
 import dev.allot.core.group.Holdings;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What the readings show of each partition, beside its traffic. */
-final class Conditions {
+public final class Conditions {
     /** A partition that has no commit and no traffic is reported only if it holds so many records. */
     private static final int MANY = 1000;
 
@@ -50,10 +52,9 @@ final class Conditions {
                         switch (condition) {
                             case NOT_COMMITTED -> this::isUncommitted;
                             case PAST_END -> this::isPastEnd;
-                            case OFFLINE, STANDING_STILL -> partition -> now.isNoted(condition, partition);
-                            case OPEN_TRANSACTION -> this::waitsForATransaction;
-                            case NEAR_RETENTION ->
-                                partition -> now.isNoted(condition, partition) || isNearRetention(partition);
+                            // Only a cluster shows these.
+                            case OFFLINE, OPEN_TRANSACTION, NEAR_RETENTION, STANDING_STILL, PERHAPS_ABORTED ->
+                                partition -> false;
                             case UNMEASURED -> this::isUnmeasured;
                             case NOT_SHOWN -> partition -> !isWhole && !now.marks.containsKey(partition);
                             case MOST_WRITTEN -> mostWritten(topic);
@@ -62,16 +63,13 @@ final class Conditions {
 
     boolean isUncommitted(TopicPartition partition) {
         Reading.Mark mark = now.at(partition);
-        return mark.owner() != Reading.NOBODY
-                && mark.committed() < 0
-                && (arrived(partition) > 0 || mark.end() - now.logStarts.getOrDefault(partition, 0L) >= MANY);
+        return mark.owner() != Reading.NOBODY && mark.committed() < 0 && (arrived(partition) > 0 || mark.end() >= MANY);
     }
 
     private boolean isUnmeasured(TopicPartition partition) {
         Reading.Mark first = before.at(partition);
         Reading.Mark last = now.at(partition);
         return last.committed() >= 0
-                && !now.isNoted(Condition.OFFLINE, partition)
                 && (last.committed() < first.committed() - FEW
                         || last.end() < first.end()
                         || (first.end() < 0 && last.end() >= 0 && first.committed() >= 0));
@@ -90,53 +88,20 @@ final class Conditions {
         return beyond > Math.max(FEW, arrived(partition) / 4) && (beyond >= 10 * MANY || beyond > mark.end() / 100);
     }
 
-    /**
-     * Whether an open transaction blocks the reader, which under read_committed cannot pass the last stable offset
-     * (KIP-98). Some transaction is open at most moments. So the reader must have reached that offset, and it must not
-     * move.
-     */
-    private boolean waitsForATransaction(TopicPartition partition) {
-        Reading.Mark mark = now.at(partition);
-        long stable = now.lastStable.getOrDefault(partition, mark.end());
-        long held = mark.end() - stable;
-        boolean lasts = before.equals(now)
-                ? held >= MANY
-                : held >= 10
-                        && before.lastStable.getOrDefault(
-                                        partition, before.at(partition).end())
-                                == stable;
-        // Markers and aborted records can lie between a commit and the transaction.
-        return lasts
-                && mark.committed() >= 0
-                && mark.committed() <= stable
-                && stable - mark.committed() <= Math.max(2, held / 10);
-    }
-
-    /**
-     * Whether the commit is before the log's start, or in its oldest tenth with a large lag that does not shrink. A
-     * reader that replays a log is there too, but its lag shrinks. Repartition topics are left out, because Kafka
-     * Streams' TaskManager deletes what has been read of them, so their commits are always near the start.
-     */
-    private boolean isNearRetention(TopicPartition partition) {
-        Reading.Mark mark = now.at(partition);
-        long start = now.logStarts.getOrDefault(partition, 0L);
-        return start > 0
-                && mark.committed() >= 0
-                && !partition.topic().endsWith("-repartition")
-                && (mark.committed() < start - 2
-                        || (mark.lag()
-                                        >= Math.max(
-                                                10 * MANY, before.at(partition).lag())
-                                && mark.committed() - start < (mark.end() - start) / 10));
-    }
-
     private Predicate<TopicPartition> mostWritten(TopicDraft topic) {
-        double all = topic.partitions()
-                .mapToDouble(partition -> (double) Math.max(0, now.at(partition).end()))
-                .sum();
-        boolean isKnown = topic.size() > 1
-                && all >= MANY
-                && topic.partitions().allMatch(partition -> now.at(partition).end() >= 0);
-        return partition -> isKnown && now.at(partition).end() >= 0.9 * all;
+        int most = mostWritten(topic.partitions()
+                .mapToLong(partition -> now.at(partition).end())
+                .toArray());
+        return partition -> partition.partition() == most;
+    }
+
+    /** Of one topic's log ends, the index of the one that has had nearly all its records, or -1. */
+    public static int mostWritten(long[] ends) {
+        double all = Arrays.stream(ends).asDoubleStream().sum();
+        boolean isKnown = ends.length > 1 && all >= MANY && Arrays.stream(ends).allMatch(end -> end >= 0);
+        return IntStream.range(0, ends.length)
+                .filter(at -> isKnown && ends[at] >= 0.9 * all)
+                .findFirst()
+                .orElse(-1);
     }
 }

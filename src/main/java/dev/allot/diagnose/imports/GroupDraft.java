@@ -5,7 +5,6 @@ import dev.allot.api.contract.GroupDescription;
 import dev.allot.api.contract.GroupMember;
 import dev.allot.api.contract.Observed;
 import dev.allot.api.contract.Running;
-import dev.allot.api.contract.TimedMember;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.report.Warning;
 import java.util.ArrayList;
@@ -25,35 +24,36 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one group, from whichever source. */
-public final class GroupDraft {
-    public final MemberIndex memberIndex;
-    public final RunningInference runningInference = new RunningInference();
+final class GroupDraft {
+    final MemberIndex memberIndex;
+    final RunningInference runningInference = new RunningInference();
 
     /** Idle members were listed too, or counted and found to be none. */
-    public boolean hasAllMembers;
+    boolean hasAllMembers;
 
-    public boolean rebalancing;
-    public boolean rowsLeftOut;
+    boolean rebalancing;
+    boolean rowsLeftOut;
+    boolean readsWithoutMembers;
 
     /** Every partition that a member holds is shown. */
-    public boolean hasAllPartitions;
+    boolean hasAllPartitions;
 
     /** How many members were counted, but not listed. */
-    public int unlistedIdleMembers;
+    int unlistedIdleMembers;
 
     /** No table shows members, and the tool did not say that there are none. */
-    public boolean ownersUnknown;
+    boolean ownersUnknown;
 
     private final ImportLimits importLimits;
     private final Map<String, TopicDraft> topics = new TreeMap<>();
 
-    public GroupDraft(ImportLimits importLimits) {
+    GroupDraft(ImportLimits importLimits) {
         this.importLimits = importLimits;
         memberIndex = new MemberIndex(importLimits);
         importLimits.addGroup();
     }
 
-    public TopicDraft topic(String name) {
+    TopicDraft topic(String name) {
         return topics.computeIfAbsent(name, first -> {
             importLimits.addTopic();
             return new TopicDraft(name, importLimits);
@@ -65,14 +65,14 @@ public final class GroupDraft {
     }
 
     /** Returns false if the reading says something else of the partition already. */
-    public boolean mark(Reading reading, TopicPartition partition, Reading.Mark mark) {
+    boolean mark(Reading reading, TopicPartition partition, Reading.Mark mark) {
         importLimits.addMark();
         Reading.Mark before = reading.marks.put(partition, mark);
         return before == null || before.equals(mark);
     }
 
     /** Members and owners are those of the latest reading. */
-    public ImportedGroup build(@Nullable String groupId, @Nullable Reading earlier, Reading latest) {
+    ImportedGroup build(@Nullable String groupId, @Nullable Reading earlier, Reading latest) {
         Stream.of(earlier, latest)
                 .filter(Objects::nonNull)
                 .forEach(reading -> reading.members.removeIf(member ->
@@ -89,7 +89,7 @@ public final class GroupDraft {
         });
         Conditions conditions = new Conditions(earlier, latest, hasAllPartitions);
         MeasuredTraffic traffic = new MeasuredTraffic(earlier, latest, conditions);
-        if (traffic.isReadWithoutMembers() && !rebalancing) {
+        if ((readsWithoutMembers || traffic.isReadWithoutMembers()) && !rebalancing) {
             runningInference.sawReadersWithoutMembers();
         } else {
             warnOfState(groupId, latest.members.isEmpty(), owned, warnings);
@@ -123,13 +123,16 @@ public final class GroupDraft {
                 null,
                 null,
                 running,
-                latest.secondsSinceFirst,
+                null,
                 new Observed(
                         rebalancing,
                         traffic.changedMembers(),
                         ownersUnknown,
-                        timed(members, latest),
-                        conditions.of(topics())),
+                        null,
+                        conditions.of(topics()),
+                        null,
+                        null,
+                        null),
                 null);
         return new ImportedGroup(groupId, ComparisonRequest.of(group), warnings);
     }
@@ -151,17 +154,6 @@ public final class GroupDraft {
                         "--state counts more members than hold partitions, so these stand for the idle ones",
                         ids)
                 .ifPresent(warnings::add);
-    }
-
-    private static List<TimedMember> timed(Map<Integer, GroupMember> members, Reading latest) {
-        List<TimedMember> timed = new ArrayList<>();
-        members.forEach((number, member) -> {
-            Reading.Timing timing = latest.timings.get(number);
-            if (timing != null) {
-                timed.add(new TimedMember(member.id(), timing.error(), timing.steady(), timing.busy()));
-            }
-        });
-        return timed;
     }
 
     private void subscribe(

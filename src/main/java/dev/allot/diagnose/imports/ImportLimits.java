@@ -5,7 +5,7 @@ import dev.allot.api.limits.Limits;
 import dev.allot.core.Budget;
 
 /** Holds one import, all its groups together, to the limits of one request. */
-public final class ImportLimits {
+final class ImportLimits {
     private static final int BYTES_PER_NAME = 1024;
     private static final int BYTES_PER_PARTITION = 96;
     private static final int BYTES_PER_MARK = 112;
@@ -20,39 +20,39 @@ public final class ImportLimits {
     private long marks;
     private long subscriptions;
 
-    public ImportLimits(Limits limits, Budget budget) {
+    ImportLimits(Limits limits, Budget budget) {
         this.limits = limits;
         this.budget = budget;
     }
 
-    public void addGroup() {
+    void addGroup() {
         Limit.GROUPS.check(limits, ++groups);
         reserve();
     }
 
-    public void addMember() {
+    void addMember() {
         Limit.MEMBERS.check(limits, ++members);
         reserve();
     }
 
-    public void addTopic() {
+    void addTopic() {
         Limit.TOPICS.check(limits, ++topics);
         reserve();
     }
 
-    public void addPartitions(long count) {
+    void addPartitions(long count) {
         partitions += count;
         Limit.PARTITIONS.check(limits, partitions);
         reserve();
     }
 
     /** What one reading says of one partition. */
-    public void addMark() {
+    void addMark() {
         marks++;
         reserve();
     }
 
-    public void addSubscriptions(long count) {
+    void addSubscriptions(long count) {
         subscriptions += count;
         Limit.SUBSCRIPTIONS.check(limits, subscriptions);
         reserve();

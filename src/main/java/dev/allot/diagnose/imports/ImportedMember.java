@@ -27,12 +27,12 @@ public record ImportedMember(
     }
 
     /** Java prints an address after a slash, and after its name where it knows one. */
-    public static String address(String host) {
+    static String address(String host) {
         return host.substring(host.lastIndexOf('/') + 1);
     }
 
     /** What tells it from the group's other members. */
-    public String key() {
+    String key() {
         return MemberIds.isUnique(id) ? id : id + "\n" + host + "\n" + clientId;
     }
 

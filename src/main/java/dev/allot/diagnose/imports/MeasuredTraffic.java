@@ -5,6 +5,7 @@ import dev.allot.core.Cancellation;
 import dev.allot.core.report.Warning;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import org.apache.kafka.common.TopicPartition;
@@ -56,18 +57,12 @@ final class MeasuredTraffic {
             return 0;
         }
         return hasCommits(partition)
-                ? (double) now.timedReads.getOrDefault(
-                        partition,
-                        now.at(partition).committed() - before.at(partition).committed())
+                ? (double) (now.at(partition).committed() - before.at(partition).committed())
                 : arrived(partition);
     }
 
-    /** Without a commit, all that the log holds may be unread. Only a cluster tells where the log starts. */
     private double lag(TopicPartition partition) {
-        Reading.Mark mark = now.at(partition);
-        Long start = now.logStarts.get(partition);
-        return (double)
-                Math.max(0, start != null && conditions.isUncommitted(partition) ? mark.end() - start : mark.lag());
+        return (double) Math.max(0, now.at(partition).lag());
     }
 
     /** Those that left, or that came and took over partitions. */
@@ -112,52 +107,16 @@ final class MeasuredTraffic {
     }
 
     void warn(Collection<TopicDraft> topics, List<Warning> warnings) {
-        warn(
-                topics,
-                warnings,
-                "missing-lag",
-                "Partitions whose lag is missing or negative, and is given as 0",
-                partition -> now.showsOffsets && now.at(partition).lag() < 0 && lag(partition) == 0);
-        warn(
-                topics,
-                warnings,
-                "missing-traffic",
-                "Partitions whose log end is missing from a reading or went back, which weigh 0",
-                partition -> anyArrived && !hasEnds(partition));
-        warn(
-                topics,
-                warnings,
-                "missing-consumption",
-                "Partitions whose committed offset is missing from a reading or went back, so that what was read is unknown",
-                partition -> hasConsumed && !hasCommits(partition));
-        warn(
-                topics,
-                warnings,
-                "changed-owners",
-                "Partitions that changed hands between the readings",
-                partition -> hasConsumed && changedHands(partition));
+        BiConsumer<MissingFigure, Predicate<TopicPartition>> warn = (figure, isMissing) ->
+                figure.warn(topics.stream().flatMap(TopicDraft::partitions).filter(isMissing), warnings);
+        warn.accept(
+                MissingFigure.LAG,
+                partition -> now.showsOffsets && now.at(partition).lag() < 0);
+        warn.accept(MissingFigure.TRAFFIC, partition -> anyArrived && !hasEnds(partition));
+        warn.accept(MissingFigure.CONSUMPTION, partition -> hasConsumed && !hasCommits(partition));
+        warn.accept(MissingFigure.OWNER, partition -> hasConsumed && changedHands(partition));
         if (hasTwoReadings && !anyArrived) {
-            warnings.add(
-                    new Warning(
-                            "no-traffic",
-                            "No log end grew between the readings, so there are no weights. Take them further apart, while records arrive."));
-        }
-    }
-
-    private static void warn(
-            Collection<TopicDraft> topics,
-            List<Warning> warnings,
-            String code,
-            String subject,
-            Predicate<TopicPartition> test) {
-        long count =
-                topics.stream().flatMap(TopicDraft::partitions).filter(test).count();
-        if (count > 0) {
-            warnings.add(Warning.about(
-                    code,
-                    subject,
-                    topics.stream().flatMap(TopicDraft::partitions).filter(test).map(TopicPartition::toString),
-                    count));
+            warnings.add(MissingFigure.NO_TRAFFIC);
         }
     }
 }

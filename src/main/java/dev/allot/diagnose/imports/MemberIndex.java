@@ -34,7 +34,7 @@ public final class MemberIndex {
         this.importLimits = importLimits;
     }
 
-    public int add(ImportedMember consumer) {
+    int add(ImportedMember consumer) {
         int number = numbers.computeIfAbsent(consumer.key(), first -> {
             importLimits.addMember();
             consumers.add(consumer);

@@ -1,29 +1,25 @@
 package dev.allot.diagnose.imports;
 
-import dev.allot.api.contract.Condition;
 import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A group at one moment, as one table or one look at the cluster shows it. Members go by their {@link MemberIndex}
+ * A group at one moment, as one table shows it. Members go by their {@link MemberIndex}
  * number.
  */
-public final class Reading {
-    public static final int NOBODY = -1;
+final class Reading {
+    static final int NOBODY = -1;
 
     /** One partition. A negative figure is not known. */
-    public record Mark(int owner, long committed, long end, long lag) {
+    record Mark(int owner, long committed, long end, long lag) {
         static final Mark UNKNOWN = new Mark(NOBODY, -1, -1, -1);
 
         /** Any two of the three figures give the third. */
-        public static Mark of(int owner, long committed, long end, long lag) {
+        static Mark of(int owner, long committed, long end, long lag) {
             return new Mark(
                     owner,
                     committed,
@@ -32,65 +28,42 @@ public final class Reading {
         }
     }
 
-    /** What a {@link Series} showed of a member. See {@link dev.allot.api.contract.TimedMember}. */
-    public record Timing(@Nullable Double error, boolean steady, boolean busy) {}
-
     /** Where its table begins. */
-    public final int line;
+    final int line;
 
     /** Sorted, as topic names could be chosen to share a hash. */
-    public final Map<TopicPartition, Mark> marks =
+    final Map<TopicPartition, Mark> marks =
             new TreeMap<>(Comparator.comparingInt(TopicPartition::partition).thenComparing(TopicPartition::topic));
 
-    public final Set<Integer> members = new HashSet<>();
-    public boolean showsOwners;
-    public boolean showsOffsets;
+    final Set<Integer> members = new HashSet<>();
+    boolean showsOwners;
+    boolean showsOffsets;
 
-    // Only a cluster tells these.
-    public final Map<TopicPartition, Long> logStarts = new HashMap<>();
-    public final Map<TopicPartition, Long> lastStable = new HashMap<>();
-    public final Map<Condition, Set<TopicPartition>> noted = new EnumMap<>(Condition.class);
-    public final Map<Integer, Timing> timings = new HashMap<>();
-
-    /** What was read since the first reading, going by the pace between commits. */
-    public final Map<TopicPartition, Long> timedReads = new HashMap<>();
-
-    @Nullable
-    public Double secondsSinceFirst;
-
-    public Reading(int line, boolean showsOwners, boolean showsOffsets) {
+    Reading(int line, boolean showsOwners, boolean showsOffsets) {
         this.line = line;
         this.showsOwners = showsOwners;
         this.showsOffsets = showsOffsets;
     }
 
-    public void note(Condition condition, TopicPartition partition) {
-        noted.computeIfAbsent(condition, first -> new HashSet<>()).add(partition);
-    }
-
-    public boolean isNoted(Condition condition, TopicPartition partition) {
-        return noted.getOrDefault(condition, Set.of()).contains(partition);
-    }
-
-    public Mark at(TopicPartition partition) {
+    Mark at(TopicPartition partition) {
         return marks.getOrDefault(partition, Mark.UNKNOWN);
     }
 
     /** Whether this table shows again what another did, and so is not just its next page. */
-    public boolean repeats(Reading other) {
+    boolean repeats(Reading other) {
         return marks.isEmpty()
                 ? members.stream().anyMatch(other.members::contains)
                 : marks.keySet().stream().anyMatch(other.marks::containsKey);
     }
 
     /** A running group's table has a row for each partition, unless someone took rows out. */
-    public boolean hasGaps() {
+    boolean hasGaps() {
         return marks.keySet().stream()
                 .anyMatch(one -> one.partition() > 0
                         && !marks.containsKey(new TopicPartition(one.topic(), one.partition() - 1)));
     }
 
-    public void add(Reading nextPage) {
+    void add(Reading nextPage) {
         marks.putAll(nextPage.marks);
         members.addAll(nextPage.members);
         showsOwners &= nextPage.showsOwners;
@@ -101,7 +74,7 @@ public final class Reading {
      * Pasted tables have no times, so their offsets must give their order. Each partition has one vote, so that a topic
      * that was made anew cannot outweigh the rest. Log ends decide before committed offsets, which a reset can lower.
      */
-    public boolean isOlderThan(Reading other) {
+    boolean isOlderThan(Reading other) {
         long ends = 0;
         long commits = 0;
         for (Map.Entry<TopicPartition, Mark> entry : marks.entrySet()) {
@@ -114,7 +87,7 @@ public final class Reading {
     }
 
     /** Whether this members view can be of the same moment as an offsets view. */
-    public boolean agreesWith(Reading offsets) {
+    boolean agreesWith(Reading offsets) {
         return members.containsAll(offsets.members)
                 && marks.entrySet().stream()
                         .allMatch(entry -> !offsets.marks.containsKey(entry.getKey())

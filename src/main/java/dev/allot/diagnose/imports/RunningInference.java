@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a group runs. The steps that users follow hang on it, so whatever is in doubt is left out. */
-public final class RunningInference {
+final class RunningInference {
     private static final String CLASSIC = "classic";
     private static final String CONSUMER = "consumer";
 
@@ -42,22 +42,22 @@ public final class RunningInference {
     private @Nullable String shownProtocol;
     private boolean mixed;
 
-    public void sawAssignor(@Nullable String name) {
+    void sawAssignor(@Nullable String name) {
         if (name != null && !name.isEmpty()) {
             assignors.add(name);
         }
     }
 
-    public void sawProtocol(boolean classic) {
+    void sawProtocol(boolean classic) {
         shownProtocol = classic ? CLASSIC : CONSUMER;
     }
 
-    public void sawReadersWithoutMembers() {
+    void sawReadersWithoutMembers() {
         shownProtocol = "assign";
     }
 
     /** The group is between the two protocols, and neither's settings suit all its members. */
-    public void sawMixedProtocols() {
+    void sawMixedProtocols() {
         mixed = true;
     }
 

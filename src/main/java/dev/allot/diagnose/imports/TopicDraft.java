@@ -7,7 +7,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one topic's size and racks. */
-public final class TopicDraft {
+final class TopicDraft {
     private final String name;
     private final ImportLimits importLimits;
     private int size;
@@ -19,29 +19,29 @@ public final class TopicDraft {
         this.importLimits = importLimits;
     }
 
-    public String name() {
+    String name() {
         return name;
     }
 
-    public int size() {
+    int size() {
         return size;
     }
 
-    public void growTo(int atLeast) {
+    void growTo(int atLeast) {
         importLimits.addPartitions(Math.max(0, atLeast - size));
         size = Math.max(size, atLeast);
     }
 
-    public void setExactSize(int exact) {
+    void setExactSize(int exact) {
         growTo(exact);
         sizeIsExact = true;
     }
 
-    public boolean sizeIsExact() {
+    boolean sizeIsExact() {
         return sizeIsExact;
     }
 
-    public void setReplicaRacks(@Nullable List<List<@Nullable String>> racks) {
+    void setReplicaRacks(@Nullable List<List<@Nullable String>> racks) {
         replicaRacks = racks;
     }
 
@@ -51,7 +51,7 @@ public final class TopicDraft {
     }
 
     /** Makes room for it. */
-    public TopicPartition partition(int number) {
+    TopicPartition partition(int number) {
         growTo(number + 1);
         return new TopicPartition(name, number);
     }

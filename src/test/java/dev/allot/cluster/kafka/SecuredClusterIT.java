@@ -295,9 +295,7 @@ class SecuredClusterIT {
                     .get();
             ConditionFactory patiently = await().atMost(Duration.ofMinutes(1)).ignoreExceptions();
             Snapshot.Shape shape = patiently.until(
-                    () -> cluster.ask(reader -> KafkaCluster.snapshot(reader, "running"))
-                            .shape(),
-                    Objects::nonNull);
+                    () -> cluster.ask(reader -> reader.snapshot("running")).shape(), Objects::nonNull);
             assertThat(coordinator.obstacle("running", shape)).get().asString().contains("needs Read on the group");
 
             admin.createAcls(List.of(
@@ -319,8 +317,7 @@ class SecuredClusterIT {
                     () -> coordinator.obstacle("running", shape).orElse("").contains("does not have Allot's assignor"));
             member.commitSync();
             assertThat(member.groupMetadata().generationId()).isEqualTo(generation);
-            assertThat(cluster.ask(reader -> KafkaCluster.snapshot(reader, "running"))
-                            .shape())
+            assertThat(cluster.ask(reader -> reader.snapshot("running")).shape())
                     .isEqualTo(shape);
         }
     }

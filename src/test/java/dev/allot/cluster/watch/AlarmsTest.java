@@ -222,7 +222,8 @@ class AlarmsTest {
         ModelGroup group = new ModelGroup(1, 12, 3, 8, 0);
         group.burst(1);
         group.multiplyRates(0);
-        group.run(WINDOW);
+        group.run(3 * WINDOW);
+
         assertThat(group.verdict().row().status()).isEqualTo("critical");
     }
 

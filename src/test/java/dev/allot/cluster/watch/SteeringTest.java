@@ -58,19 +58,21 @@ class SteeringTest {
         for (int seed = FIRST_SEED; seed < FIRST_SEED + GROUPS; seed++) {
             ModelGroup group = group(scenario, seed, SHARE, LISTED, new MemoryLeases());
             group.run(20 * WINDOW);
-            int last = group.notes.isEmpty()
+            int last = group.coordinator.notes.isEmpty()
                     ? 0
-                    : (int) (group.notes.get(group.notes.size() - 1).madeAt() / 1000);
-            steps.accept(group.notes.size());
+                    : ModelCoordinator.secondOf(group.coordinator.notes.get(group.coordinator.notes.size() - 1));
+            steps.accept(group.coordinator.notes.size());
             lastStep.accept(last);
-            moves += group.notes.stream().mapToInt(note -> note.moves().size()).sum();
+            moves += group.coordinator.notes.stream()
+                    .mapToInt(note -> note.moves().size())
+                    .sum();
             double heaviest = IntStream.range(0, group.rates.length)
                     .mapToDouble(at -> group.rates[at] * group.costs[at])
                     .max()
                     .orElseThrow();
             if (group.peak() > Math.max(1, 1.05 * heaviest) || last > 15 * WINDOW) {
                 wrong.add("seed %d: peak %.2f after %d steps, the last at %d s"
-                        .formatted(seed, group.peak(), group.notes.size(), last));
+                        .formatted(seed, group.peak(), group.coordinator.notes.size(), last));
             }
         }
         System.out.printf(
@@ -92,7 +94,7 @@ class SteeringTest {
         for (int seed = FIRST_SEED; seed < FIRST_SEED + GROUPS; seed++) {
             ModelGroup group = group(Scenario.EVEN, seed, share, LISTED, new MemoryLeases());
             group.run(5 * WINDOW);
-            assertThat(group.notes).as("seed %d", seed).isEmpty();
+            assertThat(group.coordinator.notes).as("seed %d", seed).isEmpty();
         }
     }
 
@@ -108,7 +110,7 @@ class SteeringTest {
         group.stuck.set(held.get(0));
         group.run(6 * WINDOW);
 
-        assertThat(group.notes).isEmpty();
+        assertThat(group.coordinator.notes).isEmpty();
         assertThat(steering(group).reason()).contains("no move would cure");
     }
 
@@ -120,9 +122,9 @@ class SteeringTest {
             group.resize(6);
             group.run(WINDOW * 3 / 4);
         }
-        assertThat(group.notes).isEmpty();
+        assertThat(group.coordinator.notes).isEmpty();
         group.run(3 * WINDOW);
-        assertThat(group.notes).isNotEmpty();
+        assertThat(group.coordinator.notes).isNotEmpty();
     }
 
     private static void runUntilItShowsMoves(ModelGroup group) {
@@ -150,18 +152,18 @@ class SteeringTest {
         runUntilItShowsMoves(unlisted);
         assertThat(steering(unlisted).mode()).isEqualTo("off");
 
-        assertThat(unlisted.notes).isEmpty();
+        assertThat(unlisted.coordinator.notes).isEmpty();
 
         for (Leases.Grant refused : List.of(Leases.Grant.TAKEN, Leases.Grant.PAUSED)) {
             grant.set(refused);
             listed.run(WINDOW);
             runUntilItShowsMoves(listed);
-            assertThat(listed.notes).isEmpty();
+            assertThat(listed.coordinator.notes).isEmpty();
         }
         assertThat(steering(listed).mode()).isEqualTo("paused");
         grant.set(Leases.Grant.GRANTED);
         listed.run(WINDOW);
-        assertThat(listed.notes).isNotEmpty();
+        assertThat(listed.coordinator.notes).isNotEmpty();
     }
 
     @Test
@@ -173,20 +175,20 @@ class SteeringTest {
             group.run(1);
         }
         // Without backing off it would make about one step in each window.
-        assertThat(group.notes).hasSizeBetween(1, 16);
-        assertThat(group.notes)
-                .filteredOn(note -> note.madeAt() > 25_000L * WINDOW)
+        assertThat(group.coordinator.notes).hasSizeBetween(1, 16);
+        assertThat(group.coordinator.notes)
+                .filteredOn(note -> ModelCoordinator.secondOf(note) > 25 * WINDOW)
                 .hasSizeLessThanOrEqualTo(2);
     }
 
     @Test
     void aBrokerThatIgnoresAStepIsLeftAlone() {
         ModelGroup group = group(Scenario.HOT_KEYS, 0.85);
-        group.followsNotes = false;
+        group.coordinator.followsNotes = false;
         group.run(10 * WINDOW);
 
-        assertThat(group.notes).hasSize(1);
-        assertThat(group.visitors).isZero();
+        assertThat(group.coordinator.notes).hasSize(1);
+        assertThat(group.coordinator.visitors).isZero();
         assertThat(steering(group).mode()).isEqualTo("unable");
         assertThat(steering(group).steps())
                 .singleElement()
@@ -198,18 +200,18 @@ class SteeringTest {
     void aNewCoordinatorIsToldWhatHasBeenLearnt() {
         ModelGroup group = group(Scenario.SLOW_MEMBER, 0.7);
         group.run(15 * WINDOW);
-        SteeringNote last = group.notes.get(group.notes.size() - 1);
-        assertThat(steering(group).steps().get(0).generation()).isEqualTo(group.notes.size());
-        group.notes.clear();
-        group.coordinator = 2;
+        SteeringNote last = group.coordinator.notes.get(group.coordinator.notes.size() - 1);
+        assertThat(steering(group).steps().get(0).generation()).isEqualTo(group.coordinator.notes.size());
+        group.coordinator.notes.clear();
+        group.coordinator.broker = 2;
         group.run(3 * WINDOW);
 
-        assertThat(group.notes)
+        assertThat(group.coordinator.notes)
                 .singleElement()
                 .extracting(SteeringNote::moves, SteeringNote::speeds)
                 .containsExactly(List.of(), last.speeds());
         assertThat(last.speeds().get(SteeringNote.key(group.workers.get(1).id, null)))
                 .isLessThan(0.7f);
-        assertThat(group.visitors).isZero();
+        assertThat(group.coordinator.visitors).isZero();
     }
 }

@@ -1,13 +1,9 @@
-package dev.allot.cluster.kafka;
+package dev.allot.cluster.imports;
 
 import dev.allot.api.contract.GroupDescription;
 import dev.allot.api.limits.Limits;
 import dev.allot.core.Budget;
-import dev.allot.diagnose.imports.GroupDraft;
-import dev.allot.diagnose.imports.ImportLimits;
-import dev.allot.diagnose.imports.ImportedMember;
 import dev.allot.diagnose.imports.Imports;
-import dev.allot.diagnose.imports.Reading;
 import dev.allot.diagnose.imports.ToolOutput;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -206,34 +202,16 @@ final class QueueModel {
     }
 
     /** As a live import sees it. */
-    GroupDescription sampled(Duration sample, Limits limits) {
-        GroupDraft draft = new GroupDraft(new ImportLimits(limits, Budget.UNLIMITED));
-        draft.runningInference.sawAssignor("cooperative-sticky");
-        Reading first = look(draft);
-        Series series = new Series(first, sample);
-        Duration elapsed = Duration.ZERO;
-        while (!series.isDone(elapsed)) {
-            run(series.pause().toMillis() / 1e3, TICK);
-            elapsed = elapsed.plus(series.pause());
-            series.see(look(draft)::at, elapsed);
-        }
-        restarts += kinds.contains(Kind.RESTART) ? 1 : 0;
-        Reading last = look(draft);
-        series.applyTimings(last, elapsed);
-        return draft.build("g", first, last).request().group();
-    }
-
-    private Reading look(GroupDraft draft) {
-        Reading look = new Reading(0, true, true);
-        for (int member = 0; member < members; member++) {
-            int owner = draft.memberIndex.add(new ImportedMember(id(member), null, "consumer-g-1", null, true, null));
-            look.members.add(owner);
-            for (int partition = member * each; partition < (member + 1) * each; partition++) {
-                look.marks.put(
-                        draft.topic("t").partition(partition),
-                        Reading.Mark.of(owner, committed[partition], ends[partition], -1));
-            }
-        }
-        return look;
+    GroupDescription sampled(Duration sample) {
+        double began = now;
+        return Samples.take(sample, millis -> {
+            run(millis / 1e3, TICK);
+            restarts = kinds.contains(Kind.RESTART) && now - began > 5 ? 1 : 0;
+            return Samples.snapshot(
+                    Math.round(1000 * now),
+                    IntStream.range(0, members).mapToObj(this::id).toList(),
+                    committed,
+                    ends);
+        });
     }
 }

@@ -1,4 +1,4 @@
-package dev.allot.cluster.watch;
+package dev.allot.cluster.timeline;
 
 import java.time.Duration;
 import java.util.Arrays;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * <p>Each reading adds a point. For a record from before the first reading, the broker is asked for offsets by
  * timestamp: first further and further back, and then by bisection, until two points enclose the record closely.
  */
-final class Timeline {
+final class LogClock {
     /** Beyond these, only points that enclose somebody's first unread record are kept. */
     private static final int MOST_POINTS = 48;
 
@@ -24,6 +24,9 @@ final class Timeline {
 
     private static final long SECOND = 1000;
     private static final long MINUTE = 60 * SECOND;
+
+    /** Across a longer gap in the readings, the records' timestamps are asked for. */
+    private static final long LONGEST_GAP = 15 * MINUTE;
 
     /** A timestamp from further back is taken to be no real time. */
     private static final long YEAR = Duration.ofDays(365).toMillis();
@@ -41,12 +44,15 @@ final class Timeline {
     private long oldestTimestamp = Long.MAX_VALUE;
 
     void add(long millis, long end) {
+        if (size > 0 && times[size - 1] == millis) {
+            return;
+        }
         if (size > 0 && end < ends[size - 1]) {
             // The log was truncated, or made anew.
             size = 0;
             oldestTimestamp = Long.MAX_VALUE;
         }
-        if (size == 0 || millis - times[size - 1] > MINUTE) {
+        if (size == 0 || millis - times[size - 1] > LONGEST_GAP) {
             readSince = millis;
         }
         if (size >= 2 && ends[size - 2] == end && times[size - 1] != readSince) {

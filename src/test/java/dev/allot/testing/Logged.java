@@ -1,4 +1,4 @@
-package dev.allot.plugin;
+package dev.allot.testing;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** What some loggers say, at any level, while this is open. */
-final class Logged implements AutoCloseable {
+public final class Logged implements AutoCloseable {
     private final List<Logger> loggers;
     private final ListAppender<ILoggingEvent> events = new ListAppender<>();
 
-    Logged(String... names) {
+    public Logged(String... names) {
         loggers = Stream.of(names)
                 .map(name -> (Logger) LoggerFactory.getLogger(name))
                 .toList();
@@ -26,7 +26,7 @@ final class Logged implements AutoCloseable {
         }
     }
 
-    List<String> lines() {
+    public List<String> lines() {
         synchronized (events) {
             return events.list.stream()
                     .map(event -> event.getLevel() + " " + event.getFormattedMessage()

@@ -1,4 +1,4 @@
-package dev.allot.cluster.kafka;
+package dev.allot.cluster.imports;
 
 import static dev.allot.api.http.ProblemType.CLUSTER_UNAVAILABLE;
 import static dev.allot.api.http.ProblemType.INVALID_REQUEST;
@@ -6,6 +6,10 @@ import static dev.allot.api.http.ProblemType.LIMIT_EXCEEDED;
 import static dev.allot.api.http.ProblemType.NOT_FOUND;
 
 import dev.allot.api.http.Refuses;
+import dev.allot.api.limits.Limits;
+import dev.allot.cluster.kafka.ClusterReader;
+import dev.allot.cluster.kafka.Clusters;
+import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.core.Budget;
 import dev.allot.diagnose.imports.ImportedGroup;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -64,9 +68,11 @@ class ClusterController {
     record ClusterGroupList(List<ClusterGroup> items) {}
 
     private final Clusters clusters;
+    private final Limits limits;
 
-    ClusterController(Clusters clusters) {
+    ClusterController(Clusters clusters, Limits limits) {
         this.clusters = clusters;
+        this.limits = limits;
     }
 
     /**
@@ -91,7 +97,7 @@ class ClusterController {
     @GetMapping("/{name}/groups")
     @Refuses({NOT_FOUND, CLUSTER_UNAVAILABLE})
     ClusterGroupList listClusterGroups(@PathVariable String name) {
-        Collection<GroupListing> groups = clusters.ask(name, KafkaCluster::consumerGroups);
+        Collection<GroupListing> groups = clusters.ask(name, cluster -> cluster.ask(ClusterReader::consumerGroups));
         return new ClusterGroupList(groups.stream()
                 .sorted(Comparator.comparing(GroupListing::groupId))
                 .map(group -> new ClusterGroup(group.groupId(), label(group.type()), label(group.groupState())))
@@ -121,6 +127,6 @@ class ClusterController {
             @RequestParam(required = false) @Min(1) @Max(60_000) @Nullable Long sampleMs,
             @RequestAttribute Budget budget) {
         Duration sample = sampleMs == null ? null : Duration.ofMillis(sampleMs);
-        return clusters.ask(name, cluster -> cluster.importGroup(groupId, sample, budget));
+        return clusters.ask(name, cluster -> LiveImport.of(cluster, groupId, sample, limits, budget));
     }
 }

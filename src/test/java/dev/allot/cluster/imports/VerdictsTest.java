@@ -1,4 +1,4 @@
-package dev.allot.cluster.kafka;
+package dev.allot.cluster.imports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -63,7 +63,7 @@ class VerdictsTest {
         for (int seed = FIRST_SEED; seed < FIRST_SEED + GROUPS; seed++) {
             QueueModel model = new QueueModel(seed, troubledFor);
             Advice advice = comparer.diagnose(
-                    live ? model.sampled(Duration.ofSeconds(15), limits) : model.pasted(limits), Budget.UNLIMITED);
+                    live ? model.sampled(Duration.ofSeconds(15)) : model.pasted(limits), Budget.UNLIMITED);
             verdicts.get(verdict(model, advice))
                     .add("seed %d %s of %d members, commits every %.0f s: %s %s"
                             .formatted(

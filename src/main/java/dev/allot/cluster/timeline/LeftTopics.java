@@ -1,0 +1,95 @@
+package dev.allot.cluster.timeline;
+
+import dev.allot.api.contract.LeftTopic;
+import dev.allot.cluster.kafka.Snapshot;
+import dev.allot.cluster.kafka.Snapshot.TopicRange;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the topics that a group no longer reads out of its timeline. Their offsets outlive the subscription, by default
+ * for a week (KIP-186, KIP-211). Only a stable group shows what it reads, so the last answer holds through rebalances
+ * and stops.
+ */
+final class LeftTopics {
+    /** By topic: the sum of its committed offsets when the group was found to have left it. */
+    private final Map<String, Long> left = new HashMap<>();
+
+    private final Set<String> read = new HashSet<>();
+    private final Set<String> committedTo = new HashSet<>();
+
+    /** As of the latest reading. */
+    List<LeftTopic> found = List.of();
+
+    Snapshot without(Snapshot whole) {
+        Snapshot.Shape shape = whole.shape();
+        List<TopicRange> ranges = shape.ranges();
+        // Members that hold nothing at all have not moved on to other topics. Something keeps them from reading.
+        boolean showsTopics = !shape.rebalancing() && shape.owners().stream().anyMatch(owner -> owner >= 0);
+        boolean hasOffsets = Arrays.stream(whole.committed()).anyMatch(offset -> offset >= 0);
+        List<TopicRange> kept = new ArrayList<>();
+        List<LeftTopic> leftNow = new ArrayList<>();
+        for (TopicRange range : ranges) {
+            String name = range.topic().name();
+            boolean isOwned = range.indexes().anyMatch(at -> shape.owners().get(at) >= 0);
+            boolean isCommitted = range.indexes().anyMatch(at -> whole.committed()[at] >= 0);
+            if (isOwned || offsetSum(whole, range) > left.getOrDefault(name, Long.MAX_VALUE)) {
+                left.remove(name);
+                read.add(name);
+            } else if (showsTopics) {
+                left.putIfAbsent(name, offsetSum(whole, range));
+            }
+            if (isCommitted) {
+                committedTo.add(name);
+            }
+            if (left.containsKey(name)) {
+                if (isCommitted) {
+                    leftNow.add(new LeftTopic(name, waiting(whole, range), read.contains(name)));
+                }
+            } else if (isOwned || isCommitted || shape.rebalancing() || isStillMeant(name, hasOffsets)) {
+                kept.add(range);
+            }
+        }
+        Set<String> names = ranges.stream().map(range -> range.topic().name()).collect(Collectors.toSet());
+        Stream.of(left.keySet(), read, committedTo).forEach(topics -> topics.retainAll(names));
+        found = leftNow;
+        return whole.with(kept);
+    }
+
+    /**
+     * Whether a stopped group still means to read a topic in which it has no offsets. It does not if that topic's alone
+     * have been deleted, or if the group has never committed anything.
+     */
+    private boolean isStillMeant(String topic, boolean hasOffsets) {
+        return hasOffsets ? !committedTo.contains(topic) : !committedTo.isEmpty();
+    }
+
+    /** For readers without members, which show what they read only by their commits. */
+    void leave(Snapshot now, TopicRange range, boolean wasRead) {
+        left.put(range.topic().name(), offsetSum(now, range));
+        if (wasRead) {
+            read.add(range.topic().name());
+        }
+    }
+
+    private static long offsetSum(Snapshot now, TopicRange range) {
+        return range.indexes().mapToLong(at -> Math.max(0, now.committed()[at])).sum();
+    }
+
+    private static long waiting(Snapshot now, TopicRange range) {
+        return range.indexes()
+                .mapToLong(at -> {
+                    Unread unread = new Unread(false);
+                    unread.see(now, at, Unread.Transactions.UNSEEN);
+                    return unread.waits() ? unread.lag() : 0;
+                })
+                .sum();
+    }
+}

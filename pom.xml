@@ -25,8 +25,9 @@
     <assignor.file>${project.build.directory}/${assignor.artifact}</assignor.file>
     <!-- For the tests. They are short, so the optimizing compiler would only take a core from them. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
-    <!-- These would take the build past ten minutes on two cores. -DexcludedGroups=none runs them too. -->
+    <!-- These would take the build past ten minutes on two cores. The profile "long" runs them. -->
     <excludedGroups>long</excludedGroups>
+    <integration.forks>3</integration.forks>
     <!-- Records hold primitive arrays so that partitions stay unboxed. -->
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
@@ -429,13 +430,22 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- They mostly wait for a broker. -->
-          <forkCount>3</forkCount>
+          <forkCount>${integration.forks}</forkCount>
         </configuration>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- ./mvnw verify -Plong builds the jar and runs only the long tests on real brokers, one at a time. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups>none</excludedGroups>
+        <integration.forks>1</integration.forks>
+      </properties>
+    </profile>
     <!-- ./mvnw verify -Dbench=NAME builds the jar and runs a benchmark or load script in place of the tests. -->
     <profile>
       <id>bench</id>

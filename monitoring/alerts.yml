@@ -4,9 +4,14 @@ groups:
   - name: allot
     rules:
       # Allot raises a finding only once it has lasted, so this rule need not wait again.
-      # It keeps firing for as long as a restarted Allot needs to raise it anew, which takes Prometheus 2.42 or later.
+      # A restarted Allot calls the group unclear until it has judged it anew, so the alert also outlasts 15 minutes of that.
+      # keep_firing_for takes Prometheus 2.42 or later.
       - alert: ConsumerGroupCritical
-        expr: max by (cluster, group, code) (allot_watch_finding{severity="critical"})
+        expr: >-
+          max by (cluster, group, code) (
+            allot_watch_finding{severity="critical"}
+            or ALERTS{alertname="ConsumerGroupCritical", alertstate="firing"} and on (cluster, group) (
+              allot_watch_finding{code="unclear"} unless on (cluster, group) allot_watch_finding{code="unclear"} offset 15m))
         keep_firing_for: 5m
         labels:
           severity: critical
@@ -15,12 +20,19 @@ groups:
           description: "Records go unread, or wait longer and longer. Allot's page has the cause and the steps."
 
       - alert: ConsumerGroupWarning
-        expr: max by (cluster, group, code) (allot_watch_finding{severity="warning", code!="unclear"})
+        expr: max by (cluster, group, code) (allot_watch_finding{severity="warning", code!~"unclear|vanished"})
         for: 15m
         labels:
           severity: warning
         annotations:
           summary: "{{ $labels.group }} on {{ $labels.cluster }} has the finding {{ $labels.code }}."
+
+      - alert: ConsumerGroupVanished
+        expr: max by (cluster, group) (allot_watch_finding{code="vanished"})
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.group }} on {{ $labels.cluster }} has lost its offsets while records waited for it."
 
       - alert: ConsumerGroupUnclear
         expr: max by (cluster, group) (allot_watch_finding{code="unclear"})

@@ -29,6 +29,27 @@ tests:
           - exp_labels: {cluster: c, group: i, severity: warning}
             exp_annotations: {summary: i on c has not been shown to be healthy for half an hour.}
 
+  - name: A page outlasts the time that a restarted Allot needs, and a group that vanishes alerts at once.
+    interval: 1m
+    input_series:
+      - {series: 'allot_watch_finding{cluster="c", group="g", code="no-members", severity="critical"}', values: "1x20 stale"}
+      - {series: 'allot_watch_finding{cluster="c", group="g", code="unclear", severity="warning"}', values: "_x24 1x40"}
+      - {series: 'allot_watch_finding{cluster="c", group="h", code="vanished", severity="warning"}', values: "1x5"}
+    alert_rule_test:
+      - eval_time: 36m
+        alertname: ConsumerGroupCritical
+        exp_alerts:
+          - exp_labels: {cluster: c, group: g, code: no-members, severity: critical}
+            exp_annotations:
+              summary: g on c has the finding no-members.
+              description: Records go unread, or wait longer and longer. Allot's page has the cause and the steps.
+      - {eval_time: 46m, alertname: ConsumerGroupCritical}
+      - eval_time: 1m
+        alertname: ConsumerGroupVanished
+        exp_alerts:
+          - exp_labels: {cluster: c, group: h, severity: warning}
+            exp_annotations: {summary: h on c has lost its offsets while records waited for it.}
+
   - name: A group that was abandoned long ago is not behind.
     interval: 1m
     input_series:

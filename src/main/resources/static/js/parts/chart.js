@@ -47,12 +47,17 @@ export function columns(caption, items, { line, ends = [], legend = [] } = {}) {
   </figure>`;
 }
 
-/** Figures over time. A curve is `{values, label, kind}`, with one value for each moment. */
+/**
+ * Figures over time. A moment is `{at, afterGap}`, and no line leads to one that follows a gap. A curve is
+ * `{values, label, kind}`, with one value for each moment.
+ */
 export function lines(caption, moments, curves, format = figure) {
   const top = most(curves, ({ values }) => most(values));
-  const [first, last] = [moments[0], moments.at(-1)];
+  const [first, last] = [moments[0].at, moments.at(-1).at];
   const points = (values) =>
-    values.map((value, at) => `${(100 * (moments[at] - first)) / (last - first)},${top > 0 ? 100 - (100 * value) / top : 100}`);
+    values.map((value, at) => `${(100 * (moments[at].at - first)) / (last - first)},${top > 0 ? 100 - (100 * value) / top : 100}`);
+  const starts = moments.flatMap(({ afterGap }, at) => (at === 0 || afterGap ? [at] : []));
+  const pieces = (values) => starts.map((start, at) => points(values).slice(start, starts[at + 1]).join(' '));
   return html`<figure class="chart">
     <figcaption>
       <span>${caption}</span
@@ -61,7 +66,7 @@ export function lines(caption, moments, curves, format = figure) {
     <div class="scale" aria-hidden="true"><span>${format(top)}</span><span>0</span></div>
     <div class="plot" role="img" aria-label=${caption}>
       <svg viewBox="0 0 100 100" preserveAspectRatio="none">
-        ${curves.map(({ values, kind = 'picked' }) => svg`<polyline class=${kind} points=${points(values).join(' ')} />`)}
+        ${curves.map(({ values, kind = 'picked' }) => pieces(values).map((piece) => svg`<polyline class=${kind} points=${piece} />`))}
       </svg>
     </div>
     <div class="axis" aria-hidden="true"><span>${timeOfDay(first)}</span><span>${timeOfDay(last)}</span></div>

@@ -23,15 +23,21 @@ function doubt({ stale, problem, readAt, pending, status, findings }) {
     return html`<p class="notes">
       ${listed(serious)} That has not lasted yet, and a burst or a deploy could explain it. Wait before you act on it.
     </p>`;
-  if (status === 'idle') return html`<p class="notes">The group has no members, and nothing new arrives for it.</p>`;
+  if (status === 'idle') return html`<p class="notes">The group has no members, and needs none at present.</p>`;
   return status === 'unclear' && findings.length === 0
     ? html`<p class="notes">There are too few readings since the watch began, or since the last rebalance.</p>`
     : nothing;
 }
 
+function lag({ lag: records, lagSeconds }) {
+  if (records === undefined) return 'The lag is not known.';
+  if (records === 0) return 'There is no lag.';
+  return `The lag is ${plural(records, 'record')}${lagSeconds > 0 ? `, and ${duration(lagSeconds)} old` : ''}.`;
+}
+
 function charts(series) {
   if (series.length < 2) return nothing;
-  const moments = series.map(({ at }) => Date.parse(at));
+  const moments = series.map(({ at, afterGap }) => ({ at: Date.parse(at), afterGap }));
   const of = (field, label, kind) => ({ label, kind, values: series.map((point) => point[field]) });
   return html`<div class="trends">
     ${lines('Lag, records', moments, [of('lag')])} ${lines('Lag, time', moments, [of('lagSeconds')], duration)}
@@ -50,7 +56,7 @@ export function health() {
             ${statusTag(group)}
             <span class="summary"
               >${listed(group.findings)}
-              ${group.lag > 0 ? `The lag is ${plural(group.lag, 'record')}, and ${duration(group.lagSeconds)} old.` : 'There is no lag.'}
+              ${lag(group)}
               ${group.catchUpSeconds === undefined ? nothing : `It will be gone in ${duration(group.catchUpSeconds)}.`}</span
             >
             ${button('Diagnose the latest reading', () => openWatched(watchedIn, name))}

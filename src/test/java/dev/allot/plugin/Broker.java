@@ -12,8 +12,11 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -32,6 +36,7 @@ public final class Broker implements AutoCloseable {
     private final int port = Server.freePort();
     final int saslPort = Server.freePort();
     private final int controllerPort = Server.freePort();
+    private final Set<String> knownTopics = ConcurrentHashMap.newKeySet();
     public final Server server;
     public final Admin admin;
 
@@ -108,17 +113,46 @@ public final class Broker implements AutoCloseable {
         return "127.0.0.1:" + port;
     }
 
-    /** Sets the offset of a topic's first partitions. A new topic takes a moment to reach the coordinator. */
+    /** Sets the offset of a topic's first partitions.  */
     public void commit(String groupId, String topic, int partitions, long offset) {
         Map<TopicPartition, OffsetAndMetadata> offsets = IntStream.range(0, partitions)
                 .boxed()
                 .collect(Collectors.toMap(
                         number -> new TopicPartition(topic, number), number -> new OffsetAndMetadata(offset)));
-        await().atMost(Duration.ofMinutes(1))
-                .pollDelay(Duration.ZERO)
-                .ignoreExceptions()
-                .untilAsserted(() ->
-                        admin.alterConsumerGroupOffsets(groupId, offsets).all().get());
+        awaitTopic(topic);
+        admin.alterConsumerGroupOffsets(groupId, offsets)
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+    }
+
+    public void createTopic(String name, int partitions) {
+        admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+        awaitTopic(name);
+    }
+
+    /** A new topic takes a moment to reach the broker. */
+    private void awaitTopic(String name) {
+        if (!knownTopics.contains(name)) {
+            await().atMost(Duration.ofMinutes(1))
+                    .pollDelay(Duration.ZERO)
+                    .until(() -> admin.listTopics().names().get().contains(name));
+            knownTopics.add(name);
+        }
+    }
+
+    public Map<TopicPartition, Long> committed(String groupId) throws ExecutionException, InterruptedException {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        admin.listConsumerGroupOffsets(groupId)
+                .partitionsToOffsetAndMetadata()
+                .get()
+                .forEach((partition, commit) -> offsets.put(partition, commit.offset()));
+        return offsets;
     }
 
     public ConsumerGroupDescription describe(String groupId) throws ExecutionException, InterruptedException {

@@ -19,7 +19,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Feed implements AutoCloseable {
     private static final long TICK_NANOS = 250_000_000;
 
-    final String topic;
+    public final String topic;
     final AtomicLongArray written;
 
     private final Thread thread;

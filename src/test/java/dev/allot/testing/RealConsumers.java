@@ -24,6 +24,9 @@ public final class RealConsumers implements AutoCloseable {
     public final List<Reader> all = new ArrayList<>();
     public final List<RuntimeException> deaths = new CopyOnWriteArrayList<>();
 
+    /** Whether its readers call assign() for all partitions, and so join no group. */
+    public boolean assigns;
+
     private final Broker broker;
     private final List<String> topics;
 
@@ -92,7 +95,14 @@ public final class RealConsumers implements AutoCloseable {
                     Map.of("bootstrap.servers", broker.address(), "group.id", id, "auto.offset.reset", "earliest"));
             try (var kafka =
                     new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-                kafka.subscribe(topics, this);
+                if (assigns) {
+                    kafka.assign(topics.stream()
+                            .flatMap(topic -> kafka.partitionsFor(topic).stream())
+                            .map(info -> new TopicPartition(info.topic(), info.partition()))
+                            .toList());
+                } else {
+                    kafka.subscribe(topics, this);
+                }
                 while (running) {
                     kafka.resume(kafka.paused());
                     kafka.pause(kafka.assignment().stream()

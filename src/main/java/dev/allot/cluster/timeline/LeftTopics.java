@@ -5,6 +5,7 @@ import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.cluster.kafka.Snapshot.TopicRange;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -71,11 +72,30 @@ final class LeftTopics {
         return hasOffsets ? !committedTo.contains(topic) : !committedTo.isEmpty();
     }
 
-    /** For readers without members, which show what they read only by their commits. */
-    void leave(Snapshot now, TopicRange range, boolean wasRead) {
-        left.put(range.topic().name(), offsetSum(now, range));
-        if (wasRead) {
-            read.add(range.topic().name());
+    /**
+     * Readers without members show what they read only by their commits. They have left a topic if they read others and
+     * none of it. If they were seen to read it, and records wait in only one partition, that is taken to be stuck.
+     */
+    void findUnread(Timeline timeline, Snapshot now) {
+        BitSet stuck = timeline.paces().stuck().collect(BitSet::new, BitSet::set, BitSet::or);
+        long lastCommit = timeline.lastCommit(timeline.all().toArray());
+        for (TopicRange range :
+                stuck.isEmpty() ? List.<TopicRange>of() : now.shape().ranges()) {
+            long readAt = timeline.lastCommit(range.indexes().toArray());
+            boolean wasRead = readAt > Progress.NEVER;
+            if (range.indexes().anyMatch(stuck::get)
+                    && lastCommit - Math.max(timeline.now() - timeline.age(), readAt)
+                            > timeline.patience(range.first()) / 3
+                    && (!wasRead
+                            || range.indexes()
+                                            .filter(at -> timeline.lag(at) > 0)
+                                            .count()
+                                    > 1)) {
+                left.put(range.topic().name(), offsetSum(now, range));
+                if (wasRead) {
+                    read.add(range.topic().name());
+                }
+            }
         }
     }
 

@@ -33,8 +33,4 @@ public record Moment(long askedAt, long millis, Snapshot.Shape shape, long[] com
                 Arrays.equals(ends, earlier.ends) ? earlier.ends : ends,
                 Arrays.equals(delays, earlier.delays) ? earlier.delays : delays);
     }
-
-    boolean hasCommitsSince(Moment earlier) {
-        return !Arrays.equals(committed, earlier.committed);
-    }
 }

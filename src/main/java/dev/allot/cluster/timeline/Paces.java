@@ -46,12 +46,12 @@ public record Paces(PaceVerdict overall, boolean isUnsettled, List<Pace> readers
 
     private static Paces ofMembers(Timeline timeline) {
         Snapshot.Shape shape = timeline.shape();
-        if (shape.rebalancing() || timeline.now() - timeline.rebalancedAt < timeline.periods.shortest()) {
+        if (shape.rebalancing() || timeline.now() - timeline.standing.rebalancedAt < timeline.periods.shortest()) {
             return unsettled(timeline);
         }
         int[][] held = shape.held();
         List<Pace> members = IntStream.range(0, held.length)
-                .mapToObj(member -> Pace.of(timeline, member, held[member], timeline.rebalancedAt))
+                .mapToObj(member -> Pace.of(timeline, member, held[member], timeline.standing.rebalancedAt))
                 .toList();
         PaceVerdict worst = members.stream().map(Pace::verdict).reduce(PaceVerdict.KEEPS_UP, PaceVerdict::worse);
         if (!worst.losesGround() && worst != PaceVerdict.KEEPS_UP && timeline.keepsRebalancing()) {
@@ -68,7 +68,7 @@ public record Paces(PaceVerdict overall, boolean isUnsettled, List<Pace> readers
         Pace all = Pace.of(timeline, Group.NOBODY, timeline.all().toArray(), 0);
         PaceVerdict verdict = all.stuck().length > 0 ? PaceVerdict.SILENT : all.verdict();
         boolean hasLasted = timeline.oldestAge() >= timeline.periods.window() / 2
-                && timeline.now() - timeline.heldItsGroundAt >= timeline.periods.window();
+                && timeline.now() - timeline.standing.heldItsGroundAt >= timeline.periods.window();
         return new Paces(verdict.losesGround() && !hasLasted ? PaceVerdict.IN_DOUBT : verdict, true, List.of(all));
     }
 

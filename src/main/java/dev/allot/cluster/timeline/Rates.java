@@ -4,7 +4,6 @@ import dev.allot.traffic.load.Weights;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** How fast records arrive for a group and are committed by it, in records a second. NaN stands for unknown. */
 public record Rates(Timeline timeline) {
@@ -15,7 +14,7 @@ public record Rates(Timeline timeline) {
 
     /** By partition. Where a figure is missing from one of the two moments, the nearest inside them is taken. */
     public double[] between(Function<Moment, long[]> offsets, Moment from, Moment to) {
-        List<Moment> moments = timeline.moments.stream()
+        List<Moment> moments = timeline.moments.all.stream()
                 .filter(moment -> moment.millis() >= from.millis() && moment.millis() <= to.millis())
                 .toList();
         return timeline.all().mapToDouble(at -> rate(at, offsets, moments)).toArray();
@@ -48,7 +47,7 @@ public record Rates(Timeline timeline) {
 
     /** For the whole group, lately. */
     public double arrivalRate() {
-        return timeline.moments.size() < 2
+        return timeline.moments.all.size() < 2
                 ? Double.NaN
                 : Arrays.stream(arrivals(timeline.before(timeline.periods.shortest())))
                         .sum();
@@ -59,14 +58,11 @@ public record Rates(Timeline timeline) {
      * to zero between rare commits. A partition without a commit adds nothing.
      */
     public double readRate() {
-        List<Moment> moments = timeline.moments;
+
         long span = Math.max(timeline.periods.shortest(), timeline.rhythm.usual());
         Moment from = timeline.before(span);
         Moment to = timeline.before(0);
-        List<Moment> commits = IntStream.range(1, moments.size())
-                .filter(at -> moments.get(at).hasCommitsSince(moments.get(at - 1)))
-                .mapToObj(moments::get)
-                .toList();
+        List<Moment> commits = timeline.moments.commits();
         if (!commits.isEmpty() && commits.get(commits.size() - 1).millis() >= from.millis()) {
             Moment last = commits.get(commits.size() - 1);
             for (Moment earlier : commits) {
@@ -76,7 +72,7 @@ public record Rates(Timeline timeline) {
                 }
             }
         }
-        return moments.size() < 2
+        return timeline.moments.all.size() < 2
                 ? Double.NaN
                 : Arrays.stream(between(Moment::committed, from, to))
                         .filter(Double::isFinite)

@@ -1,6 +1,7 @@
 package dev.allot.cluster.timeline;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -39,8 +40,33 @@ final class Rhythm {
         this.periods = periods;
     }
 
-    /** Takes in the wait that a partition's commit has just ended. */
-    void learn(Progress partition, Progress.Wait wait, long now) {
+    /**
+     * Takes in the waits that the latest commits have ended. A wait shows the rhythm only if nothing else explains it.
+     * A rebalance does, and so does a reader that was busy with a backlog in its other partitions.
+     */
+    void learn(Timeline timeline) {
+        int[][] readers = timeline.presence() == Presence.MEMBERS
+                ? timeline.shape().held()
+                : new int[][] {timeline.all().toArray()};
+        for (int[] held : readers) {
+            List<Progress> own =
+                    Arrays.stream(held).mapToObj(at -> timeline.progress[at]).toList();
+            long busyUntil = own.stream().noneMatch(Progress::isLate)
+                    ? Progress.NEVER
+                    : own.stream()
+                            .mapToLong(each -> each.ended == null ? each.committedAt : each.committedBefore)
+                            .max()
+                            .orElseThrow();
+            for (Progress partition : own) {
+                Progress.Wait wait = partition.ended;
+                if (wait != null && wait.from() > timeline.standing.rebalancedAt && wait.from() >= busyUntil) {
+                    learn(partition, wait, timeline.now());
+                }
+            }
+        }
+    }
+
+    private void learn(Progress partition, Progress.Wait wait, long now) {
         // A trouble that has been cured must not teach patience. If it is the new rhythm, it will come again.
         boolean wasOverdue = isKnown() && wait.waited() > patience(partition);
         partition.usualWait = wait.isWhole() ? wait.length() : partition.usualWait;

@@ -29,10 +29,10 @@ public final class Stretch {
         long from = Arrays.stream(partitions)
                 .mapToLong(at -> timeline.progress[at].comparableSince)
                 .reduce(since, Math::max);
-        committed = new long[timeline.moments.size()];
+        committed = new long[timeline.moments.all.size()];
         ends = new long[committed.length];
         delays = new float[committed.length];
-        for (Moment moment : timeline.moments) {
+        for (Moment moment : timeline.moments.all) {
             if (moment.millis() >= from && isWhole(moment)) {
                 for (int at : partitions) {
                     committed[size()] += moment.committed()[at];

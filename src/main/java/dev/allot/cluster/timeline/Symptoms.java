@@ -63,7 +63,7 @@ public final class Symptoms {
             case OFFLINE -> isOffline(at);
             case OPEN_TRANSACTION -> waitsForATransaction(progress);
             case NEAR_RETENTION ->
-                !isWatched || neglected.get(at) ? isNearRetention(at) : progress.isLate() && hasLostRecords(at);
+                (!isWatched || neglected.get(at)) ? isNearRetention(at) : (progress.isLate() && hasLostRecords(at));
             case STANDING_STILL ->
                 isWatched && (stuck.get(at) || (!isOwned(at) && hasMembers() && timeline.isOverdue(at)));
             case PERHAPS_ABORTED ->
@@ -98,7 +98,7 @@ public final class Symptoms {
     }
 
     private boolean wentBack(int at) {
-        Moment first = timeline.moments.get(0);
+        Moment first = timeline.moments.all.get(0);
         Unread unread = timeline.progress[at].unread;
         return unread.committed >= 0
                 && (unread.committed < first.committed()[at] - 100 || unread.end < first.ends()[at]);
@@ -124,7 +124,7 @@ public final class Symptoms {
         if (!mayLoseRecords(at)) {
             return false;
         }
-        Moment first = timeline.moments.get(0);
+        Moment first = timeline.moments.all.get(0);
         boolean shrinks = unread.end - unread.committed < first.ends()[at] - first.committed()[at];
         boolean isAtTheStart = unread.start > 0
                 && unread.lag() >= 10 * MANY

@@ -5,9 +5,7 @@ import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.cluster.kafka.Snapshot.Shape;
 import dev.allot.cluster.kafka.Snapshot.TopicRange;
 import dev.allot.diagnose.evidence.PaceVerdict;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -25,24 +23,13 @@ public final class Timeline {
     final Rhythm rhythm;
     final Attendance attendance;
 
-    /** Oldest first. */
-    final List<Moment> moments = new ArrayList<>();
+    final Standing standing;
+    final Moments moments = new Moments();
 
     Progress[] progress = {};
 
-    /** The last reading that showed a rebalance, or other owners than the one before. */
-    long rebalancedAt = Progress.NEVER;
-
-    /** The last reading at which the group kept up, or worked off its backlog. */
-    private long keptUpAt;
-
-    /** The same, where a backlog that stays level is enough. */
-    long heldItsGroundAt;
-
-    private long levelSince;
-
     private final LeftTopics leftTopics = new LeftTopics();
-    private long earlierRebalanceAt = Progress.NEVER;
+
     private long activeAt = Progress.NEVER;
     private final long beganAt;
     private Snapshot latest;
@@ -59,8 +46,7 @@ public final class Timeline {
         rhythm = new Rhythm(periods);
         attendance = new Attendance(periods);
         beganAt = first.millis();
-        keptUpAt = beganAt;
-        levelSince = beganAt;
+        standing = new Standing(beganAt);
         latest = first.with(List.of());
         paces = new Paces(PaceVerdict.KEEPS_UP, false, List.of());
         add(first);
@@ -71,9 +57,9 @@ public final class Timeline {
         long waited = longestWait();
         latest = leftTopics.without(whole);
         logs.add(latest);
-        boolean hasSameLogs = alignTo(before.shape());
-        if (!moments.isEmpty()) {
-            noteRebalance(before.shape(), hasSameLogs);
+        alignTo(before.shape());
+        if (age() > 0) {
+            standing.see(before.shape(), shape(), now());
         }
         long gap = now() - before.askedAt();
         record(Math.min(periods.window(), gap));
@@ -88,23 +74,23 @@ public final class Timeline {
                 waited,
                 all().mapToLong(this::lag).sum(),
                 all().allMatch(at -> progress[at].isUpToDate(now(), gap + periods.shortest() / 2)));
-        if (hasCommitted) {
-            learnRhythm();
+        if (hasCommitted && gap <= periods.window()) {
+            rhythm.learn(this);
         }
         rhythm.hasBacklog = all().anyMatch(at ->
                 progress[at].lateness > periods.shortest() && now() - progress[at].lateAt <= periods.window());
         paces = Paces.of(this);
-        noteCourse();
+        rhythm.seeDelay(standing.see(paces, now(), periods.hold()) ? oldestAge() : 0, now());
         if (presence() == Presence.ASSIGNING) {
-            findLeftTopics();
+            leftTopics.findUnread(this, latest);
         }
-        prune();
+        moments.prune(periods.window(), horizon());
     }
 
-    /** Carries each partition's series over to the latest partitions. Returns whether those are the same as before. */
-    private boolean alignTo(Shape before) {
+    /** Carries each partition's series over to the latest partitions.  */
+    private void alignTo(Shape before) {
         if (before.partitions().equals(shape().partitions()) && ids(before).equals(ids(shape()))) {
-            return true;
+            return;
         }
         Map<String, TopicRange> known = before.ranges().stream()
                 .collect(Collectors.toMap(range -> range.topic().name(), range -> range));
@@ -121,23 +107,11 @@ public final class Timeline {
             }
         }
         progress = aligned;
-        moments.replaceAll(moment -> moment.alignedTo(indexes));
-        return false;
+        moments.alignTo(indexes);
     }
 
     private static List<Uuid> ids(Shape shape) {
         return shape.topics().stream().map(Snapshot.LiveTopic::id).toList();
-    }
-
-    private void noteRebalance(Shape before, boolean hasSameLogs) {
-        Shape shape = shape();
-        if (shape.rebalancing()
-                || before.rebalancing()
-                || !shape.members().equals(before.members())
-                || (hasSameLogs && !shape.owners().equals(before.owners()))) {
-            earlierRebalanceAt = before.rebalancing() ? earlierRebalanceAt : rebalancedAt;
-            rebalancedAt = now();
-        }
     }
 
     private void record(long gap) {
@@ -152,75 +126,12 @@ public final class Timeline {
                 ? latest.ends()
                 : all().mapToLong(at -> progress[at].unread.isKnown ? latest.ends()[at] : Snapshot.UNKNOWN)
                         .toArray();
-        Moment moment = new Moment(latest.askedAt(), now(), shape(), committed, ends, delays);
-        moments.add(moments.isEmpty() ? moment : moment.sharing(moments.get(moments.size() - 1)));
-    }
-
-    /**
-     * A wait shows the rhythm only if nothing else explains it. A rebalance does, and so does a reader that was busy
-     * with a backlog in its other partitions.
-     */
-    private void learnRhythm() {
-        for (int[] held : presence() == Presence.MEMBERS ? shape().held() : new int[][] {all().toArray()}) {
-            boolean isLate = Arrays.stream(held).anyMatch(at -> progress[at].isLate());
-            long otherCommit = Arrays.stream(held)
-                    .mapToLong(
-                            at -> progress[at].ended == null ? progress[at].committedAt : progress[at].committedBefore)
-                    .reduce(Progress.NEVER, Math::max);
-            for (int at : held) {
-                Progress.Wait wait = progress[at].ended;
-                if (wait != null
-                        && wait.from() > rebalancedAt
-                        && (!isLate || otherCommit <= wait.from())
-                        && now() - moments.get(moments.size() - 2).millis() <= periods.window()) {
-                    rhythm.learn(progress[at], wait, now());
-                }
-            }
-        }
-    }
-
-    private void noteCourse() {
-        boolean isUnstuck = paces.stuck().findAny().isEmpty();
-        levelSince = paces.overall() == PaceVerdict.LEVEL_BACKLOG ? levelSince : now();
-        boolean staysLevel = now() - levelSince >= periods.hold();
-        rhythm.seeDelay(staysLevel ? oldestAge() : 0, now());
-        keptUpAt = isUnstuck && paces.overall().copes() ? now() : keptUpAt;
-        heldItsGroundAt = isUnstuck && staysLevel ? now() : Math.max(keptUpAt, heldItsGroundAt);
-    }
-
-    /**
-     * Readers without members have left a topic if they read others and none of it. If they were seen to read it, and records
-     * wait in only one partition, that is taken to be stuck.
-     */
-    private void findLeftTopics() {
-        BitSet stuck = paces.stuck().collect(BitSet::new, BitSet::set, BitSet::or);
-        for (TopicRange range : stuck.isEmpty() ? List.<TopicRange>of() : shape().ranges()) {
-            boolean wasRead = range.indexes().anyMatch(at -> progress[at].committedAt > Progress.NEVER);
-            long unreadFor = lastCommit(all().toArray())
-                    - Math.max(beganAt, lastCommit(range.indexes().toArray()));
-            if (range.indexes().anyMatch(stuck::get)
-                    && unreadFor > patience(range.first()) / 3
-                    && (!wasRead || range.indexes().filter(at -> lag(at) > 0).count() > 1)) {
-                leftTopics.leave(latest, range, wasRead);
-            }
-        }
-    }
-
-    /** Beyond the window it keeps only what a group that commits rarely needs: each commit, and the reading before it. */
-    private void prune() {
-        moments.removeIf(moment -> moment.millis() < now() - horizon());
-        for (int at = moments.size() - 2; at > 0; at--) {
-            if (moments.get(at).millis() < now() - 1.01 * periods.window()
-                    && !moments.get(at).hasCommitsSince(moments.get(at - 1))
-                    && !moments.get(at + 1).hasCommitsSince(moments.get(at))) {
-                moments.remove(at);
-            }
-        }
+        moments.add(new Moment(latest.askedAt(), now(), shape(), committed, ends, delays));
     }
 
     /** How far back the moments reach. A slow trend takes longer to show than a window, and so does one in rare commits. */
     long horizon() {
-        long windows = now() - keptUpAt > periods.shortest() ? 3 : 1;
+        long windows = now() - standing.keptUpAt > periods.shortest() ? 3 : 1;
         return Math.min(periods.longTime(), Math.max(windows * periods.window() * 101 / 100, 4 * rhythm.usual()));
     }
 
@@ -255,12 +166,7 @@ public final class Timeline {
 
     /** The latest moment that is at least so much older than the last, or else the first. */
     public Moment before(long millis) {
-        int at = moments.size() - 1;
-        // Readings are never quite on time.
-        while (at > 0 && moments.get(at).millis() > now() - 0.98 * millis) {
-            at--;
-        }
-        return moments.get(at);
+        return moments.before(millis);
     }
 
     /** The readings from the given time on. */
@@ -270,20 +176,20 @@ public final class Timeline {
 
     /** Since when the partitions have had their present owners, as far back as the window. */
     public long settledSince() {
-        return Math.max(rebalancedAt, before(periods.window()).millis());
+        return Math.max(standing.rebalancedAt, before(periods.window()).millis());
     }
 
     public boolean hasRebalanced() {
-        return rebalancedAt > Progress.NEVER;
+        return standing.rebalancedAt > Progress.NEVER;
     }
 
     boolean keepsRebalancing() {
-        return now() - earlierRebalanceAt <= horizon();
+        return now() - standing.earlierRebalanceAt <= horizon();
     }
 
     /** Whether any moment since the given time had other members. */
     public boolean membersChangedSince(long time) {
-        return moments.stream()
+        return moments.all.stream()
                 .anyMatch(moment ->
                         moment.millis() >= time && !moment.shape().members().equals(shape().members()));
     }

@@ -12,6 +12,7 @@ import dev.allot.testing.Server;
 import dev.allot.testing.TestService;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -165,7 +166,7 @@ class WatchIT {
     }
 
     @Test
-    void theMarkerAtTheEndOfAQuietTopicIsNoLagAndDoesNotAgeWhatFollows() throws Exception {
+    void theMarkerAtTheEndOfAQuietTopicHasNoAgeAndDoesNotAgeWhatFollows() throws Exception {
         create("markers", Map.of());
         try (var producer = LiveCase.producer(broker, Map.of("transactional.id", "markers"))) {
             producer.initTransactions();
@@ -176,13 +177,13 @@ class WatchIT {
         commit("markers", "markers", 1);
         awaitStatus("markers", "idle");
         patiently().until(() -> health("markers").get("series").size() >= 15);
-        assertThat(health("markers").get("lag").asInt()).isZero();
+        assertThat(health("markers").get("lag").asInt()).isOne();
         assertThat(health("markers").get("lagSeconds").asDouble()).isZero();
 
         Instant before = Instant.now();
         sendAged("markers", DoubleStream.generate(() -> 0).limit(100));
         JsonNode health =
-                patiently().until(() -> health("markers"), now -> now.get("lag").asInt() == 100);
+                patiently().until(() -> health("markers"), now -> now.get("lag").asInt() == 101);
         JsonNode lastQuiet = health.get("series")
                 .valueStream()
                 .filter(point -> Instant.parse(point.get("at").asString()).isBefore(before))
@@ -215,22 +216,63 @@ class WatchIT {
     }
 
     @Test
-    void aTopicThatTheGroupHasLeftMattersOnlyWhileRecordsWaitInIt() throws Exception {
+    void theAdviceForATopicThatTheGroupHasDroppedEndsItsFinding() throws Exception {
         create("left", Map.of());
         create("kept", Map.of());
-        commit("moved", "left", 0);
-        try (RealConsumers group = new RealConsumers(broker, "moved", List.of("kept"))) {
-            group.start(1e6, QUICK);
-            awaitStatus("moved", "healthy");
-            sendAged("left", DoubleStream.generate(() -> 0).limit(100));
-            patiently().until(() -> codes("moved").contains("unread-partitions"));
-
-            assertThat(health("moved").at("/recommendation/steps/0/instruction").asString())
-                    .contains("--delete-offsets");
-            broker.tool(
-                    "consumer.group.ConsumerGroupCommand", "--delete-offsets", "--group", "moved", "--topic", "left");
+        try (RealConsumers before = new RealConsumers(broker, "moved", List.of("left", "kept"))) {
+            before.start(1e6, QUICK);
             awaitStatus("moved", "healthy");
         }
+        try (RealConsumers after = new RealConsumers(broker, "moved", List.of("kept"))) {
+            after.start(1e6, QUICK);
+            patiently().until(() -> codes("moved").contains("left-topic"));
+            awaitStatus("moved", "healthy");
+
+            sendAged("left", DoubleStream.generate(() -> 0).limit(100));
+            awaitStatus("moved", "warning");
+            patiently()
+                    .until(() -> health("moved")
+                            .at("/recommendation/steps/0/instruction")
+                            .asString("")
+                            .contains("--delete-offsets"));
+            broker.tool(
+                    "consumer.group.ConsumerGroupCommand", "--delete-offsets", "--group", "moved", "--topic", "left");
+            patiently().until(() -> codes("moved").isEmpty());
+            assertThat(after.deaths).isEmpty();
+        }
+    }
+
+    @Test
+    void aGroupThatIsDeletedWithALagIsAWarningAndItsAdviceFindsThePlace() throws Exception {
+        create("owed", Map.of());
+        sendAged(
+                "owed",
+                DoubleStream.concat(
+                        DoubleStream.generate(() -> 7200).limit(40),
+                        DoubleStream.generate(() -> 0).limit(60)));
+        commit("deleted", "owed", 40);
+        awaitStatus("deleted", "idle");
+        broker.admin.deleteConsumerGroups(List.of("deleted")).all().get();
+
+        awaitStatus("deleted", "warning");
+        assertThat(codes("deleted")).containsExactly("vanished");
+        assertThat(health("deleted").get("lag").asInt()).isEqualTo(60);
+        String anHourAgo = Instant.now()
+                .minusSeconds(3600)
+                .truncatedTo(ChronoUnit.SECONDS)
+                .toString()
+                .replace("Z", ".000Z");
+        assertThat(broker.tool(
+                        "consumer.group.ConsumerGroupCommand",
+                        "--group",
+                        "deleted",
+                        "--reset-offsets",
+                        "--topic",
+                        "owed",
+                        "--to-datetime",
+                        anHourAgo,
+                        "--dry-run"))
+                .containsPattern("owed\\s+0\\s+40");
     }
 
     @Test

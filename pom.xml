@@ -444,6 +444,8 @@
         <groups>long</groups>
         <excludedGroups>none</excludedGroups>
         <integration.forks>1</integration.forks>
+        <!-- Classes that share a JVM would run side by side. -->
+        <reuseForks>false</reuseForks>
       </properties>
     </profile>
     <!-- ./mvnw verify -Dbench=NAME builds the jar and runs a benchmark or load script in place of the tests. -->

@@ -9,7 +9,6 @@ import dev.allot.traffic.load.SteeringNote;
 import dev.allot.traffic.load.Weights;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.Uuid;
@@ -24,13 +23,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WeightedBrokerAssignor extends BrokerAssignor implements Configurable {
     /** Static, because Kafka's {@code GroupCoordinatorConfig} makes new assignors each time it is built. */
-    private static final SteeredGroups STEERED = new SteeredGroups();
+    private static final SteeredGroups STEERED = new SteeredGroups(() -> System.nanoTime() / 1_000_000);
 
+    private final SteeredGroups steeredGroups;
     private Settings settings = Settings.DEFAULT;
     private Function<Uuid, double @Nullable []> rates = topic -> null;
 
     public WeightedBrokerAssignor() {
+        this(STEERED);
+    }
+
+    WeightedBrokerAssignor(SteeredGroups steeredGroups) {
         super("allot-weighted", new WeightedStrategy());
+        this.steeredGroups = steeredGroups;
     }
 
     @Override
@@ -66,11 +71,14 @@ public final class WeightedBrokerAssignor extends BrokerAssignor implements Conf
     Plan plan(GroupSpec spec, Group given, List<Uuid> topicIds) {
         Group group = given.with(new Options(settings.tolerance(), null));
         double[] perSecond = Weights.complete(group.topics(), topic -> rates.apply(topicIds.get(topic)));
-        Optional<NoteFollower> follower =
-                STEERED.recall(group, topicIds, notes(spec)).map(steered -> new NoteFollower(steered, group, topicIds));
-        Group weighed = follower.map(each -> each.weigh(perSecond)).orElseGet(() -> Weights.weigh(group, perSecond));
-        return follower.flatMap(NoteFollower::target)
-                .map(target -> new Plan(weighed, target))
-                .orElseGet(() -> super.plan(spec, weighed, topicIds));
+        return steeredGroups
+                .plan(spec, group, topicIds, notes(spec), steered -> {
+                    NoteFollower follower = new NoteFollower(steered, group, topicIds);
+                    Group weighed = follower.weigh(perSecond);
+                    return follower.target()
+                            .map(target -> new Plan(weighed, target))
+                            .orElseGet(() -> super.plan(spec, weighed, topicIds));
+                })
+                .orElseGet(() -> super.plan(spec, Weights.weigh(group, perSecond), topicIds));
     }
 }

@@ -44,6 +44,7 @@ public final class Benchmarks {
                 case "autoscaling" -> ScalingReport.run();
                 case "watch" -> WatchReport.run();
                 case "watch-soak" -> WatchSoak.run();
+                case "upheaval" -> Upheaval.run();
                 case "demo" -> Demo.run();
                 case "startup" -> StartupReport.run();
                 default -> throw new IllegalArgumentException("docs/performance.md lists the benchmarks.");

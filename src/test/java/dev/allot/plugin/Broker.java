@@ -12,6 +12,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,10 @@ public final class Broker implements AutoCloseable {
     private final Set<String> knownTopics = ConcurrentHashMap.newKeySet();
     public final Server server;
     public final Admin admin;
+    private final List<Server> others = new ArrayList<>();
+
+    /** The copies of each topic that is made from now on. */
+    public short replication = 1;
 
     public Broker() throws IOException, InterruptedException {
         this("");
@@ -87,17 +92,47 @@ public final class Broker implements AutoCloseable {
     }
 
     public Server addNode() throws IOException, InterruptedException {
+        return addNode(2, "");
+    }
+
+    /** Three brokers with three copies of everything and default timings. This one is then only their controller. */
+    public static Broker ofThree() throws IOException, InterruptedException {
+        return new Broker(3);
+    }
+
+    private Broker(int nodes) throws IOException, InterruptedException {
+        server = start(controllerPort, """
+                process.roles=controller
+                node.id=1
+                listeners=CONTROLLER://127.0.0.1:%d
+                controller.quorum.voters=1@127.0.0.1:%1$d
+                controller.listener.names=CONTROLLER
+                """.formatted(controllerPort));
+        for (int node = 0; node < nodes; node++) {
+            others.add(addNode(2 + node, "group.consumer.heartbeat.interval.ms=5000\n"));
+        }
+        replication = (short) nodes;
+        admin = Admin.create(Map.of("bootstrap.servers", address()));
+        awaitNodes(nodes);
+    }
+
+    /** The brokers of {@link #ofThree}. */
+    public List<Server> nodes() {
+        return others;
+    }
+
+    private Server addNode(int id, String more) throws IOException, InterruptedException {
         int own = Server.freePort();
         return start(own, """
                 process.roles=broker
-                node.id=2
+                node.id=%d
                 listeners=PLAINTEXT://127.0.0.1:%d
                 controller.quorum.voters=1@127.0.0.1:%d
                 controller.listener.names=CONTROLLER
                 group.consumer.min.heartbeat.interval.ms=200
                 group.consumer.heartbeat.interval.ms=200
                 group.consumer.assignors=uniform,dev.allot.plugin.WeightedBrokerAssignor
-                """.formatted(own, controllerPort));
+                """.formatted(id, own, controllerPort) + more);
     }
 
     private static Server start(int port, String properties) throws IOException, InterruptedException {
@@ -110,7 +145,9 @@ public final class Broker implements AutoCloseable {
     }
 
     public String address() {
-        return "127.0.0.1:" + port;
+        return others.isEmpty()
+                ? "127.0.0.1:" + port
+                : others.stream().map(node -> "127.0.0.1:" + node.port()).collect(Collectors.joining(","));
     }
 
     /** Sets the offset of a topic's first partitions.  */
@@ -214,6 +251,7 @@ public final class Broker implements AutoCloseable {
     @Override
     public void close() {
         admin.close(Duration.ZERO);
+        others.forEach(Server::close);
         server.close();
     }
 }

@@ -142,11 +142,16 @@ public final class BusyGroup implements AutoCloseable {
                 .toList();
     }
 
+    /** The records that were lost, and the partitions that had two readers. */
+    public List<String> wrongs() {
+        return wrongs;
+    }
+
     public int moves() {
         return moves.get();
     }
 
-    int duplicates() {
+    public int duplicates() {
         return duplicates.get();
     }
 

@@ -33,7 +33,7 @@ public final class Feed implements AutoCloseable {
         this.rates = rates;
         written = new AtomicLongArray(rates.length);
         broker.admin
-                .createTopics(List.of(new NewTopic(topic, rates.length, (short) 1)))
+                .createTopics(List.of(new NewTopic(topic, rates.length, broker.replication)))
                 .all()
                 .get();
         thread = new Thread(() -> produce(broker.address()));

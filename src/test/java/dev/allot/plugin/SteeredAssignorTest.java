@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.traffic.load.SteeringNote;
 import dev.allot.traffic.load.SteeringNote.NotedMove;
 import dev.allot.traffic.load.SteeringNote.PartitionId;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -29,10 +29,10 @@ class SteeredAssignorTest {
     private static final Uuid T = Uuid.randomUuid();
     private static final Uuid U = Uuid.randomUuid();
 
-    /** All assignors share what they remember, so each test has members of its own. */
-    private final String prefix = UUID.randomUUID() + "-";
+    private String prefix = "";
 
-    private final WeightedBrokerAssignor assignor = new WeightedBrokerAssignor();
+    private long millis;
+    private final WeightedBrokerAssignor assignor = new WeightedBrokerAssignor(new SteeredGroups(() -> millis));
     private final Map<String, Set<Integer>> held = new TreeMap<>(Map.of("a", Set.of(0, 1, 2), "b", Set.of(3, 4, 5)));
 
     private Set<Uuid> topicsOfC = Set.of(U);
@@ -188,5 +188,62 @@ class SteeredAssignorTest {
         assertThat(SteeringNote.read(large.asRack()).orElseThrow().costs())
                 .containsKey(new PartitionId(T, 4999))
                 .doesNotContainKey(new PartitionId(T, 1));
+    }
+
+    /** The coordinator fails to write what the rebalance gives, and so asks again. */
+    private Map<String, Set<Integer>> retried(String... visitors) {
+        Map<String, Set<Integer>> before = Map.copyOf(held);
+        for (int failure = 0; failure < 5; failure++) {
+            rebalance(visitors);
+            held.putAll(before);
+        }
+        return rebalance(visitors);
+    }
+
+    @Test
+    void aStepOrAJoinThatIsRetriedAfterAFailedWriteGivesTheSame() {
+        rebalance(note(1));
+        assertThat(retried(note(2, move(0, "a", "b"))).get("a")).containsExactlyInAnyOrder(1, 2);
+        rebalance();
+        held.put("d", Set.of());
+
+        assertThat(retried().get("d")).isNotEmpty();
+        assertThat(held.get("a")).hasSizeLessThanOrEqualTo(1);
+    }
+
+    @Test
+    void anotherGroupWithTheSameMemberIdsDoesNotGetTheNote() {
+        Map<String, Set<Integer>> steered = rebalance(note(1, move(0, "a", "b"), move(1, "a", "b")));
+        held.putAll(Map.of("a", Set.of(), "b", Set.of(0, 1, 2, 3, 4, 5)));
+        assertThat(rebalance().get("a")).hasSize(3);
+
+        held.putAll(steered);
+        assertThat(rebalance()).isEqualTo(steered);
+    }
+
+    @Test
+    void aSpeedIsForgottenAfterADay() {
+        rebalance(note(1, move(0, "a", "b"), move(1, "a", "b")));
+        millis += Duration.ofHours(25).toMillis();
+        held.put("d", Set.of());
+
+        assertThat(rebalance().get("a")).hasSize(2);
+    }
+
+    @Test
+    void theOldestNotesAreForgottenOnceAllTakeTooMuchMemory() {
+        Map<String, Set<Integer>> steered = rebalance(note(1, move(0, "a", "b"), move(1, "a", "b")));
+        Map<PartitionId, Float> costs = IntStream.range(0, 500)
+                .boxed()
+                .collect(Collectors.toMap(number -> new PartitionId(T, number), number -> 2f));
+        String large = new SteeringNote(1, 0, List.of(), costs, Map.of()).asRack();
+        for (int other = 0; other < 400; other++) {
+            prefix = other + "-";
+            rebalance(large);
+        }
+        prefix = "";
+        held.putAll(steered);
+
+        assertThat(rebalance().get("a")).hasSize(3);
     }
 }

@@ -121,7 +121,8 @@ public final class Server implements AutoCloseable {
             process = new ProcessBuilder(command)
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
-                    .redirectOutput(folder.resolve("output.log").toFile())
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            folder.resolve("output.log").toFile()))
                     .start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -176,6 +177,12 @@ public final class Server implements AutoCloseable {
                         .start()
                         .waitFor())
                 .isZero();
+    }
+
+    /** Stops it as a deploy would, and waits for its end. */
+    public void stop() {
+        process.destroy();
+        process.onExit().join();
     }
 
     public void kill() {

@@ -14,6 +14,11 @@ public final class MemoryLeases implements Leases {
     }
 
     @Override
+    public Set<String> paused() {
+        return Set.copyOf(paused);
+    }
+
+    @Override
     public void setPaused(String groupId, boolean isPaused) {
         if (isPaused) {
             paused.add(groupId);

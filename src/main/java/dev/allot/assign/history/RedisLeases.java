@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.core.script.RedisScript;
@@ -28,6 +30,13 @@ record RedisLeases(RedisTemplate<String, byte[]> redis, RedisLink link) implemen
         byte[] grant = link.call(
                 () -> requireNonNull(redis.execute(CLAIM, List.of(PAUSED, "{allot}:v1:lease:" + groupId), arguments)));
         return Grant.valueOf(new String(grant, UTF_8));
+    }
+
+    @Override
+    public Set<String> paused() {
+        return link.call(() -> requireNonNull(redis.opsForSet().members(PAUSED))).stream()
+                .map(member -> new String(member, UTF_8))
+                .collect(Collectors.toSet());
     }
 
     @Override

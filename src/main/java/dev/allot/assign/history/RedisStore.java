@@ -122,6 +122,10 @@ final class RedisStore implements HistoryStore, AutoCloseable {
         return new Usage(number(usage.get(0)), number(usage.get(1)));
     }
 
+    Shelves shelves() {
+        return new RedisShelves(redis, link);
+    }
+
     Leases leases() {
         return new RedisLeases(redis, link);
     }

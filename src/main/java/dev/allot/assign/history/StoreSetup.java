@@ -28,6 +28,11 @@ class StoreSetup {
         return store instanceof RedisStore redis ? redis.leases() : new MemoryLeases();
     }
 
+    @Bean
+    Shelves shelves(HistoryStore store) {
+        return store instanceof RedisStore redis ? redis.shelves() : Shelves.NONE;
+    }
+
     /** By default Lettuce backs off to half a minute between tries. */
     @Bean
     ClientResourcesBuilderCustomizer reconnectSoon() {

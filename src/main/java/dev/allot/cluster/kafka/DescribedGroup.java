@@ -33,6 +33,7 @@ public final class DescribedGroup {
     final Set<String> topics = new TreeSet<>();
 
     private final long askedAt;
+    private final boolean hasIgnoredTopics;
 
     /** Null for a group without members. */
     private final @Nullable ConsumerGroupDescription description;
@@ -74,6 +75,7 @@ public final class DescribedGroup {
                 topics.add(held.topic());
             }
         }
+        hasIgnoredTopics = !topics.stream().allMatch(readsTopic);
         offsets.keySet().forEach(partition -> topics.add(partition.topic()));
         if (members.isEmpty() || isRebalancing()) {
             topics.addAll(formerTopics);
@@ -124,16 +126,24 @@ public final class DescribedGroup {
                 isRebalancing(),
                 description == null ? "" : description.partitionAssignor(),
                 protocol(),
-                description == null ? -1 : description.coordinator().id());
+                description == null ? -1 : description.coordinator().id(),
+                description == null ? 0 : description.members().size() - members.size(),
+                hasIgnoredTopics);
         return new Snapshot(
                 askedAt, all.millis, shape, committed, joined(Log::ends), joined(Log::undecided), joined(Log::starts));
     }
 
     private boolean isRebalancing() {
-        return description != null
-                && (!members.isEmpty() || description.members().isEmpty())
-                && description.groupState() != GroupState.STABLE
-                && description.groupState() != GroupState.EMPTY;
+        if (description == null
+                || description.groupState() == GroupState.STABLE
+                || description.groupState() == GroupState.EMPTY) {
+            return false;
+        }
+        // A member of a stopped Allot keeps the group reconciling until its session ends, though nothing moves.
+        boolean onlyAwaitsAllot = members.size() < description.members().size()
+                && members.stream()
+                        .allMatch(member -> member.targetAssignment().equals(Optional.of(member.assignment())));
+        return !onlyAwaitsAllot;
     }
 
     /** Null for a KIP-848 group that still has classic members. The broker marks those as not upgraded (KIP-1099). */

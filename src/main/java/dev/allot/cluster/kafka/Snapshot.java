@@ -32,6 +32,8 @@ public record Snapshot(
      * @param owners for each partition, an index into the members, or -1
      * @param protocol null while the broker assigns for classic members, as it does beside one of KIP-848
      * @param coordinator the id of its broker, or -1 for a group without members
+     * @param steeringMembers how many of Allot's own are in the group. They are not among its members.
+     * @param hasIgnoredTopics whether its members hold partitions that the watch leaves out
      */
     public record Shape(
             List<LiveTopic> topics,
@@ -41,7 +43,13 @@ public record Snapshot(
             boolean rebalancing,
             String assignor,
             @Nullable GroupType protocol,
-            int coordinator) {
+            int coordinator,
+            int steeringMembers,
+            boolean hasIgnoredTopics) {
+        /** Whether Allot's members make the broker assign for classic ones. */
+        public boolean isConverted() {
+            return protocol == null && steeringMembers > 0;
+        }
 
         /** By member: the indexes of its partitions. */
         public int[][] held() {
@@ -104,7 +112,9 @@ public record Snapshot(
                         shape.rebalancing,
                         shape.assignor,
                         shape.protocol,
-                        shape.coordinator),
+                        shape.coordinator,
+                        shape.steeringMembers,
+                        shape.hasIgnoredTopics),
                 pick(committed, indexes),
                 pick(ends, indexes),
                 pick(undecided, indexes),

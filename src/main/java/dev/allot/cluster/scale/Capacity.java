@@ -1,5 +1,11 @@
 package dev.allot.cluster.scale;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.cluster.timeline.Stretch;
+import dev.allot.cluster.timeline.Timeline;
+import dev.allot.diagnose.evidence.Evidence;
 import dev.allot.diagnose.evidence.PeerGroup;
 import dev.allot.diagnose.evidence.Reader;
 import java.time.Duration;
@@ -21,66 +27,142 @@ final class Capacity {
     /** A limit is forgotten after this time, as the code may have become faster since. */
     private static final long MEASUREMENT_LIFETIME = Duration.ofDays(7).toMillis();
 
+    /** Two commits in a row say little about a pace, since each may have come a whole reading earlier. */
+    private static final double MOST_ERROR = 0.35;
+
     private static final int WINDOWS_BETWEEN_RAISES = 6;
 
-    private final Deque<Double> measured = new ArrayDeque<>();
-    private long measuredAt;
-    private double proven;
+    /**
+     * What is known so far. It is stored, so never rename a field.
+     *
+     * @param measured the last measurements, oldest first
+     * @param proven the lower bound, which counts while there are none
+     * @param overloadedMembers the size of the group when the present overload was first measured at that size
+     * @param overloadedLimit the limit that was measured then
+     * @param isShared whether the members share their limit
+     * @param canCatchUp whether the group has been seen with traffic and without a backlog. One that never was may wait on purpose.
+     * @param best the most that a member has been seen to read
+     * @param raisedAt when the rate was last raised towards the best without a measurement
+     */
+    record Knowledge(
+            List<Double> measured,
+            long measuredAt,
+            double proven,
+            int overloadedMembers,
+            double overloadedLimit,
+            boolean isShared,
+            boolean canCatchUp,
+            double best,
+            boolean bestWasMeasured,
+            long raisedAt) {
+        static final Knowledge NONE = new Knowledge(List.of(), 0, 0, 0, 0, false, false, 0, false, 0);
 
-    /** The size of the group, and the limit, when the present overload was first measured at that size. */
-    private int overloadedMembers;
+        boolean isMeasured() {
+            return !measured.isEmpty();
+        }
 
-    private double overloadedLimit;
-    private boolean isShared;
-
-    /** Whether the group has been seen with traffic and without a backlog. One that never was may wait on purpose. */
-    private boolean canCatchUp;
-
-    /** The most that a member has been seen to read, and whether that was its limit. */
-    private double best;
-
-    private boolean bestWasMeasured;
-
-    /** When the rate was last raised towards the best without a measurement. */
-    private long raisedAt;
+        /** 0 where nothing is known. */
+        double rate() {
+            return isMeasured() ? measured.stream().sorted().toList().get(measured.size() / 2) : proven;
+        }
+    }
 
     private final long window;
+    private final Deque<Double> measured;
+    private long measuredAt;
+    private double proven;
+    private int overloadedMembers;
+    private double overloadedLimit;
+    private boolean isShared;
+    private boolean canCatchUp;
+    private double best;
+    private boolean bestWasMeasured;
+    private long raisedAt;
 
-    Capacity(long window) {
+    Capacity(Knowledge known, long window) {
         this.window = window;
+        measured = new ArrayDeque<>(known.measured);
+        measuredAt = known.measuredAt;
+        proven = known.proven;
+        overloadedMembers = known.overloadedMembers;
+        overloadedLimit = known.overloadedLimit;
+        isShared = known.isShared;
+        canCatchUp = known.canCatchUp;
+        best = known.best;
+        bestWasMeasured = known.bestWasMeasured;
+        raisedAt = known.raisedAt;
+    }
+
+    Knowledge knowledge() {
+        return new Knowledge(
+                List.copyOf(measured),
+                measuredAt,
+                proven,
+                overloadedMembers,
+                overloadedLimit,
+                isShared,
+                canCatchUp,
+                best,
+                bestWasMeasured,
+                raisedAt);
+    }
+
+    /** For a group whose members are alike. */
+    void learn(Timeline timeline, Evidence evidence) {
+        // A quick measure that is below what members have kept up with comes from a hiccup, and not from their limit.
+        if (!isMeasured()) {
+            FirstOverload.pace(timeline).stream()
+                    .filter(pace -> pace >= 0.85 * proven)
+                    .forEach(pace -> measure(pace, timeline.now()));
+        }
+        Double seconds = evidence.seconds;
+        if (seconds != null && 1000 * seconds >= 0.9 * timeline.periods.shortest()) {
+            evidence.peerGroups().forEach(peers -> learn(peers, seconds, provenPace(timeline), timeline.now()));
+        }
+    }
+
+    /**
+     * What members have surely read, whenever their commits came. It is the 90th percentile, because the very best of a
+     * large group may have a faster machine.
+     */
+    private static double provenPace(Timeline timeline) {
+        double[] paces = timeline.paces().readers().stream()
+                .filter(reader -> !timeline.paces().isUnsettled())
+                .map(reader -> timeline.stretch(reader.partitions(), timeline.settledSince()))
+                .mapToDouble(Stretch::provenPace)
+                .sorted()
+                .toArray();
+        return paces.length == 0 ? 0 : paces[paces.length * 9 / 10];
     }
 
     /** The peer group's figures cover so many seconds. */
-    void learn(PeerGroup peerGroup, double seconds, long now) {
+    private void learn(PeerGroup peerGroup, double seconds, double provenPace, long now) {
         List<Reader> saturated = peerGroup.saturated();
-        if (saturated.isEmpty()
-                && !peerGroup.losesGround()
-                && peerGroup.inDoubt.isEmpty()
-                && peerGroup.provenPace() > 0) {
+        if (saturated.isEmpty() && !peerGroup.losesGround() && peerGroup.inDoubt.isEmpty() && provenPace > 0) {
             canCatchUp = true;
             overloadedMembers = 0;
             isShared = false;
         }
         double[] paces = saturated.stream()
-                .filter(reader -> !peerGroup.slow.contains(reader))
+                .filter(reader -> !peerGroup.slow.contains(reader)
+                        && requireNonNullElse(requireNonNull(reader.timing()).error(), 1.0) <= MOST_ERROR)
                 .filter(reader ->
                         canCatchUp || peerGroup.overloaded.contains(reader) || peerGroup.catchingUp.contains(reader))
                 .mapToDouble(reader -> reader.pace() / seconds)
                 .sorted()
                 .toArray();
         // A member that reads less than others are seen to is slow, and says nothing about them.
-        if (paces.length > 0 && paces[paces.length / 2] >= 0.85 * peerGroup.provenPace() / seconds) {
+        if (paces.length > 0 && paces[paces.length / 2] >= 0.85 * provenPace) {
             measure(paces[paces.length / 2], now);
             if (peerGroup.catchingUp.isEmpty()) {
                 compareWithFewer(peerGroup.readers.size(), paces[paces.length / 2]);
             }
-        } else if (isMeasured()
-                && (peerGroup.provenPace() / seconds > 1.25 * rate() || now - measuredAt > MEASUREMENT_LIFETIME)) {
+        } else if (isMeasured() && (provenPace > 1.25 * rate() || now - measuredAt > MEASUREMENT_LIFETIME)) {
             proven = rate();
             measured.clear();
         }
         if (!isMeasured()) {
-            proven = Math.max(proven, peerGroup.provenPace() / seconds);
+            proven = Math.max(proven, provenPace);
         }
         if (rate() > best) {
             best = rate();
@@ -136,16 +218,11 @@ final class Capacity {
         overloadedLimit = limit;
     }
 
-    boolean isMeasured() {
+    private boolean isMeasured() {
         return !measured.isEmpty();
     }
 
-    boolean isShared() {
-        return isShared;
-    }
-
-    /** 0 where nothing is known. */
-    double rate() {
-        return isMeasured() ? measured.stream().sorted().toList().get(measured.size() / 2) : proven;
+    private double rate() {
+        return knowledge().rate();
     }
 }

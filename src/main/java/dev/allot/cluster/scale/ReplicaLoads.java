@@ -1,7 +1,6 @@
 package dev.allot.cluster.scale;
 
 import dev.allot.api.contract.Assignor;
-import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.diagnose.sizing.AssignorPeaks;
@@ -9,7 +8,9 @@ import dev.allot.diagnose.sizing.Sizing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** A group's work under one policy: what its busiest member has now, and would have at any other number of replicas. */
 final class ReplicaLoads {
-    private final Snapshot.Shape shape;
+    private final Demand demand;
     private final ScalePolicy policy;
     private final double capacity;
     private final double[] weights;
@@ -29,48 +30,53 @@ final class ReplicaLoads {
      * No number of members helps a heavy partition, so it counts as a usual one. Nor does it help the backlog that has
      * built up beside it.
      */
-    ReplicaLoads(Snapshot.Shape shape, Demand.Work work, BitSet heavy, ScalePolicy policy, double capacity) {
-        this.shape = shape;
+    ReplicaLoads(Demand demand, Demand.Work work, BitSet heavy, ScalePolicy policy, double capacity) {
+        this.demand = demand;
         this.policy = policy;
         this.capacity = capacity;
-        Set<Integer> burdened = heavy.stream().mapToObj(shape.owners()::get).collect(Collectors.toSet());
-        int size = shape.partitions().size();
-        double usualRate = IntStream.range(0, size)
+        int[] owners = demand.owners();
+        Set<Integer> burdened = heavy.stream().mapToObj(at -> owners[at]).collect(Collectors.toSet());
+        double usualRate = IntStream.range(0, owners.length)
                 .filter(at -> !heavy.get(at))
                 .mapToDouble(at -> work.rates()[at])
                 .average()
                 .orElse(0);
-        weights = IntStream.range(0, size)
+        weights = IntStream.range(0, owners.length)
                 .mapToDouble(at -> heavy.get(at)
                         ? usualRate
-                        : burdened.contains(shape.owners().get(at)) ? work.rates()[at] : work.load(at, policy))
+                        : burdened.contains(owners[at]) ? work.rates()[at] : work.load(at, policy))
                 .toArray();
-        Assignor assignor = Assignor.named(shape.assignor()).orElse(null);
+        Assignor assignor = Assignor.named(demand.assignor()).orElse(null);
         worst = AssignorPeaks.of(assignor, topics(false));
         usual = assignor == Assignor.ALLOT_WEIGHTED ? worst : AssignorPeaks.of(assignor, topics(true));
     }
 
     private Topics topics(boolean evenedOut) {
         List<Topic> topics = new ArrayList<>();
-        for (Snapshot.TopicRange range : shape.ranges()) {
-            double[] own = range.of(weights);
+        int first = 0;
+        for (Map.Entry<String, Integer> topic : demand.topics().entrySet()) {
+            double[] own = Arrays.copyOfRange(weights, first, first + topic.getValue());
             if (evenedOut) {
                 Arrays.fill(own, Arrays.stream(own).average().orElseThrow());
             }
-            topics.add(new Topic(range.topic().name(), own.length, null, own));
+            topics.add(new Topic(topic.getKey(), own.length, null, own));
+            first += own.length;
         }
         return new Topics(topics);
     }
 
     /** The share of its time that the busiest member needs with the partitions that it has. */
     double presentUse() {
-        double[] loads = new double[shape.members().size()];
-        for (int at = 0; at < weights.length; at++) {
-            if (shape.owners().get(at) >= 0) {
-                loads[shape.owners().get(at)] += weights[at];
-            }
-        }
-        return Arrays.stream(loads).max().orElse(0) / capacity;
+        Map<Integer, Double> loads = new HashMap<>();
+        IntStream.range(0, weights.length)
+                .filter(at -> demand.owners()[at] >= 0)
+                .forEach(at -> loads.merge(demand.owners()[at], weights[at], Double::sum));
+        return loads.values().stream().mapToDouble(load -> load).max().orElse(0) / capacity;
+    }
+
+    /** The same with so many replicas, if each topic's partitions were alike. */
+    double usualUse(int replicas) {
+        return usual.applyAsDouble(replicas * policy.membersPerReplica()) / capacity;
     }
 
     /** The most that it could be with so many replicas. */
@@ -86,8 +92,7 @@ final class ReplicaLoads {
         int most = policy.replicasFor(weights.length);
         return fewest(replicas -> worstUse(replicas) <= worstUse(most)
                 || (worstUse(replicas) <= policy.mostUtilization()
-                        && usual.applyAsDouble(replicas * policy.membersPerReplica())
-                                <= policy.targetUtilization() * capacity));
+                        && usualUse(replicas) <= policy.targetUtilization()));
     }
 
     /** The fewest replicas whose worst case is no worse than that of the given number. */
@@ -95,7 +100,7 @@ final class ReplicaLoads {
         return fewest(fewer -> worstUse(fewer) <= worstUse(replicas));
     }
 
-    private int fewest(IntPredicate isEnough) {
+    int fewest(IntPredicate isEnough) {
         return Sizing.first(1, policy.replicasFor(weights.length), isEnough);
     }
 }

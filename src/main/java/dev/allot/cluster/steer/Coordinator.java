@@ -1,7 +1,6 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.traffic.load.SteeringNote;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +10,12 @@ public interface Coordinator extends AutoCloseable {
     /** The stay of one steering member in a group, from its joining until it leaves. */
     interface Visit {
         /**
-         * Renews the visit. Without this the member leaves when the lease ends, so that it cannot outlast a watch that
-         * is cut off.
+         * Renews the visit. Without this the member leaves after a while, so that it cannot outlast a watch that is cut
+         * off.
+         *
+         * @param keepsConverted whether the group would turn classic without Allot's members
          */
-        void stay();
+        void stay(boolean keepsConverted);
 
         /** Why the broker refused the member. Empty if the visit ended for a fault that may pass. */
         Optional<String> refusal();
@@ -33,9 +34,12 @@ public interface Coordinator extends AutoCloseable {
      * Returns at once. The visit that it replaces ends when this one has joined, so that a classic group stays
      * converted.
      */
-    Visit visit(String groupId, SteeringNote note, @Nullable Visit replaced);
+    Visit visit(String groupId, String rack, @Nullable Visit replaced);
 
-    /** Ends every visit. */
+    /** The least {@code offsets.retention.minutes} of the brokers, in milliseconds, or 0 while that is not known. */
+    long offsetsRetention();
+
+    /** Ends every visit. Members that keep a group converted stay for their session, until another Allot takes over. */
     @Override
     void close();
 }

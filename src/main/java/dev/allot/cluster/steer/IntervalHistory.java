@@ -1,7 +1,6 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.cluster.timeline.Timeline;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -27,35 +26,35 @@ final class IntervalHistory {
     }
 
     /** Nothing while no member has been seen to be busy, since only that shows how long records take. */
-    Optional<Estimate> learn(Timeline timeline, ReadIntervals intervals) {
-        if (!partitions.equals(timeline.shape().partitions())) {
-            partitions = timeline.shape().partitions();
+    Optional<Estimate> learn(Sight sight, ReadIntervals intervals) {
+        if (!partitions.equals(sight.shape().partitions())) {
+            partitions = sight.shape().partitions();
             periods.clear();
         }
-        long from = timeline.settledSince();
+        long from = intervals.settledSince;
         // The same readings must not count twice, so they replace a period that they mostly cover.
         if (!periods.isEmpty() && from < (periods.getLast().from + periods.getLast().to) / 2) {
             from = periods.removeLast().from;
         }
         // A long time without a step must not push out what the steps before it showed.
         List<OwnershipPeriod> alike = periods.stream()
-                .filter(period -> period.shape.equals(timeline.shape()))
+                .filter(period -> period.shape.equals(sight.shape()))
                 .toList();
         if (alike.size() > 2) {
             periods.remove(alike.get(1));
         }
-        periods.addLast(new OwnershipPeriod(from, timeline.now(), timeline.shape(), intervals.all));
-        periods.removeIf(period -> timeline.now() - period.to > 3 * FADE_WINDOWS * window);
+        periods.addLast(new OwnershipPeriod(from, sight.now(), sight.shape(), intervals.all));
+        periods.removeIf(period -> sight.now() - period.to > 3 * FADE_WINDOWS * window);
         if (periods.size() > MOST_PERIODS) {
             periods.removeFirst();
         }
         List<ReadInterval> all = periods.stream()
                 .flatMap(period -> period.intervals.stream()
                         .map(interval -> interval.withErrorTimes(
-                                1 + (timeline.now() - period.to) / (double) (FADE_WINDOWS * window))))
+                                1 + (sight.now() - period.to) / (double) (FADE_WINDOWS * window))))
                 .toList();
         return all.stream().anyMatch(ReadInterval::wasBusy)
-                ? Optional.of(new Estimate(timeline.shape(), intervals.rates, CostHypotheses.of(timeline.shape(), all)))
+                ? Optional.of(new Estimate(sight.shape(), intervals.rates, CostHypotheses.of(sight.shape(), all)))
                 : Optional.empty();
     }
 }

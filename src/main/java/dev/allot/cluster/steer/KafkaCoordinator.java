@@ -2,11 +2,8 @@ package dev.allot.cluster.steer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.api.contract.Assignor;
-import dev.allot.cluster.kafka.AdminBrokers;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.traffic.load.SteeringNote;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +14,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
-import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** The coordinators of a real cluster. */
 final class KafkaCoordinator implements Coordinator {
     private static final int WAIT_MILLIS = 3000;
+    private static final int SETUP_MILLIS = 10_000;
 
     private final KafkaCluster cluster;
     private final Duration lease;
     private final Set<SteeringMember> steeringMembers = ConcurrentHashMap.newKeySet();
+    private @Nullable BrokerSetup brokers;
+    private long brokersReadAt;
 
     /** A steering member leaves if it hears nothing for as long as the lease. */
     KafkaCoordinator(KafkaCluster cluster, Duration lease) {
@@ -57,7 +54,7 @@ final class KafkaCoordinator implements Coordinator {
                 return Optional.of(Obstacles.NO_ACCESS);
             }
             Optional<String> ofTopic = ofTopic(admin);
-            return ofTopic.isPresent() ? ofTopic : ofBroker(admin, group);
+            return ofTopic.isPresent() ? ofTopic : brokers(admin).obstacleFor(group);
         } catch (ExecutionException | KafkaException failure) {
             return Optional.of(cluster.explain(failure));
         } catch (InterruptedException e) {
@@ -81,40 +78,23 @@ final class KafkaCoordinator implements Coordinator {
         }
     }
 
-    /**
-     * Checks the settings of the group's coordinator. If Allot may not read them, a KIP-848 group passes, since it
-     * already runs our assignor. A classic group passes only if the broker is known to convert it both ways (KIP-848's
-     * {@code group.consumer.migration.policy}).
-     */
-    private static Optional<String> ofBroker(Admin admin, Snapshot.Shape group)
-            throws ExecutionException, InterruptedException {
-        boolean converts = group.protocol() != GroupType.CONSUMER;
-        ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(group.coordinator()));
-        try {
-            Config config = requireNonNull(
-                    admin.describeConfigs(List.of(broker)).all().get().get(broker));
-            if (!AdminBrokers.value(config, "group.consumer.assignors", "")
-                    .contains(Assignor.ALLOT_WEIGHTED.brokerClass())) {
-                return Optional.of(Obstacles.NO_PLUG_IN);
-            }
-            return converts
-                            && !AdminBrokers.value(config, "group.consumer.migration.policy", "")
-                                    .equalsIgnoreCase("bidirectional")
-                    ? Optional.of(
-                            "The broker's group.consumer.migration.policy is not bidirectional, so a classic group could not be converted and back.")
-                    : Optional.empty();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof AuthorizationException) {
-                return Optional.of("To convert a classic group, Allot's user needs DescribeConfigs on the cluster.")
-                        .filter(why -> converts);
-            }
-            throw e;
+    /** Many groups ask at about the same time, so an answer serves for a little while. */
+    private BrokerSetup brokers(Admin admin) throws ExecutionException, InterruptedException {
+        if (brokers == null || cluster.now() - brokersReadAt > SETUP_MILLIS) {
+            brokers = BrokerSetup.read(admin);
+            brokersReadAt = cluster.now();
         }
+        return brokers;
     }
 
     @Override
-    public Visit visit(String groupId, SteeringNote note, @Nullable Visit replaced) {
-        SteeringMember steeringMember = new SteeringMember(cluster, groupId, note, lease, replaced);
+    public long offsetsRetention() {
+        return brokers == null ? 0 : brokers.offsetsRetention();
+    }
+
+    @Override
+    public Visit visit(String groupId, String rack, @Nullable Visit replaced) {
+        SteeringMember steeringMember = new SteeringMember(cluster, groupId, rack, lease, replaced);
         steeringMember.setDaemon(true);
         steeringMembers.removeIf(SteeringMember::hasEnded);
         steeringMember.start();
@@ -125,7 +105,7 @@ final class KafkaCoordinator implements Coordinator {
     /** Waits a little for the steering members to leave, so that their groups need not wait for a session to end. */
     @Override
     public void close() {
-        steeringMembers.forEach(SteeringMember::leave);
+        steeringMembers.forEach(SteeringMember::handOver);
         long end = System.nanoTime() + 2L * WAIT_MILLIS * 1_000_000;
         try {
             for (SteeringMember steeringMember : steeringMembers) {

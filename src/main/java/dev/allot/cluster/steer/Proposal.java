@@ -2,7 +2,6 @@ package dev.allot.cluster.steer;
 
 import dev.allot.api.contract.AssignmentRequest;
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.cluster.timeline.Timeline;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.Arrays;
 import java.util.List;
@@ -36,8 +35,8 @@ record Proposal(Estimate estimate, AssignmentRequest request, int[] owners) {
     }
 
     /** The next reader of a partition without a commit might skip records. */
-    boolean movesOnlyCommitted(Timeline timeline) {
-        return moving().allMatch(timeline::hasCommit);
+    boolean movesOnlyCommitted(Sight sight) {
+        return moving().allMatch(sight.committed()::get);
     }
 
     /** For a group that still has the members and the partitions that it was made for. */

@@ -10,7 +10,6 @@ import dev.allot.api.contract.GroupOptions;
 import dev.allot.api.contract.GroupTopic;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.cluster.timeline.Timeline;
 import dev.allot.core.Budget;
 import dev.allot.core.group.Holdings;
 import dev.allot.core.group.Topics;
@@ -37,8 +36,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
     /** A partition without any weight would be shared out by count, and so be moved for nothing. */
     private static final double LEAST_WEIGHT = 1e-6;
 
-    /** The imported group tells who is taken to read which topics. */
-    Optional<Proposal> best(Estimate estimate, GroupDescription imported, Timeline timeline) {
+    Optional<Proposal> best(Estimate estimate, Sight sight) {
         // Where nobody has room, a gain could only come from noise in the estimate.
         if (Arrays.stream(estimate.loads(estimate.owners())).allMatch(load -> load >= 1)) {
             return Optional.empty();
@@ -48,8 +46,8 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
         double present = estimate.strain(estimate.owners());
         return IntStream.concat(
                         IntStream.iterate(1, moves -> moves < maxMoves, moves -> 2 * moves), IntStream.of(maxMoves))
-                .mapToObj(moves -> propose(estimate, imported, moves))
-                .filter(step -> step.movesOnlyCommitted(timeline))
+                .mapToObj(moves -> propose(estimate, sight.group(), moves))
+                .filter(step -> step.movesOnlyCommitted(sight))
                 .min(Comparator.comparingDouble(burden))
                 .filter(step -> burden.applyAsDouble(step) <= present - LEAST_GAIN);
     }

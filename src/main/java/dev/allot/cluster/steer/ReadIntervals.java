@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Finds each member's {@link ReadInterval}s since the last rebalance, and the traffic that it has to read. */
 final class ReadIntervals {
@@ -24,17 +25,29 @@ final class ReadIntervals {
     /** By partition: records a second. */
     final double[] rates;
 
+    /** By member: its least lag over the last while, which leaves out what only waits for a commit. */
+    final long[] leastLags;
+
+    final long settledSince;
+
     /** A backlog counts once it has lasted for so many milliseconds. */
     ReadIntervals(Timeline timeline, long lasting) {
-        long settled = timeline.now() - timeline.settledSince();
+        settledSince = timeline.settledSince();
+        long settled = timeline.now() - settledSince;
         Rates traffic = new Rates(timeline);
         double[] overall = traffic.evenArrivals(timeline.before(settled), timeline.before(0));
         int[][] held = timeline.shape().held();
+        leastLags = new long[held.length];
         long longest = 0;
         for (int member = 0; member < held.length; member++) {
             String id = timeline.shape().members().get(member).id();
             int[] own = Arrays.stream(held[member]).filter(timeline::showsPace).toArray();
             Stretch stretch = timeline.stretch(own, timeline.settledSince());
+            leastLags[member] = IntStream.range(0, stretch.size())
+                    .filter(reading -> stretch.millis(reading) >= timeline.now() - lasting)
+                    .mapToLong(stretch::lag)
+                    .min()
+                    .orElse(0);
             int caughtUp = stretch.lastCaughtUp();
             int[] commits = stretch.commitsFrom(caughtUp + 1);
             if (commits.length >= 2) {

@@ -7,7 +7,6 @@ import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.assign.assignments.Assigner;
-import dev.allot.assign.history.MemoryLeases;
 import dev.allot.cluster.imports.LiveRequests;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.timeline.Periods;
@@ -38,7 +37,8 @@ public final class SingleStep implements AutoCloseable {
     private final KafkaCluster cluster;
     private final String groupId;
     private final Limits limits;
-    private final ClusterSteering steering;
+    private final Assigner assigner;
+    private final Coordinator coordinator;
     private final StepDelivery delivery;
     private final Proposer proposer;
     private @Nullable Proposal step;
@@ -47,14 +47,9 @@ public final class SingleStep implements AutoCloseable {
         this.cluster = cluster;
         this.groupId = groupId;
         this.limits = limits;
-        steering = ClusterSteering.of(
-                cluster,
-                new SteeringRules(null, false, maxMoves),
-                new MemoryLeases(),
-                assigner,
-                TIME_LIMIT.toMillis(),
-                limits.clusterTimeout());
-        delivery = new StepDelivery(steering, groupId);
+        this.assigner = assigner;
+        coordinator = new KafkaCoordinator(cluster, TIME_LIMIT);
+        delivery = new StepDelivery(coordinator, groupId, TIME_LIMIT.toMillis());
         proposer = new Proposer(assigner, null, maxMoves);
     }
 
@@ -76,11 +71,12 @@ public final class SingleStep implements AutoCloseable {
                 .ofSample(timeline)
                 .request()
                 .group();
-        Evidence evidence = new Evidence(imported, steering.assigner().resolve(imported, Budget.UNLIMITED));
-        StepAnalyzer.Opinion opinion = new StepAnalyzer(sample.toMillis(), proposer).of(timeline, imported, false);
+        Evidence evidence = new Evidence(imported, assigner.resolve(imported, Budget.UNLIMITED));
+        Sight sight = Sight.of(timeline, imported, sample.toMillis());
+        StepAnalyzer.Opinion opinion = new StepAnalyzer(sample.toMillis(), proposer).of(sight, false);
         step = opinion.step();
         if (opinion.reason().equals(StepAnalyzer.KEEPS_UP.reason()) && evidence.knowsLoad()) {
-            return byTraffic(timeline, imported);
+            return byTraffic(timeline, sight);
         }
         return new StepPlan(opinion.reason(), step == null ? List.of() : step.moves());
     }
@@ -91,22 +87,24 @@ public final class SingleStep implements AutoCloseable {
                     "",
                     "This needs a running group whose members all use KIP-848 (group.protocol=consumer). The service can also steer classic groups.");
         }
-        delivery.obstacle(now).ifPresent(why -> {
-            throw Refusal.invalid("", why);
-        });
+        Obstacles.ofSetup(groupId, now.shape(), false, null)
+                .or(() -> delivery.obstacle(now.shape(), now.now()))
+                .ifPresent(why -> {
+                    throw Refusal.invalid("", why);
+                });
     }
 
-    private StepPlan byTraffic(Timeline timeline, GroupDescription imported) {
+    private StepPlan byTraffic(Timeline timeline, Sight sight) {
         double[] rates = new Rates(timeline).evenArrivals(timeline.before(Long.MAX_VALUE), timeline.before(0));
         Estimate alike = new Estimate(
                 timeline.shape(),
                 rates,
                 List.of(new CostHypotheses.Explanation(
                         ones(rates.length), ones(timeline.shape().members().size()))));
-        Proposal even = proposer.propose(alike, imported, proposer.maxMoves());
+        Proposal even = proposer.propose(alike, sight.group(), proposer.maxMoves());
         double before = alike.peak(alike.owners());
         double after = alike.peak(even.owners());
-        if (after > WORTH_IT * before || !even.movesOnlyCommitted(timeline)) {
+        if (after > WORTH_IT * before || !even.movesOnlyCommitted(sight)) {
             return new StepPlan(
                     "No member is falling behind, and no move would make the traffic markedly more even.", List.of());
         }
@@ -123,30 +121,31 @@ public final class SingleStep implements AutoCloseable {
 
     /** Makes the moves of the plan, which must have some. It throws a {@link Refusal} if they are not made. */
     public void execute() {
-        String failure = cluster.ask(reader -> {
+        cluster.ask(reader -> {
             Timeline now = new Timeline(reader.snapshot(groupId), Periods.of(TIME_LIMIT));
             refuseIfUnable(now);
             if (!requireNonNull(step).isMeantFor(now.shape())) {
-                return CHANGED;
+                throw Reason.CLUSTER_UNAVAILABLE.refusal(CHANGED);
             }
-            delivery.send(step, now);
+            delivery.send(step, step.note(now.now()));
             for (; now.age() < TIME_LIMIT.toMillis(); now.add(reader.snapshot(groupId))) {
-                Optional<StepDelivery.StepResult> result = delivery.follow(now);
-                if (result.isPresent()) {
-                    return result.get().isMade() ? "" : delivery.obstacle(now).orElse(CHANGED);
+                Optional<Outcome> outcome =
+                        delivery.follow(now.shape(), now.now()).map(StepDelivery.StepResult::outcome);
+                if (outcome.equals(Optional.of(Outcome.MADE))) {
+                    return outcome;
+                } else if (outcome.isPresent()) {
+                    throw Reason.CLUSTER_UNAVAILABLE.refusal(
+                            delivery.obstacle(now.shape(), now.now()).orElse(CHANGED));
                 }
-                delivery.stay();
                 Thread.sleep(PAUSE_MILLIS);
             }
-            return "The members have not finished the moves yet. The broker goes on with them.";
+            throw Reason.CLUSTER_UNAVAILABLE.refusal(
+                    "The members have not finished the moves yet. The broker goes on with them.");
         });
-        if (!failure.isEmpty()) {
-            throw Reason.CLUSTER_UNAVAILABLE.refusal(failure);
-        }
     }
 
     @Override
     public void close() {
-        steering.coordinator().close();
+        coordinator.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.allot.cluster.steer;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param mode `act`, `paused`, `off` for a group that the settings do not list, or `unable`.
  * @param reason What it is doing, or why it does nothing.
  * @param moves The step that it would make now. In any mode but `act` it only shows it.
- * @param steps The last steps of this replica, newest first.
- * @param totals How many of its steps were `made`, `refused`, `ignored` or `overtaken`.
+ * @param steps The last steps, newest first.
+ * @param totals How many of this replica's steps were `made`, `refused`, `ignored` or `overtaken`.
  * @param historyId The `groupId` under which history has the steps that were made.
  */
 public record Steering(
@@ -35,13 +36,19 @@ public record Steering(
             Map.of(),
             null);
 
-    public Steering asStale() {
-        return new Steering(
-                mode,
-                mode.equals(OFF) ? reason : "It holds still, because the readings are stale.",
-                List.of(),
-                steps,
-                totals,
-                historyId);
+    Steering asStale() {
+        return mode.equals(OFF)
+                ? NOT_LISTED
+                : new Steering(
+                        mode, "It holds still, because the readings are stale.", List.of(), steps, totals, historyId);
+    }
+
+    Steering asPaused() {
+        return new Steering(PAUSED, "An operator has paused it.", moves, steps, totals, historyId);
+    }
+
+    @JsonIgnore
+    public boolean isPaused() {
+        return mode.equals(PAUSED);
     }
 }

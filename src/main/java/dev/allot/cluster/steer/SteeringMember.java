@@ -36,14 +36,11 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
     private volatile long leaveAt;
     private volatile boolean hasJoined;
     private volatile boolean isDismissed;
+    private volatile boolean keepsConverted;
     private volatile @Nullable String refusal;
 
     SteeringMember(
-            KafkaCluster cluster,
-            String groupId,
-            SteeringNote note,
-            Duration lease,
-            Coordinator.@Nullable Visit replaced) {
+            KafkaCluster cluster, String groupId, String rack, Duration lease, Coordinator.@Nullable Visit replaced) {
         super("allot-steering-" + cluster.name());
         this.lease = lease;
         this.replaced = replaced;
@@ -68,7 +65,7 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
                 "client.id",
                 SteeringNote.CLIENT_ID,
                 "client.rack",
-                note.asRack(),
+                rack,
                 "allow.auto.create.topics",
                 false,
                 "enable.auto.commit",
@@ -97,7 +94,11 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
                     }
                 }
             } finally {
-                kafka.close(CloseOptions.timeout(Duration.ofSeconds(3)));
+                kafka.close(CloseOptions.timeout(Duration.ofSeconds(3))
+                        .withGroupMembershipOperation(
+                                isDismissed && keepsConverted
+                                        ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
+                                        : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
             }
         } catch (RuntimeException failure) {
 
@@ -134,7 +135,8 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
     }
 
     @Override
-    public void stay() {
+    public void stay(boolean keepsConverted) {
+        this.keepsConverted = keepsConverted;
         leaveAt = System.nanoTime() + lease.toNanos();
     }
 
@@ -155,6 +157,12 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
 
     @Override
     public void leave() {
+        keepsConverted = false;
+        handOver();
+    }
+
+    /** Stops without a word to the broker if the group needs a member. */
+    void handOver() {
         isDismissed = true;
     }
 }

@@ -26,11 +26,13 @@ public record SteeringStep(
         @Nullable Double peakAfter,
         @Nullable Long generation) {
 
+    static final String UNDER_WAY = "under-way";
+
     static SteeringStep of(Proposal step, long now) {
         Estimate estimate = step.estimate();
         return new SteeringStep(
                 Instant.ofEpochMilli(now),
-                "under-way",
+                UNDER_WAY,
                 step.moves(),
                 rounded(estimate.peak(estimate.owners())),
                 rounded(estimate.peak(step.owners())),
@@ -42,8 +44,8 @@ public record SteeringStep(
         return Math.round(100 * load) / 100.0;
     }
 
-    SteeringStep ended(String how, @Nullable Long recordedAs) {
-        return new SteeringStep(at, how, moves, peakBefore, peakExpected, null, recordedAs);
+    SteeringStep ended(Outcome how, @Nullable Long recordedAs) {
+        return new SteeringStep(at, how.code, moves, peakBefore, peakExpected, null, recordedAs);
     }
 
     SteeringStep measured(boolean helped, double peak) {

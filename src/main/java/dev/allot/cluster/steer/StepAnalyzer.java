@@ -2,21 +2,16 @@ package dev.allot.cluster.steer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.api.contract.GroupDescription;
-import dev.allot.cluster.timeline.Stretch;
-import dev.allot.cluster.timeline.Timeline;
 import dev.allot.diagnose.advice.Words;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from one group's readings which step would help. It changes nothing. */
 final class StepAnalyzer {
-    /** A member must have had a backlog for this share of the window. */
-    private static final double LASTING = 0.4;
+    /** A step that only finishes what the last one began is not worth its moves below this load. */
+    private static final double ROOM_ENOUGH = 0.9;
 
     /**
      * What to do now.
@@ -59,26 +54,24 @@ final class StepAnalyzer {
      * @param measure whether a step has just been made. Then it makes an estimate even if no member is behind, and may
      *     propose another step to finish what that one began.
      */
-    Opinion of(Timeline timeline, GroupDescription group, boolean measure) {
-        long now = timeline.now();
-        if (timeline.shape().rebalancing() || timeline.membersChangedSince(now - window)) {
+    Opinion of(Sight sight, boolean measure) {
+        long now = sight.now();
+        ReadIntervals intervals = sight.intervals();
+        if (intervals == null) {
             backlogs.clear();
             return Opinion.hold(
-                    "It holds still, because the group is rebalancing, or its members have changed within the window.");
-        }
-        if (now - timeline.settledSince() < 1.2 * LASTING * window) {
-            backlogs.clear();
-            return Opinion.hold("It is measuring the group.");
-        }
-        ReadIntervals intervals = new ReadIntervals(timeline, Math.round(LASTING * window));
-        if (Obstacles.isHeldUp(timeline) || Arrays.stream(intervals.rates).anyMatch(Double::isNaN)) {
-            return Opinion.hold(
-                    "It holds still, because some partition is not being read or committed, which no move would cure.");
+                    switch (sight.phase()) {
+                        case EMPTY -> "The group has no members to steer.";
+                        case CHANGING -> "It holds still, because the group's members have changed within the window.";
+                        case SETTLING, STEADY -> "It is measuring the group.";
+                        case HELD_UP ->
+                            "It holds still, because some partition is not being read or committed, which no move would cure.";
+                    });
         }
         backlogs.keySet().removeIf(member -> !intervals.behind.get(member));
         intervals.behind.stream()
                 .forEach(member ->
-                        backlogs.computeIfAbsent(member, first -> new LagAt(now, leastLag(member, timeline))));
+                        backlogs.computeIfAbsent(member, first -> new LagAt(now, intervals.leastLags[member])));
         if (intervals.behind.isEmpty() && !measure) {
             return KEEPS_UP;
         }
@@ -86,44 +79,35 @@ final class StepAnalyzer {
         if (!measure
                 && now - lastAt < window / 4
                 && last.estimate != null
-                && last.estimate.shape().equals(timeline.shape())) {
+                && last.estimate.shape().equals(sight.shape())) {
             return last;
         }
         lastAt = now;
-        last = history.learn(timeline, intervals)
-                .map(estimate -> judge(estimate, intervals.behind, measure, timeline, group))
+        last = history.learn(sight, intervals)
+                .map(estimate -> judge(estimate, intervals, measure, sight))
                 .orElse(KEEPS_UP);
         return last;
     }
 
-    private boolean makesNoHeadway(int member, Timeline timeline) {
+    private boolean makesNoHeadway(int member, ReadIntervals intervals, long now) {
         LagAt first = requireNonNull(backlogs.get(member));
-        return timeline.now() - first.at >= window && leastLag(member, timeline) >= first.lag;
+        return now - first.at >= window && intervals.leastLags[member] >= first.lag;
     }
 
-    /** Over the last while, which leaves out what only waits for a commit. */
-    private long leastLag(int member, Timeline timeline) {
-        int[] held = Arrays.stream(timeline.shape().held()[member])
-                .filter(timeline::showsPace)
-                .toArray();
-        Stretch lately = timeline.stretch(held, timeline.now() - Math.round(LASTING * window));
-        return IntStream.range(0, lately.size()).mapToLong(lately::lag).min().orElseThrow();
-    }
-
-    private Opinion judge(
-            Estimate estimate, BitSet behind, boolean followsAStep, Timeline timeline, GroupDescription group) {
+    private Opinion judge(Estimate estimate, ReadIntervals intervals, boolean followsAStep, Sight sight) {
+        BitSet behind = intervals.behind;
         double[] loads = estimate.loads(estimate.owners());
 
         // Where the estimate leaves doubt about an overload, the backlog must bear it out.
-        if (!followsAStep
+        if (!(followsAStep && estimate.peak(estimate.owners()) >= ROOM_ENOUGH)
                 && behind.stream()
                         .noneMatch(member -> estimate.leastLoad(member) > 1
-                                || (loads[member] > 0.95 && makesNoHeadway(member, timeline)))) {
+                                || (loads[member] > 0.95 && makesNoHeadway(member, intervals, sight.now())))) {
             return new Opinion(KEEPS_UP.reason, null, estimate);
         }
         String busiest = "The busiest member needs %d%% of its time"
                 .formatted(Math.round(100 * estimate.peak(estimate.owners())));
-        Proposal step = proposer.best(estimate, group, timeline).orElse(null);
+        Proposal step = proposer.best(estimate, sight).orElse(null);
         return new Opinion(
                 step == null
                         ? behind.stream().allMatch(member -> loads[member] <= 1)

@@ -1,13 +1,9 @@
 package dev.allot.cluster.steer;
 
 import dev.allot.cluster.kafka.Snapshot;
-import dev.allot.cluster.timeline.Timeline;
 import dev.allot.traffic.load.SteeringNote;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.kafka.common.GroupType;
 import org.jspecify.annotations.Nullable;
 
@@ -33,150 +29,115 @@ final class StepDelivery {
     private static final int IGNORED_WINDOWS = 30;
     private static final int REFUSED_WINDOWS = 300;
 
-    record StepResult(Proposal step, String outcome) {
+    record StepResult(Proposal step, Outcome outcome) {}
 
-        boolean isMade() {
-            return outcome.equals("made");
-        }
-    }
-
-    private final ClusterSteering cluster;
+    private final Coordinator coordinator;
     private final String groupId;
+    private final long window;
 
     private Coordinator.@Nullable Visit visit;
     private @Nullable Proposal underWay;
+    private long sentAt;
     private long stableSince;
 
-    /** The last note that was sent, with the coordinator that got it and the group's members at that time. */
-    private @Nullable SteeringNote lastNote;
-
-    private int lastCoordinator;
-    private Set<String> lastMembers = Set.of();
-    private long sentAt;
-
-    private @Nullable String classicAssignor;
-    private Set<String> classicMembers = Set.of();
+    /** Whether the member has done its errand, and now only keeps the group converted. */
+    private boolean isResident;
 
     private Optional<String> obstacle = Optional.empty();
     private long checkAt;
     private List<?> checkedFor = List.of();
 
-    StepDelivery(ClusterSteering cluster, String groupId) {
-        this.cluster = cluster;
+    StepDelivery(Coordinator coordinator, String groupId, long window) {
+        this.coordinator = coordinator;
         this.groupId = groupId;
+        this.window = window;
+    }
+
+    boolean hasMember() {
+        return visit != null;
+    }
+
+    /** Whether a note is on its way, with or without moves. */
+    boolean isDelivering() {
+        return visit != null && !isResident;
     }
 
     boolean isUnderWay() {
         return underWay != null;
     }
 
-    Optional<String> obstacle(Timeline timeline) {
-        Snapshot.Shape group = timeline.shape();
-        // A classic group shows no assignor while it rebalances.
-        if (group.rebalancing() && group.protocol() == GroupType.CLASSIC) {
-            return obstacle;
+    /** What the brokers have against a step. */
+    Optional<String> obstacle(Snapshot.Shape group, long now) {
+        if (!isDelivering() && (now >= checkAt || !checkedFor.equals(setup(group)))) {
+            Optional<String> found = coordinator.obstacle(groupId, group);
+            recordObstacle(found, group, now + (found.isPresent() ? FAULT_WINDOWS : CLEAR_WINDOWS) * window);
         }
-        if (group.protocol() == GroupType.CLASSIC) {
-            classicAssignor = group.assignor();
-            classicMembers = Set.copyOf(group.memberIds());
-        } else if (Collections.disjoint(classicMembers, group.memberIds())) {
-            // A deploy may have changed it, and a converted group does not show that.
-            classicAssignor = null;
-        }
-        Optional<String> ofSetup = Obstacles.ofSetup(group, cluster.rules().convertClassic(), classicAssignor);
-        if (ofSetup.isEmpty() && visit == null && (timeline.now() >= checkAt || !checkedFor.equals(setup(group)))) {
-            Optional<String> found = cluster.coordinator().obstacle(groupId, group);
-            recordObstacle(found, timeline, found.isPresent() ? FAULT_WINDOWS : CLEAR_WINDOWS);
-        }
-        return ofSetup.or(() -> obstacle);
+        return obstacle;
     }
 
     /** A refusal is not tried again soon, unless one of these changes. */
-    private List<?> setup(Snapshot.Shape group) {
-        return Arrays.asList(group.coordinator(), group.protocol() == GroupType.CONSUMER, classicAssignor);
+    private static List<?> setup(Snapshot.Shape group) {
+        return List.of(group.coordinator(), group.protocol() == GroupType.CONSUMER);
     }
 
-    private void recordObstacle(Optional<String> why, Timeline timeline, int windows) {
+    private void recordObstacle(Optional<String> why, Snapshot.Shape group, long until) {
         obstacle = why;
-        checkAt = timeline.now() + windows * cluster.window();
-        checkedFor = setup(timeline.shape());
+        checkAt = until;
+        checkedFor = setup(group);
     }
 
-    void send(Proposal step, Timeline timeline) {
+    void send(Proposal step, SteeringNote note) {
         underWay = step;
-        bring(step.note(timeline.now()), timeline);
+        bring(note.asRack(), note.madeAt());
     }
 
-    private void bring(SteeringNote note, Timeline timeline) {
-        lastNote = note;
-        lastCoordinator = timeline.shape().coordinator();
-        lastMembers = Set.copyOf(timeline.shape().memberIds());
-        sentAt = timeline.now();
-        stableSince = timeline.now();
-        visit = cluster.coordinator().visit(groupId, note, visit);
+    /** Sends a note without moves. */
+    void bring(String rack, long now) {
+        sentAt = now;
+        stableSince = now;
+        isResident = false;
+        visit = coordinator.visit(groupId, rack, visit);
     }
 
-    /**
-     * Sends the learnt costs and speeds again, without moves, if the coordinator has lost them. A broker keeps notes
-     * only in memory, by member id. So after a change of coordinator, or of all members, the next rebalance would undo
-     * the steps.
-     */
-    void remindCoordinator(Timeline timeline) {
-        Snapshot.Shape group = timeline.shape();
-        if (lastNote != null
-                && visit == null
-                && (group.coordinator() != lastCoordinator || Collections.disjoint(lastMembers, group.memberIds()))
-                && group.protocol() == GroupType.CONSUMER
-                && !group.rebalancing()) {
-            bring(
-                    new SteeringNote(
-                            timeline.now(),
-                            Arrays.stream(Proposal.keys(group)).sum(),
-                            List.of(),
-                            lastNote.costs(),
-                            lastNote.speeds()),
-                    timeline);
-        }
-    }
-
-    /** Tells of a step that has ended. */
-    Optional<StepResult> follow(Timeline timeline) {
+    /** Renews the visit, and tells of a step that has ended. */
+    Optional<StepResult> follow(Snapshot.Shape group, long now) {
         if (visit == null) {
             return Optional.empty();
         }
-        Snapshot.Shape group = timeline.shape();
-        stableSince = group.rebalancing() || !visit.hasJoined() ? timeline.now() : stableSince;
-        boolean isOverdue = timeline.now() - stableSince > IGNORED_AFTER;
         boolean stays = group.protocol() != GroupType.CONSUMER;
+        visit.stay(stays);
+        stableSince = group.rebalancing() || !visit.hasJoined() ? now : stableSince;
+        boolean isOverdue = now - stableSince > IGNORED_AFTER;
         if (underWay != null && !group.rebalancing() && underWay.isMeantFor(group) && underWay.isMadeIn(group)) {
-            return end("made", stays);
+            return end(Outcome.MADE, stays);
         } else if (visit.refusal().isPresent()) {
-            recordObstacle(visit.refusal(), timeline, underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS);
-            return end("refused", false);
-        } else if (!visit.hasJoined() && (visit.hasEnded() || timeline.now() - sentAt > JOIN_MILLIS)) {
+            recordObstacle(visit.refusal(), group, now + (underWay != null ? REFUSED_WINDOWS : FAULT_WINDOWS) * window);
+            return end(Outcome.REFUSED, false);
+        } else if (!visit.hasJoined() && (visit.hasEnded() || now - sentAt > JOIN_MILLIS)) {
             recordObstacle(
                     Optional.of("Allot's member could not join the group. It will try again."),
-                    timeline,
-                    FAULT_WINDOWS);
-            return end("refused", false);
+                    group,
+                    now + FAULT_WINDOWS * window);
+            return end(Outcome.REFUSED, false);
         } else if (visit.hasEnded() || (underWay != null && !group.rebalancing() && !underWay.isMeantFor(group))) {
-            return end("overtaken", stays && !visit.hasEnded());
+            return end(Outcome.OVERTAKEN, stays && !visit.hasEnded());
         } else if (underWay != null && isOverdue) {
             recordObstacle(
                     Optional.of(
                             "The broker did not make the last step. Its plug-in may be older than steering, or the members may subscribe to different topics."),
-                    timeline,
-                    IGNORED_WINDOWS);
-            return end("ignored", false);
+                    group,
+                    now + IGNORED_WINDOWS * window);
+            return end(Outcome.IGNORED, false);
         }
-        return underWay == null && !stays && isOverdue ? end("made", false) : Optional.empty();
+        return underWay == null && isOverdue ? end(Outcome.MADE, stays) : Optional.empty();
     }
 
-    private Optional<StepResult> end(String outcome, boolean stays) {
+    private Optional<StepResult> end(Outcome outcome, boolean stays) {
         if (visit != null && !stays) {
             visit.leave();
             visit = null;
         }
+        isResident = stays;
         Optional<StepResult> result = Optional.ofNullable(underWay).map(step -> new StepResult(step, outcome));
         underWay = null;
         return result;
@@ -187,14 +148,8 @@ final class StepDelivery {
         checkAt = 0;
     }
 
-    void stay() {
-        if (visit != null) {
-            visit.stay();
-        }
-    }
-
     /** Leaves the group. The broker finishes a step that it has taken up. */
     Optional<StepResult> withdraw() {
-        return end("overtaken", false);
+        return end(Outcome.OVERTAKEN, false);
     }
 }

@@ -2,6 +2,7 @@ package dev.allot.cluster.timeline;
 
 import dev.allot.cluster.kafka.Snapshot;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a group's {@link Presence} from reading to reading. */
 final class Attendance {
@@ -25,8 +26,23 @@ final class Attendance {
     private boolean hadMembers;
     private boolean hadOffsets;
 
-    Attendance(Periods periods) {
+    /** The fields of the same names. */
+    record Memory(Presence presence, long since, long absence, int shortRuns, boolean hadMembers, boolean hadOffsets) {}
+
+    Attendance(Periods periods, @Nullable Memory memory) {
         this.periods = periods;
+        if (memory != null) {
+            presence = memory.presence;
+            since = memory.since;
+            absence = memory.absence;
+            shortRuns = memory.shortRuns;
+            hadMembers = memory.hadMembers;
+            hadOffsets = memory.hadOffsets;
+        }
+    }
+
+    Memory memory() {
+        return new Memory(presence, since, absence, shortRuns, hadMembers, hadOffsets);
     }
 
     /**

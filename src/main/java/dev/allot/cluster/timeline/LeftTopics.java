@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the topics that a group no longer reads out of its timeline. Their offsets outlive the subscription, by default
@@ -21,13 +22,21 @@ import java.util.stream.Stream;
  */
 final class LeftTopics {
     /** By topic: the sum of its committed offsets when the group was found to have left it. */
-    private final Map<String, Long> left = new HashMap<>();
+    final Map<String, Long> left = new HashMap<>();
 
-    private final Set<String> read = new HashSet<>();
+    final Set<String> read = new HashSet<>();
     private final Set<String> committedTo = new HashSet<>();
 
     /** As of the latest reading. */
     List<LeftTopic> found = List.of();
+
+    LeftTopics(@Nullable Habits habits) {
+        if (habits != null) {
+            left.putAll(habits.left());
+            read.addAll(habits.read());
+            committedTo.addAll(habits.isGone() ? habits.places().keySet() : Set.of());
+        }
+    }
 
     Snapshot without(Snapshot whole) {
         Snapshot.Shape shape = whole.shape();
@@ -106,7 +115,7 @@ final class LeftTopics {
     private static long waiting(Snapshot now, TopicRange range) {
         return range.indexes()
                 .mapToLong(at -> {
-                    Unread unread = new Unread(false);
+                    Unread unread = new Unread(-1);
                     unread.see(now, at, Unread.Transactions.UNSEEN);
                     return unread.waits() ? unread.lag() : 0;
                 })

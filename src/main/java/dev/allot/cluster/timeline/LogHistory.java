@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 final class LogHistory {
     final Map<TopicPartition, LogClock> clocks = new HashMap<>();
 
-    private final Set<String> transactional = new HashSet<>();
+    final Set<String> transactional = new HashSet<>();
     private final Set<TopicPartition> marked = new HashSet<>();
 
     /** The topics of the present reading. */

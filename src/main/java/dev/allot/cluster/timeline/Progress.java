@@ -57,8 +57,8 @@ final class Progress {
      */
     record Wait(long from, long length, long waited, boolean isWhole, boolean isInterval) {}
 
-    Progress(long now, boolean isNew) {
-        unread = new Unread(isNew);
+    Progress(long now, long place) {
+        unread = new Unread(place);
         comparableSince = now;
         waitingSince = now;
         dueSince = now;

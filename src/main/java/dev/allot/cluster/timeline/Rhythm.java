@@ -3,6 +3,7 @@ package dev.allot.cluster.timeline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How long a group's records usually wait for a commit, and so how long they may. Kafka's default is five seconds, while
@@ -36,8 +37,23 @@ final class Rhythm {
     /** Whether some commit has lately left records waiting for a long time. */
     boolean hasBacklog;
 
-    Rhythm(Periods periods) {
+    /** The fields of the same names. */
+    record Memory(List<Long> longest, long windowBegan, int waits, long usual, long delay, long delayedAt) {}
+
+    Rhythm(Periods periods, @Nullable Memory memory) {
         this.periods = periods;
+        if (memory != null) {
+            longest.addAll(memory.longest);
+            windowBegan = memory.windowBegan;
+            waits = memory.waits;
+            usual = memory.usual;
+            delay = memory.delay;
+            delayedAt = memory.delayedAt;
+        }
+    }
+
+    Memory memory() {
+        return new Memory(List.copyOf(longest), windowBegan, waits, usual, delay, delayedAt);
     }
 
     /**

@@ -70,7 +70,7 @@ public final class Stretch {
     }
 
     /** The least that can have waited just after the commit that a reading shows. */
-    long leastLag(int reading) {
+    public long leastLag(int reading) {
         return ends[reading - 1] - committed[reading];
     }
 
@@ -110,5 +110,27 @@ public final class Stretch {
         return Arrays.stream(partitions)
                 .mapToDouble(at -> (after[at] - before[at]) / seconds)
                 .toArray();
+    }
+
+    /**
+     * The records a second that were surely read between the first commit and the last. A commit that jumps past records
+     * counts for no more than arrived.
+     */
+    public double provenPace() {
+        int[] commits = commitsFrom(0);
+        if (commits.length < 2) {
+            return 0;
+        }
+        int from = commits[0];
+        int to = commits[commits.length - 1];
+        double[] read = rates(Moment::committed, from, to);
+        double[] came = rates(Moment::ends, from, to);
+        double seconds = (millis(to) - millis(from)) / 1e3;
+        double records = seconds
+                * IntStream.range(0, read.length)
+                        .mapToDouble(at -> Math.min(read[at], came[at]))
+                        .sum();
+        // The first of them may have been nearly done.
+        return Math.max(0, records - 1) / (seconds + gap(from) / 1e3);
     }
 }

@@ -8,9 +8,11 @@ import dev.allot.diagnose.evidence.PaceVerdict;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One group over its recent readings. It has a series for each partition, so neither a rebalance nor a change of topics
@@ -28,23 +30,30 @@ public final class Timeline {
 
     Progress[] progress = {};
 
-    private final LeftTopics leftTopics = new LeftTopics();
+    final LeftTopics leftTopics;
 
-    private long activeAt = Progress.NEVER;
+    /** What an earlier Allot learnt, if this timeline began from that. */
+    private final @Nullable Habits habits;
+
+    long activeAt;
     private final long beganAt;
     private Snapshot latest;
     private Paces paces;
 
     /** For a group that is read on its own. */
     public Timeline(Snapshot first, Periods periods) {
-        this(first, periods, new LogHistory());
+        this(first, periods, new LogHistory(), null);
     }
 
-    Timeline(Snapshot first, Periods periods, LogHistory logs) {
+    Timeline(Snapshot first, Periods periods, LogHistory logs, @Nullable Habits habits) {
+        this.habits = habits;
         this.periods = periods;
         this.logs = logs;
-        rhythm = new Rhythm(periods);
-        attendance = new Attendance(periods);
+        rhythm = new Rhythm(periods, habits == null ? null : habits.rhythm());
+        attendance = new Attendance(periods, habits == null ? null : habits.attendance());
+        leftTopics = new LeftTopics(habits);
+        activeAt = habits == null ? Progress.NEVER : habits.activeAt();
+        logs.transactional.addAll(habits == null ? Set.of() : habits.transactional());
         beganAt = first.millis();
         standing = new Standing(beganAt);
         latest = first.with(List.of());
@@ -65,8 +74,8 @@ public final class Timeline {
         record(Math.min(periods.window(), gap));
 
         boolean hasCommitted = all().anyMatch(at -> progress[at].ended != null);
-        boolean hasArrivals = all().anyMatch(at -> progress[at].arrivedAt == now());
-        activeAt = hasCommitted || hasArrivals || !shape().members().isEmpty() ? now() : activeAt;
+
+        activeAt = hasCommitted || hasArrivals() || !shape().members().isEmpty() ? now() : activeAt;
         attendance.see(
                 latest,
                 gap,
@@ -103,7 +112,13 @@ public final class Timeline {
             for (int at = range.first(); at < range.end(); at++) {
                 int index = old != null && isSameLog ? old.first() + at - range.first() : -1;
                 indexes[at] = old != null && index < old.end() ? index : -1;
-                aligned[at] = indexes[at] < 0 ? new Progress(now(), old != null) : progress[indexes[at]];
+                // All the records of a partition that is made during the watch are meant for the group.
+                long place = old != null
+                        ? 0
+                        : habits != null && age() == 0
+                                ? habits.placeIn(shape().partitions().get(at))
+                                : -1;
+                aligned[at] = indexes[at] < 0 ? new Progress(now(), place) : progress[indexes[at]];
             }
         }
         progress = aligned;
@@ -202,6 +217,28 @@ public final class Timeline {
     /** Whether it has lately lost its offsets, and records wait for it. */
     public boolean hasVanishedWithALag() {
         return presence() == Presence.GONE && recordsWait() && now() - attendance.since <= periods.longTime();
+    }
+
+    /** Whether records have come since the reading before. */
+    public boolean hasArrivals() {
+        return all().anyMatch(at -> progress[at].arrivedAt == now());
+    }
+
+    /** A number that changes when records arrive. */
+    public long endSum() {
+        return all().mapToLong(at -> progress[at].unread.end).sum();
+    }
+
+    public Habits habits() {
+        return Habits.of(this);
+    }
+
+    /** The longest time for which some partition's committed offset has not been seen to move. */
+    public long longestWithoutCommit() {
+        return all().filter(this::hasCommit)
+                .mapToLong(at -> now() - progress[at].committedAt)
+                .max()
+                .orElse(0);
     }
 
     /** Whether the latest reading gave every log's end. */

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.common.GroupState;
+import org.jspecify.annotations.Nullable;
 
 /** The timelines of one cluster's groups. Only one thread may use it. */
 public final class Timelines {
@@ -46,8 +47,13 @@ public final class Timelines {
         lookups = new Lookups(periods);
     }
 
-    /** Reads the cluster once. It spends up to the given time on finding the ages of old records. */
-    public Round read(ClusterReader cluster, Duration forLookups) throws ExecutionException, InterruptedException {
+    /**
+     * Reads the cluster once. It spends up to the given time on finding the ages of old records.
+     *
+     * @param inherited by group: what an earlier Allot learnt, for the timelines that begin now
+     */
+    public Round read(ClusterReader cluster, Duration forLookups, Map<String, Habits> inherited)
+            throws ExecutionException, InterruptedException {
         Collection<GroupListing> listing = cluster.consumerGroups();
         Set<String> empty = listing.stream()
                 .filter(group -> group.groupState().equals(Optional.of(GroupState.EMPTY)))
@@ -55,10 +61,17 @@ public final class Timelines {
                 .collect(Collectors.toSet());
         // A group can be missing from the list while its coordinator hangs or moves. Asking for it shows whether it is
         // gone.
-        Set<String> ids = Stream.concat(listing.stream().map(GroupListing::groupId), byId.keySet().stream())
+        Set<String> ids = Stream.of(
+                        listing.stream().map(GroupListing::groupId),
+                        byId.keySet().stream(),
+                        inherited.entrySet().stream()
+                                .filter(entry -> entry.getValue().isGone())
+                                .map(Map.Entry::getKey))
+                .flatMap(some -> some)
                 .filter(id -> byId.containsKey(id) || scope.hasGroup().test(id))
                 .collect(Collectors.toSet());
-        ClusterReading reading = new ClusterReading(cluster, empty, scope.hasTopic(), this::topicsOf);
+        ClusterReading reading =
+                new ClusterReading(cluster, empty, scope.hasTopic(), id -> topicsOf(id, inherited.get(id)));
         Selection.Chosen chosen = selection.choose(ids, empty, reading, cluster);
         Map<String, Snapshot> snapshots = reading.snapshots(chosen.described());
         long now = snapshots.values().stream().findAny().map(Snapshot::millis).orElseGet(cluster.brokers::now);
@@ -72,7 +85,7 @@ public final class Timelines {
         logs.begin();
         for (DescribedGroup group : chosen.described()) {
             try {
-                Timeline timeline = add(group.id, requireNonNull(snapshots.get(group.id)));
+                Timeline timeline = add(group.id, requireNonNull(snapshots.get(group.id)), inherited.get(group.id));
                 if (group.exists || isMissed(group.id, timeline)) {
                     byId.put(group.id, timeline);
                     read.put(group.id, timeline);
@@ -91,10 +104,10 @@ public final class Timelines {
     }
 
     /** A timeline that fails half-way is not put back, so its group starts anew. */
-    private Timeline add(String id, Snapshot snapshot) {
+    private Timeline add(String id, Snapshot snapshot, @Nullable Habits habits) {
         Timeline timeline = byId.remove(id);
         if (timeline == null) {
-            return new Timeline(snapshot, periods, logs);
+            return new Timeline(snapshot, periods, logs, habits);
         }
         timeline.add(snapshot);
         return timeline;
@@ -105,10 +118,10 @@ public final class Timelines {
         return timeline.presence() == Presence.GONE && (scope.isActedOn().test(id) || timeline.hasVanishedWithALag());
     }
 
-    private List<String> topicsOf(String id) {
+    private List<String> topicsOf(String id, @Nullable Habits habits) {
         Timeline timeline = byId.get(id);
         return timeline == null
-                ? List.of()
+                ? List.copyOf(habits == null ? Set.of() : habits.places().keySet())
                 : timeline.shape().topics().stream()
                         .map(Snapshot.LiveTopic::name)
                         .toList();

@@ -42,8 +42,8 @@ final class Unread {
     private long givenEnd = Snapshot.UNKNOWN;
     private Transactions transactions = Transactions.UNSEEN;
 
-    /** Whether the partition was made during the watch, so that all its records are meant for the group. */
-    private final boolean isNew;
+    /** Where the group is known to have got to, in case it has no commit, or -1. */
+    private long place;
 
     /** Where a transaction has been seen open. A topic can have both kinds of producer. */
     enum Transactions {
@@ -52,8 +52,8 @@ final class Unread {
         IN_THE_PARTITION
     }
 
-    Unread(boolean isNew) {
-        this.isNew = isNew;
+    Unread(long place) {
+        this.place = place;
     }
 
     /** Returns whether the offsets can be compared with those before. They cannot if one went back, or has just appeared. */
@@ -96,10 +96,12 @@ final class Unread {
         }
         boolean wasCut = given < end;
         if (wasCut || end < 0) {
-            first = 0;
             start = 0;
             boolean isUnplaced = now.committed()[at] < 0 || now.committed()[at] > given;
-            firstSure = isUnplaced && !(isNew && !wasCut) ? given : 0;
+            boolean hasPlace = place >= 0 && place <= given;
+            first = isUnplaced && hasPlace ? place : 0;
+            firstSure = isUnplaced && !hasPlace ? given : first;
+            place = -1;
         }
         end = given;
         undecided = now.undecided()[at];

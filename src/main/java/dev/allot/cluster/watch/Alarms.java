@@ -38,6 +38,10 @@ final class Alarms {
         static final Comparator<Kind> WORST_FIRST = Comparator.<Kind>comparingInt(
                         kind -> SEVERITIES.indexOf(kind.severity))
                 .thenComparingInt(kind -> CODES.indexOf(kind.code));
+
+        static Kind of(Finding finding) {
+            return new Kind(finding.code(), finding.severity());
+        }
     }
 
     private static final class Alarm {
@@ -52,6 +56,33 @@ final class Alarms {
         }
     }
 
+    /** One kind of finding, as it is stored. */
+    record Stored(long since, long score, boolean isRaised, boolean isFound, List<Finding> findings) {}
+
+    record Memory(List<Stored> alarms, long criticalScore) {}
+
+    Memory memory() {
+        return new Memory(
+                byKind.values().stream()
+                        .map(alarm ->
+                                new Stored(alarm.since, alarm.score, alarm.isRaised, alarm.isFound, alarm.findings))
+                        .toList(),
+                criticalScore);
+    }
+
+    void recall(Memory memory) {
+        byKind.clear();
+        criticalScore = memory.criticalScore;
+        for (Stored stored : memory.alarms) {
+            Alarm alarm = new Alarm(stored.since);
+            alarm.score = stored.score;
+            alarm.isRaised = stored.isRaised;
+            alarm.isFound = stored.isFound;
+            alarm.findings = stored.findings;
+            byKind.put(Kind.of(stored.findings.get(0)), alarm);
+        }
+    }
+
     Alarms(long hold) {
         this.hold = hold;
     }
@@ -61,8 +92,7 @@ final class Alarms {
      * score.
      */
     void see(List<Finding> findings, long now, long elapsed, boolean absenceCounts) {
-        Map<Kind, List<Finding>> found =
-                findings.stream().collect(groupingBy(finding -> new Kind(finding.code(), finding.severity())));
+        Map<Kind, List<Finding>> found = findings.stream().collect(groupingBy(Kind::of));
         boolean hasCritical = findings.stream().anyMatch(Finding::isCritical);
         criticalScore = Math.max(0, Math.min(hold * 3 / 2, criticalScore + (hasCritical ? elapsed : -elapsed)));
         boolean isOverdue = criticalScore == hold * 3 / 2

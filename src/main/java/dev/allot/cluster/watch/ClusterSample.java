@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.springframework.boot.context.properties.bind.Binder;
 
 /** Reads all of a cluster's groups for one sample, for the command line. */
@@ -31,10 +32,10 @@ public final class ClusterSample {
                 settings.bindOrCreate("allot.watch", WatchSettings.class).scope(id -> false),
                 Periods.ofOneSample(sample));
         Timelines.Round round = cluster.ask(reader -> {
-            Timelines.Round last = timelines.read(reader, pause);
+            Timelines.Round last = timelines.read(reader, pause, Map.of());
             for (long end = last.at() + sample.toMillis(); last.at() < end; ) {
                 Thread.sleep(pause.toMillis());
-                last = timelines.read(reader, pause);
+                last = timelines.read(reader, pause, Map.of());
             }
             return last;
         });

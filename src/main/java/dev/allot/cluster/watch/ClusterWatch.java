@@ -1,13 +1,19 @@
 package dev.allot.cluster.watch;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.limits.Limits;
+import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
+import dev.allot.assign.assignments.Assigner;
+import dev.allot.assign.history.Shelves;
 import dev.allot.cluster.kafka.ClusterReader;
 import dev.allot.cluster.kafka.KafkaCluster;
+import dev.allot.cluster.scale.ReplicaCount;
+import dev.allot.cluster.scale.Replicas;
+import dev.allot.cluster.scale.ScalePolicy;
 import dev.allot.cluster.steer.ClusterSteering;
-import dev.allot.cluster.steer.GroupSteering;
+import dev.allot.cluster.steer.Sight;
 import dev.allot.cluster.timeline.Periods;
 import dev.allot.cluster.timeline.Timelines;
 import dev.allot.core.Cancellation;
@@ -32,26 +38,69 @@ final class ClusterWatch implements AutoCloseable {
     private final KafkaCluster cluster;
     private final WatchSettings settings;
     private final Periods periods;
+    private final Assigner assigner;
     private final Limits limits;
+    private final SharedMemory memory;
     private final Timelines timelines;
     private final Map<String, WatchedGroup> groups = new HashMap<>();
 
     private @Nullable ClusterReader reader;
     private volatile Overview overview = Overview.UNREAD;
 
-    ClusterWatch(KafkaCluster cluster, WatchSettings settings, Limits limits, ClusterSteering steering) {
+    ClusterWatch(
+            KafkaCluster cluster,
+            WatchSettings settings,
+            Assigner assigner,
+            Limits limits,
+            ClusterSteering steering,
+            Shelves shelves) {
+        this.assigner = assigner;
         this.steering = steering;
         this.cluster = cluster;
         this.settings = settings;
         this.limits = limits;
         periods = Periods.of(settings.window());
+        memory = new SharedMemory(shelves, cluster.name(), periods, settings.interval());
         timelines = new Timelines(settings.scope(this::isActedOn), periods);
     }
 
     private boolean isActedOn(String groupId) {
-        WatchedGroup group = groups.get(groupId);
-        return steering.rules().lists(groupId)
-                || (group != null && group.verdict().scaler().isFollowed());
+        return steering.lists(groupId) || memory.isScaled(groupId);
+    }
+
+    /** It throws a {@link Refusal} for a group that is not watched. */
+    Verdict verdict(String groupId) {
+        Overview now = overview();
+        Verdict verdict = now.groups().get(groupId);
+        if (verdict != null) {
+            return verdict;
+        }
+        throw now.stale()
+                ? Reason.CLUSTER_UNAVAILABLE.refusal(
+                        requireNonNullElse(now.problem(), "The cluster has not been read lately. Try again shortly."))
+                : Reason.NOT_FOUND.refusal(
+                        "No group with this id is watched. The cluster has none, allot.watch.groups or ignore-groups leaves it out, or it was left out for a limit.");
+    }
+
+    /** It throws a {@link Refusal} where no number is known to be safe. */
+    Replicas replicas(String groupId, ScalePolicy policy) {
+        memory.noteQuestion(groupId, cluster.now());
+        Verdict verdict = verdict(groupId);
+        if (verdict.row().stale() || verdict.outlook() == null) {
+            throw Reason.CLUSTER_UNAVAILABLE.refusal(
+                    "The group's readings are stale, so there is no safe number. Its cluster's health says why.");
+        }
+        ReplicaCount count = new ReplicaCount(verdict.outlook(), policy, periods);
+        return memory.isCutOff() ? count.answerAlone() : count.answer();
+    }
+
+    /** Only a group that is watched can be paused, so that a misspelt id does not seem to work. Any can be resumed. */
+    void setPaused(String groupId, boolean isPaused) {
+        if (steering.lists(groupId)
+                && (isPaused || !steering.shown().apply(groupId, false).isPaused())) {
+            verdict(groupId);
+        }
+        steering.setPaused(groupId, isPaused);
     }
 
     /** It is stale once a reading has failed, or is overdue by more than a hung broker can explain. */
@@ -66,6 +115,7 @@ final class ClusterWatch implements AutoCloseable {
 
     void read() throws InterruptedException {
         try {
+            memory.load(cluster.now());
             reader = reader == null ? cluster.connect() : reader;
             Overview fresh = readAll(reader);
             if (overview.problem() != null) {
@@ -89,36 +139,50 @@ final class ClusterWatch implements AutoCloseable {
             log.run();
         }
         groups.values().forEach(WatchedGroup::missReading);
+        if (overview.readAt() == null) {
+            // Findings that were raised before this replica began must not resolve while it cannot read.
+            memory.inheritedHabits().keySet().forEach(this::group);
+            overview = new Overview(null, Duration.ZERO, true, why, 0, verdicts()).asStale();
+        }
         overview = overview.failed(why);
+        steering.see(groups.keySet(), Map.of());
     }
 
     private Overview readAll(ClusterReader kafka) throws ExecutionException, InterruptedException {
         long began = System.nanoTime();
-        Timelines.Round round = timelines.read(kafka, settings.interval().dividedBy(4));
+        Timelines.Round round = timelines.read(kafka, settings.interval().dividedBy(4), memory.inheritedHabits());
         List.copyOf(groups.keySet()).stream()
                 .filter(id -> !round.read().containsKey(id) && !round.failed().containsKey(id))
-                .forEach(id -> requireNonNull(groups.remove(id)).close());
+                .forEach(id -> {
+                    groups.remove(id);
+                    memory.forget(id);
+                });
+        Map<String, WatchedGroup> judged = new HashMap<>();
+        Map<String, Sight> sights = new HashMap<>();
         round.failed().forEach(this::fail);
         round.read().forEach((id, timeline) -> {
             try {
-                group(id).judge(timeline);
+                steering.sight(id, timeline, group(id).judge(timeline)).ifPresent(sight -> sights.put(id, sight));
+                judged.put(id, group(id));
             } catch (RuntimeException | StackOverflowError fault) {
                 fail(id, fault);
             }
         });
+        memory.exchange(judged, round.at());
+        steering.see(groups.keySet(), sights);
         return new Overview(
-                round.at(),
-                Duration.ofNanos(System.nanoTime() - began),
-                false,
-                null,
-                round.leftOut(),
-                Overview.ranked(groups.values().stream().map(WatchedGroup::verdict)));
+                round.at(), Duration.ofNanos(System.nanoTime() - began), false, null, round.leftOut(), verdicts());
+    }
+
+    private Map<String, Verdict> verdicts() {
+        return Overview.ranked(groups.values().stream().map(WatchedGroup::verdict));
     }
 
     private WatchedGroup group(String id) {
-        return groups.computeIfAbsent(
-                id,
-                first -> new WatchedGroup(id, periods, steering.assigner(), limits, new GroupSteering(steering, id)));
+        WatchedGroup group =
+                groups.computeIfAbsent(id, first -> new WatchedGroup(id, periods, new Diagnoser(id, assigner, limits)));
+        memory.bequeath(id, group);
+        return group;
     }
 
     /** One group's fault stays with that group. */
@@ -140,8 +204,8 @@ final class ClusterWatch implements AutoCloseable {
 
     @Override
     public void close() {
-        steering.coordinator().close();
-        groups.values().forEach(WatchedGroup::close);
+        memory.handOver(groups);
+        steering.close();
         disconnect();
     }
 

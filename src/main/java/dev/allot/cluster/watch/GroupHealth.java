@@ -61,7 +61,7 @@ record GroupHealth(
             float readRate,
             @Nullable Boolean afterGap) {}
 
-    static GroupHealth of(Verdict verdict) {
+    static GroupHealth of(Verdict verdict, Steering steering) {
         GroupRow row = verdict.row();
         ImportedGroup imported = verdict.imported();
         return new GroupHealth(
@@ -74,7 +74,7 @@ record GroupHealth(
                 verdict.findings(),
                 verdict.pending(),
                 verdict.recommendation(),
-                verdict.steering(),
+                steering,
                 imported == null ? null : imported.request(),
                 imported == null ? List.of() : imported.warnings(),
                 verdict.trend().stream()

@@ -19,10 +19,43 @@ final class Trend {
     private final List<Point> points = new ArrayList<>();
     private final long longestStep;
     private boolean wasInterrupted;
+    private boolean hasBegun;
 
     /** Points that are further apart than this have a gap between them, even if no reading failed. */
     Trend(long longestStep) {
         this.longestStep = longestStep;
+    }
+
+    /** Each point as its fields in order, which takes a third of the room that their names would. */
+    record Memory(List<List<Number>> points) {}
+
+    Memory memory() {
+        return new Memory(points.stream()
+                .map(point -> List.<Number>of(
+                        point.millis,
+                        point.lag,
+                        point.lagSeconds,
+                        point.arrivalRate,
+                        point.readRate,
+                        point.afterGap ? 1 : 0))
+                .toList());
+    }
+
+    /** Puts the stored points before its own. */
+    void recall(Memory memory) {
+        long first = points.isEmpty() ? Long.MAX_VALUE : points.get(0).millis;
+        points.addAll(
+                0,
+                memory.points.stream()
+                        .map(point -> new Point(
+                                point.get(0).longValue(),
+                                point.get(1).floatValue(),
+                                point.get(2).floatValue(),
+                                point.get(3).floatValue(),
+                                point.get(4).floatValue(),
+                                point.get(5).intValue() == 1))
+                        .filter(point -> point.millis < first)
+                        .toList());
     }
 
     /** Notes that a reading is missing. */
@@ -36,7 +69,8 @@ final class Trend {
                 || figures.lagSeconds() == null
                 || figures.arrivalRate() == null
                 || figures.readRate() == null) {
-            interrupt();
+            // A first reading has no rates, which is no gap.
+            wasInterrupted |= hasBegun;
             return;
         }
         points.add(new Point(
@@ -47,8 +81,9 @@ final class Trend {
                 figures.readRate().floatValue(),
                 !points.isEmpty() && (wasInterrupted || millis - points.get(points.size() - 1).millis > longestStep)));
         wasInterrupted = false;
+        hasBegun = true;
         points.removeIf(point -> point.millis < millis - HOUR);
-        if (points.size() > MOST_POINTS) {
+        while (points.size() > MOST_POINTS) {
             thinOut();
         }
     }

@@ -1,7 +1,6 @@
 package dev.allot.cluster.watch;
 
-import dev.allot.cluster.scale.Scaler;
-import dev.allot.cluster.steer.Steering;
+import dev.allot.cluster.scale.Outlook;
 import dev.allot.diagnose.advice.Recommendation;
 import dev.allot.diagnose.imports.ImportedGroup;
 import java.time.Instant;
@@ -12,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * What the watch made of a group at its last reading. It never changes, so any thread may serve it.
  *
  * @param imported null for a group that has never been read
- * @param membersNeeded by the default policy. Null for an idle group.
+ * @param outlook the same
+ * @param membersNeeded by the default policy. Null for an idle group, and where it is not known.
  */
 record Verdict(
         GroupRow row,
@@ -22,12 +22,10 @@ record Verdict(
         @Nullable Recommendation recommendation,
         @Nullable ImportedGroup imported,
         List<Trend.Point> trend,
-        Scaler scaler,
-        @Nullable Integer membersNeeded,
-        Steering steering) {
+        @Nullable Outlook outlook,
+        @Nullable Integer membersNeeded) {
 
     Verdict asStale(@Nullable String why) {
-        return new Verdict(
-                row.asStale(why), readAt, findings, pending, null, imported, trend, scaler, null, steering.asStale());
+        return new Verdict(row.asStale(why), readAt, findings, pending, null, imported, trend, outlook, null);
     }
 }

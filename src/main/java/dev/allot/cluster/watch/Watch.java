@@ -1,14 +1,14 @@
 package dev.allot.cluster.watch;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Reason;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.assign.history.Leases;
+import dev.allot.assign.history.Shelves;
 import dev.allot.cluster.kafka.Clusters;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.steer.ClusterSteering;
+import dev.allot.cluster.steer.SteeringContext;
 import dev.allot.cluster.steer.SteeringRules;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
@@ -36,6 +37,7 @@ class Watch implements SmartLifecycle {
             WatchSettings settings,
             SteeringRules.All steer,
             Leases leases,
+            Shelves shelves,
             Assigner assigner,
             Limits limits) {
         this.clusters = clusters;
@@ -43,19 +45,11 @@ class Watch implements SmartLifecycle {
 
         for (KafkaCluster cluster : settings.enabled() ? clusters.all() : List.<KafkaCluster>of()) {
             SteeringRules rules = steer.steer().getOrDefault(cluster.name(), SteeringRules.NONE);
-            byName.put(
-                    cluster.name(),
-                    new ClusterWatch(
-                            cluster,
-                            settings,
-                            limits,
-                            ClusterSteering.of(
-                                    cluster,
-                                    rules,
-                                    leases,
-                                    assigner,
-                                    settings.window().toMillis(),
-                                    interval)));
+            ClusterSteering steering = new ClusterSteering(
+                    SteeringContext.of(cluster, rules, leases, assigner, settings.window(), interval),
+                    shelves,
+                    Executors.newSingleThreadExecutor(task -> daemon(task, "allot-steer-" + cluster.name())));
+            byName.put(cluster.name(), new ClusterWatch(cluster, settings, assigner, limits, steering, shelves));
         }
         if (!byName.keySet().containsAll(steer.steer().keySet())) {
             throw new IllegalArgumentException("allot.steer names the clusters %s, but those that are watched are %s."
@@ -67,15 +61,7 @@ class Watch implements SmartLifecycle {
         return byName.keySet();
     }
 
-    Overview overview(String cluster) {
-        return of(cluster).overview();
-    }
-
-    ClusterSteering steering(String cluster) {
-        return of(cluster).steering;
-    }
-
-    private ClusterWatch of(String cluster) {
+    ClusterWatch of(String cluster) {
         ClusterWatch watch = byName.get(clusters.named(cluster).name());
         if (watch == null) {
             throw Reason.NOT_FOUND.refusal("No cluster is watched, because allot.watch.enabled is false.");
@@ -83,24 +69,16 @@ class Watch implements SmartLifecycle {
         return watch;
     }
 
-    Verdict verdict(String cluster, String groupId) {
-        Overview overview = overview(cluster);
-        Verdict verdict = overview.groups().get(groupId);
-        if (verdict != null) {
-            return verdict;
-        }
-        throw overview.stale()
-                ? Reason.CLUSTER_UNAVAILABLE.refusal(requireNonNullElse(
-                        overview.problem(), "The cluster has not been read lately. Try again shortly."))
-                : Reason.NOT_FOUND.refusal(
-                        "No group with this id is watched. The cluster has none, allot.watch.groups or ignore-groups leaves it out, or it was left out for a limit.");
+    private static Thread daemon(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        return thread;
     }
 
     @Override
     public void start() {
         byName.forEach((name, watch) -> {
-            Thread thread = new Thread(() -> run(watch), "allot-watch-" + name);
-            thread.setDaemon(true);
+            Thread thread = daemon(() -> run(watch), "allot-watch-" + name);
             threads.add(thread);
             thread.start();
         });

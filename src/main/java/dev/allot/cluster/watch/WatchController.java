@@ -7,7 +7,6 @@ import static dev.allot.api.http.ProblemType.NOT_FOUND;
 import static dev.allot.api.http.ProblemType.UNSUPPORTED_MEDIA_TYPE;
 
 import dev.allot.api.http.Refuses;
-import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.cluster.scale.Replicas;
 import dev.allot.cluster.scale.ScalePolicy;
@@ -64,7 +63,7 @@ class WatchController {
             @RequestParam(required = false) @Nullable String search,
             @RequestParam(defaultValue = "100") @Min(1) @Max(1000) int limit,
             @RequestParam(required = false) @Nullable String cursor) {
-        return ClusterHealth.of(watch.overview(name), search, cursor, limit);
+        return ClusterHealth.of(watch.of(name).overview(), search, cursor, limit);
     }
 
     /**
@@ -77,18 +76,21 @@ class WatchController {
     @GetMapping("/groups/{groupId}/health")
     @Refuses({NOT_FOUND, CLUSTER_UNAVAILABLE})
     GroupHealth getGroupHealth(@PathVariable String name, @PathVariable String groupId) {
-        return GroupHealth.of(watch.verdict(name, groupId));
+        Verdict verdict = watch.of(name).verdict(groupId);
+        return GroupHealth.of(
+                verdict,
+                watch.of(name).steering.shown().apply(groupId, verdict.row().stale()));
     }
 
     /**
-     * Get the number of replicas that a group needs. Without enough evidence that is the present number. While the
-     * readings are stale the answer is 503, so that an autoscaler holds still.
+     * Get the number of replicas that a group needs. Without enough evidence that is the present number. Where no number is known to be safe, as while the readings are stale, the answer is 503, so that an autoscaler holds still.
      *
      * @param name A configured cluster.
      * @param groupId The group's id, percent-encoded.
      * @param membersPerReplica How many consumers each replica runs.
      * @param targetUtilization The share of its time that the busiest member should need.
      * @param catchUp The time in which a backlog should be worked off, such as `90s` or `10m`.
+     * @param memberRate The records a second that one member can read, in place of what Allot has learnt.
      * @return The number, and why.
      */
     @GetMapping("/groups/{groupId}/scale")
@@ -98,19 +100,15 @@ class WatchController {
             @PathVariable String groupId,
             @RequestParam(defaultValue = "1") @Min(1) @Max(10_000) int membersPerReplica,
             @RequestParam(defaultValue = "0.8") @DecimalMin("0.1") @DecimalMax("1") double targetUtilization,
-            @RequestParam(defaultValue = "10m") String catchUp) {
-        ScalePolicy policy = new ScalePolicy(membersPerReplica, targetUtilization, time(catchUp));
-        Verdict verdict = watch.verdict(name, groupId);
-        if (verdict.row().stale()) {
-            throw Reason.CLUSTER_UNAVAILABLE.refusal(
-                    "The group's readings are stale, so there is no safe number. Its cluster's health says why.");
-        }
-        return verdict.scaler().replicas(policy);
+            @RequestParam(defaultValue = "10m") String catchUp,
+            @RequestParam(required = false) @DecimalMin("0.00001") @DecimalMax("1000000000") @Nullable
+                    Double memberRate) {
+        return watch.of(name)
+                .replicas(groupId, new ScalePolicy(membersPerReplica, targetUtilization, time(catchUp), memberRate));
     }
 
     /**
-     * Pause or resume the steering of a group. It takes hold at the next reading, on every replica that shares the
-     * history. Only a group that the settings list can be steered.
+     * Pause or resume the steering of a group. No step begins after a pause, on any replica that shares the history. Only a group that the settings list can be steered.
      *
      * @param name A configured cluster.
      * @param groupId The group's id, percent-encoded.
@@ -118,9 +116,9 @@ class WatchController {
      * @return The same.
      */
     @PutMapping("/groups/{groupId}/steering")
-    @Refuses({INVALID_REQUEST, NOT_FOUND, UNSUPPORTED_MEDIA_TYPE, HISTORY_UNAVAILABLE})
+    @Refuses({INVALID_REQUEST, NOT_FOUND, UNSUPPORTED_MEDIA_TYPE, HISTORY_UNAVAILABLE, CLUSTER_UNAVAILABLE})
     Pause putGroupSteering(@PathVariable String name, @PathVariable String groupId, @RequestBody @Valid Pause pause) {
-        watch.steering(name).setPaused(groupId, pause.paused());
+        watch.of(name).setPaused(groupId, pause.paused());
         return pause;
     }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.stereotype.Component;
@@ -71,7 +72,7 @@ class WatchMetrics implements MultiCollector {
     public MetricSnapshots collect() {
         Map<Metric, GaugeSnapshot.Builder> gauges = new EnumMap<>(Metric.class);
         for (String cluster : watch.names()) {
-            for (Sample sample : samples(Labels.of("cluster", cluster), watch.overview(cluster))) {
+            for (Sample sample : samples(Labels.of("cluster", cluster), watch.of(cluster))) {
                 gauges.computeIfAbsent(
                                 sample.metric,
                                 metric -> GaugeSnapshot.builder()
@@ -86,11 +87,16 @@ class WatchMetrics implements MultiCollector {
     }
 
     /** The groups come worst first, so the cap takes the series of those that matter least. */
-    private List<Sample> samples(Labels cluster, Overview overview) {
+    private List<Sample> samples(Labels cluster, ClusterWatch watched) {
+        Overview overview = watched.overview();
+        BiFunction<String, Boolean, Steering> steering = watched.steering.shown();
         List<Sample> samples = new ArrayList<>();
         int capped = 0;
         for (Verdict verdict : overview.groups().values()) {
-            List<Sample> ofGroup = samples(cluster.add("group", verdict.row().groupId()), verdict);
+            List<Sample> ofGroup = samples(
+                    cluster.add("group", verdict.row().groupId()),
+                    verdict,
+                    steering.apply(verdict.row().groupId(), false));
             if (capped == 0 && samples.size() + ofGroup.size() <= maxSeries) {
                 samples.addAll(ofGroup);
             } else {
@@ -114,7 +120,7 @@ class WatchMetrics implements MultiCollector {
     }
 
     /** A stale group keeps its findings, so that losing sight of it resolves no alert. */
-    private static List<Sample> samples(Labels group, Verdict verdict) {
+    private static List<Sample> samples(Labels group, Verdict verdict, Steering steering) {
         List<Sample> samples = new ArrayList<>();
         verdict.findings().stream()
                 .map(held -> group.add("code", held.finding().code())
@@ -126,7 +132,7 @@ class WatchMetrics implements MultiCollector {
                 samples.add(new Sample(metric, group, value));
             }
         };
-        Steering steering = verdict.steering();
+
         if (!steering.mode().equals(Steering.OFF)) {
             samples.add(new Sample(Metric.STEERING, group.add("mode", steering.mode()), 1));
             steering.totals()

@@ -1,67 +1,58 @@
 package dev.allot.cluster.watch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.api.contract.Condition;
 import dev.allot.api.contract.GroupDescription;
-import dev.allot.api.limits.Limits;
-import dev.allot.assign.assignments.Assigner;
-import dev.allot.cluster.imports.LiveRequests;
-import dev.allot.cluster.scale.Scaler;
-import dev.allot.cluster.steer.GroupSteering;
-import dev.allot.cluster.steer.Steering;
+import dev.allot.cluster.scale.Outlook;
+import dev.allot.cluster.scale.ReplicaCount;
+import dev.allot.cluster.scale.ScalePolicy;
 import dev.allot.cluster.timeline.Periods;
-import dev.allot.cluster.timeline.Presence;
 import dev.allot.cluster.timeline.Timeline;
-import dev.allot.core.Budget;
+import dev.allot.cluster.watch.Diagnoser.Diagnosis;
 import dev.allot.diagnose.advice.Advice;
-import dev.allot.diagnose.advice.Recommendation;
 import dev.allot.diagnose.evidence.PaceVerdict;
-import dev.allot.diagnose.imports.ImportedGroup;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one group its verdict at each reading. Only its cluster's thread calls it. */
-final class WatchedGroup implements AutoCloseable {
+final class WatchedGroup {
     private final String id;
-    private final Assigner assigner;
-    private final LiveRequests requests;
+    private final Periods periods;
+    private final Diagnoser diagnoser;
     private final Alarms alarms;
     private final Trend trend;
-    private final Scaler scaler;
-    private final GroupSteering steering;
 
+    /** What the last reading showed, before its findings have had to last. */
+    private record Seen(Timeline timeline, long at, Diagnosis diagnosis, Figures figures, boolean isIdle) {}
+
+    private @Nullable Seen seen;
+    private @Nullable Outlook outlook;
     private Verdict verdict;
-    private long readAt;
 
-    /** The last diagnosis, with its time and with what the timeline said then. */
-    private record Diagnosis(long at, List<?> state, ImportedGroup imported, Advice advice) {}
+    /** Whether it took over raised findings, which a young timeline may not be able to show. */
+    private boolean isHeir;
 
-    private @Nullable Diagnosis diagnosis;
+    /** The time of the last record that it took from another replica. */
+    private long adoptedAt;
 
-    WatchedGroup(String id, Periods periods, Assigner assigner, Limits limits, GroupSteering steering) {
+    WatchedGroup(String id, Periods periods, Diagnoser diagnoser) {
         this.id = id;
-        this.assigner = assigner;
-        this.steering = steering;
-        requests = new LiveRequests(id, limits, Budget.UNLIMITED);
+        this.periods = periods;
+        this.diagnoser = diagnoser;
         alarms = new Alarms(periods.hold());
         trend = new Trend(periods.window());
-        scaler = new Scaler(periods.window());
-
-        verdict = new Verdict(
-                GroupRow.unread(id, null),
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                List.of(),
-                scaler,
-                null,
-                steering.rest());
+        verdict = new Verdict(GroupRow.unread(id, null), null, List.of(), List.of(), null, null, List.of(), null, null);
     }
 
     Verdict verdict() {
         return verdict;
+    }
+
+    boolean isIdle() {
+        return seen != null && seen.isIdle;
     }
 
     void missReading() {
@@ -73,99 +64,132 @@ final class WatchedGroup implements AutoCloseable {
         verdict = verdict.asStale(why);
     }
 
-    /** Call it once after each reading. */
-    void judge(Timeline timeline) {
+    /** Call it once after each reading. It returns the group as the diagnosis saw it. */
+    GroupDescription judge(Timeline timeline) {
         long now = timeline.now();
-        // Time without readings shows nothing to have lasted.
-        long elapsed = timeline.age() == 0 ? 0 : Math.min(now - readAt, timeline.periods.shortest());
-        readAt = now;
-        Diagnosis latest = diagnose(timeline);
-        Advice advice = latest.advice;
+        // Time without readings shows nothing to have lasted, and another replica's record may have counted some of it.
+        long elapsed = seen == null ? 0 : Math.max(0, Math.min(now - Math.max(seen.at, adoptedAt), periods.shortest()));
+        Diagnosis diagnosis = diagnoser.of(timeline);
+        Advice advice = diagnosis.advice();
         Figures figures = Figures.of(timeline, advice.evidence().secondsToCatchUp());
         trend.add(now, figures);
-        if (isIdle(timeline, advice)) {
+        seen = new Seen(timeline, now, diagnosis, figures, needsNobody(timeline, advice));
+        if (seen.isIdle) {
             alarms.clear();
-            scaler.rest(timeline);
-            publish(Status.IDLE, figures, null, latest.imported, steering.rest());
-            return;
+        } else {
+            boolean isConclusive = timeline.knowsAllEnds() && !timeline.paces().isInconclusive();
+            alarms.see(
+                    advice.findings(), now, elapsed, isConclusive && (!isHeir || timeline.age() >= periods.window()));
         }
-        boolean isKnown = timeline.age() >= 0.98 * timeline.periods.shortest();
-        alarms.see(
-                advice.findings(),
-                now,
-                elapsed,
-                timeline.knowsAllEnds() && !timeline.paces().isInconclusive());
-        scaler.see(timeline, advice.evidence());
-        Status lasting = Status.of(alarms.raised().stream().map(HeldFinding::finding));
-        boolean isSure = isKnown && Status.of(alarms.pending().stream().map(HeldFinding::finding)) == Status.HEALTHY;
-        // Advice is given only for what has lasted, and "change nothing" only once all has been cleared.
-        boolean agrees = isSure && Status.of(advice.findings().stream()) == lasting;
-        publish(
-                isSure ? lasting : lasting.inDoubt(),
-                figures,
-                agrees ? advice.recommendation() : advice.recommendation().postponed(),
-                latest.imported,
-                timeline.presence() == Presence.MEMBERS
-                        ? steering.see(timeline, latest.imported.request().group())
-                        : steering.rest());
-    }
-
-    /** A cluster may have thousands of groups that nobody reads for. It is enough to diagnose those now and then. */
-    private Diagnosis diagnose(Timeline timeline) {
-        List<?> state = List.of(
-                timeline.presence(),
-                timeline.paces(),
-                timeline.knowsAllEnds(),
-                timeline.before(0).shape(),
-                timeline.before(0).committed());
-        if (diagnosis == null
-                || !timeline.paces().readers().isEmpty()
-                || !diagnosis.state.equals(state)
-                || timeline.now() - diagnosis.at >= timeline.periods.shortest()) {
-            ImportedGroup imported = requests.ofWatch(timeline);
-            GroupDescription group = imported.request().group();
-            diagnosis = new Diagnosis(
-                    timeline.now(), state, imported, Advice.of(group, assigner.resolve(group, Budget.UNLIMITED)));
-        }
-        return diagnosis;
+        outlook = requireNonNullElse(outlook, Outlook.first(now)).next(timeline, advice.evidence());
+        publish(seen);
+        return diagnosis.imported().request().group();
     }
 
     /** Nobody reads for it and nobody need, since nothing waits, or what waits was given up long ago. */
-    private static boolean isIdle(Timeline timeline, Advice advice) {
+    private boolean needsNobody(Timeline timeline, Advice advice) {
         if (!timeline.knowsAllEnds()) {
             return false;
         }
         boolean isAbandoned = timeline.age() > 0
-                && timeline.isQuietFor(timeline.periods.longTime())
+                && timeline.isQuietFor(periods.longTime())
                 && advice.evidence().where(Condition.NEAR_RETENTION).length == 0;
         return switch (timeline.presence()) {
             case MEMBERS -> false;
             case GONE -> !timeline.hasVanishedWithALag();
-            case ASSIGNING -> timeline.recordsWait() ? isAbandoned : timeline.isQuietFor(timeline.periods.window());
+            case ASSIGNING -> timeline.recordsWait() ? isAbandoned : timeline.isQuietFor(periods.window());
             case UNKNOWN, STOPPED, BETWEEN_RUNS ->
                 isAbandoned || timeline.paces().overall() == PaceVerdict.KEEPS_UP;
         };
     }
 
-    private void publish(
-            Status status, Figures figures, @Nullable Recommendation advice, ImportedGroup imported, Steering steered) {
+    private void publish(Seen last) {
         List<HeldFinding> raised = alarms.raised();
-        List<String> codes = GroupRow.codes(raised.stream().map(HeldFinding::finding));
+        List<HeldFinding> pending = alarms.pending();
+        Advice advice = last.diagnosis.advice();
+        Status lasting = Status.of(raised.stream().map(HeldFinding::finding));
+        boolean isSure = last.timeline.age() >= 0.98 * periods.shortest()
+                && Status.of(pending.stream().map(HeldFinding::finding)) == Status.HEALTHY;
+        boolean isIdle = last.isIdle && raised.isEmpty();
+        Status status = isIdle ? Status.IDLE : isSure ? lasting : lasting.inDoubt();
+        // Advice is given only for what has lasted, and "change nothing" only once all has been cleared.
+        boolean agrees = isSure && Status.of(advice.findings().stream()) == lasting;
         verdict = new Verdict(
-                new GroupRow(id, status.code, false, null, codes, figures),
-                Instant.ofEpochMilli(readAt),
+                new GroupRow(
+                        id,
+                        status.code,
+                        false,
+                        null,
+                        GroupRow.codes(raised.stream().map(HeldFinding::finding)),
+                        last.figures),
+                Instant.ofEpochMilli(last.at),
                 raised,
-                alarms.pending(),
-                advice,
-                imported,
+                pending,
+                isIdle
+                        ? null
+                        : agrees
+                                ? advice.recommendation()
+                                : advice.recommendation().postponed(),
+                last.diagnosis.imported(),
                 trend.points(),
-                scaler,
-                status == Status.IDLE ? null : scaler.membersNeeded(),
-                steered);
+                outlook,
+                isIdle || outlook == null ? null : new ReplicaCount(outlook, ScalePolicy.DEFAULT, periods).members());
     }
 
-    @Override
-    public void close() {
-        steering.close();
+    Optional<Learnt> learnt() {
+        return seen == null || outlook == null
+                ? Optional.empty()
+                : Optional.of(new Learnt(seen.at, seen.timeline.habits(), alarms.memory(), outlook));
+    }
+
+    Trend.Memory trend() {
+        return trend.memory();
+    }
+
+    /** Takes up what was stored before this replica began. */
+    void inherit(Learnt learnt) {
+        if (seen == null || seen.timeline.age() < 3 * periods.window()) {
+            adopt(learnt);
+            // Its findings hold even if the group cannot be read.
+            GroupRow row = verdict.row();
+            List<HeldFinding> raised = alarms.raised();
+            verdict = seen != null
+                    ? verdict
+                    : new Verdict(
+                            new GroupRow(
+                                    id,
+                                    Status.of(raised.stream().map(HeldFinding::finding))
+                                            .inDoubt()
+                                            .code,
+                                    true,
+                                    row.problem(),
+                                    GroupRow.codes(raised.stream().map(HeldFinding::finding)),
+                                    row.figures()),
+                            null,
+                            raised,
+                            List.of(),
+                            null,
+                            null,
+                            List.of(),
+                            null,
+                            null);
+        }
+    }
+
+    void inherit(Trend.Memory points) {
+        trend.recall(points);
+    }
+
+    /** Takes another replica's findings and outlook for its own, unless it has already gone on from those. */
+    void adopt(Learnt learnt) {
+        if (learnt.at() > adoptedAt) {
+            adoptedAt = learnt.at();
+            isHeir = true;
+            alarms.recall(learnt.alarms());
+            outlook = learnt.outlook();
+            if (seen != null) {
+                publish(seen);
+            }
+        }
     }
 }

@@ -148,8 +148,9 @@ public final class PeerGroup {
      */
     public List<Reader> saturated() {
         return readers.stream()
-                .filter(reader ->
-                        reader.neverCaughtUp() && reader.records().consumed() > 0 && !bounds.hasNoBacklog(reader))
+                .filter(reader -> reader.neverCaughtUp()
+                        && reader.records().consumed() > 0
+                        && (reader.watched() != null || !bounds.hasNoBacklog(reader)))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -42,6 +43,11 @@ public record SteeringNote(
     private static final int MOST_SPEEDS = 300;
 
     private static final String PREFIX = "allot-steering:";
+
+    /** The rack of a steering member that has nothing to say. */
+    public static final String BLANK = PREFIX;
+
+    private static final Duration SPEEDS_LAST = Duration.ofDays(1);
     private static final byte FORMAT = 1;
     private static final float MOST_FACTOR = 1000;
 
@@ -57,6 +63,11 @@ public record SteeringNote(
 
     public static boolean isOne(String rack) {
         return rack.startsWith(PREFIX);
+    }
+
+    /** The note as it counts after so many milliseconds. A slow member may since have got a better machine. */
+    public SteeringNote after(long millis) {
+        return millis < SPEEDS_LAST.toMillis() ? this : new SteeringNote(madeAt, members, moves, costs, Map.of());
     }
 
     /** Of too many costs or speeds, those nearest to 1 are left out. */

@@ -13,6 +13,9 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -70,6 +73,30 @@ class RedisServiceTest {
             assertThat(mine.claim("g", "one", Duration.ofMillis(1))).isEqualTo(Leases.Grant.GRANTED);
             await().until(() -> theirs.claim("g", "other", hour) == Leases.Grant.GRANTED);
             assertThat(mine.claim("g", "one", hour)).isEqualTo(Leases.Grant.TAKEN);
+        }
+    }
+
+    @Test
+    void aShelvedValueHasOneAuthorAtATime() {
+        try (Server redis = Server.redis();
+                TestService one = replica(redis);
+                TestService other = replica(redis)) {
+            Shelf<String> mine = new Shelf<>(one.bean(Shelves.class), "s", String.class);
+            Shelf<String> theirs = new Shelf<>(other.bean(Shelves.class), "s", String.class);
+            Duration hour = Duration.ofHours(1);
+            Map<String, String> many =
+                    IntStream.range(0, 500).boxed().collect(Collectors.toMap(key -> "ü " + key, key -> "mine"));
+            assertThat(mine.exchange(many, hour)).isEmpty();
+            assertThat(theirs.exchange(Map.of("ü 1", "theirs", "new", "theirs"), hour))
+                    .isEqualTo(Map.of("ü 1", "mine"));
+
+            mine.put(Map.of("ü 1", "last"));
+            assertThat(theirs.exchange(Map.of("ü 1", "theirs"), hour)).isEmpty();
+            assertThat(mine.all()).hasSize(501).containsEntry("ü 1", "theirs");
+            assertThat(redis.tell("TTL {allot}:v1:shelf:s")).startsWith(":69");
+
+            mine.remove(mine.all().keySet());
+            assertThat(redis.tell("KEYS *shelf*")).startsWith("*0");
         }
     }
 

@@ -37,7 +37,9 @@ final class Samples {
                 false,
                 "cooperative-sticky",
                 GroupType.CLASSIC,
-                1);
+                1,
+                0,
+                false);
         return new Snapshot(
                 millis, millis, shape, committed.clone(), ends.clone(), new long[ends.length], new long[ends.length]);
     }

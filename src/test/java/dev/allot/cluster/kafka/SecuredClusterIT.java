@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.allot.api.limits.Limits;
-import dev.allot.cluster.steer.ClusterSteering;
 import dev.allot.cluster.steer.Coordinator;
+import dev.allot.cluster.steer.SteeringContext;
 import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.testing.Api;
 import dev.allot.testing.Server;
@@ -282,7 +282,8 @@ class SecuredClusterIT {
         Map<String, Object> plain = Map.of("bootstrap.servers", "127.0.0.1:" + PLAIN_PORT, "group.id", "running");
         try (Admin admin = Admin.create(plain);
                 var member = new KafkaConsumer<>(plain, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-                Coordinator coordinator = ClusterSteering.of(cluster, SteeringRules.NONE, null, null, 0, Duration.ZERO)
+                Coordinator coordinator = SteeringContext.of(
+                                cluster, SteeringRules.NONE, null, null, Duration.ZERO, Duration.ZERO)
                         .coordinator()) {
             member.subscribe(List.of("orders"));
             await().pollInSameThread()
@@ -306,7 +307,7 @@ class SecuredClusterIT {
             patiently.until(
                     () -> coordinator.obstacle("running", shape).orElseThrow().contains("needs DescribeConfigs"));
             Coordinator.Visit visit =
-                    coordinator.visit("running", new SteeringNote(1, 0, List.of(), Map.of(), Map.of()), null);
+                    coordinator.visit("running", new SteeringNote(1, 0, List.of(), Map.of(), Map.of()).asRack(), null);
             patiently.until(visit::hasEnded);
             assertThat(visit.refusal()).get().asString().contains("does not have Allot's assignor");
 

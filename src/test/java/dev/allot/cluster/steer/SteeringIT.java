@@ -27,14 +27,15 @@ import org.apache.kafka.common.TopicPartition;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.TestMethodOrder;
 import tools.jackson.databind.JsonNode;
 
 /** Unchanged consumers on a real broker. Three members read nine partitions, and a record takes 5 ms. */
-@Execution(ExecutionMode.CONCURRENT)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("long")
 class SteeringIT {
     private static final Map<String, Object> KIP_848 = Map.of(
@@ -96,10 +97,6 @@ class SteeringIT {
                     .toList();
         }
 
-        int epoch() throws Exception {
-            return broker.describe(id).groupEpoch().orElseThrow();
-        }
-
         @Override
         public void close() {
             group.assertEveryRecordReadByOneOwnerAtATime();
@@ -109,15 +106,15 @@ class SteeringIT {
 
     @BeforeAll
     static void start() throws Exception {
-        broker = new Broker("group.consumer.min.session.timeout.ms=8000\ngroup.consumer.session.timeout.ms=8000");
-        service = TestService.start(settings("steered-.*"));
+        broker = new Broker();
+        service = TestService.start(settings("steered-.*", "500ms", "10s"));
     }
 
-    private static String[] settings(String groups) {
+    private static String[] settings(String groups, String interval, String window) {
         return new String[] {
             "allot.clusters.main.bootstrap.servers=" + broker.address(),
-            "allot.watch.interval=500ms",
-            "allot.watch.window=10s",
+            "allot.watch.interval=" + interval,
+            "allot.watch.window=" + window,
             "allot.steer.main.groups=" + groups,
             "allot.steer.main.convert-classic=true"
         };
@@ -135,6 +132,7 @@ class SteeringIT {
     }
 
     @Test
+    @Order(Integer.MAX_VALUE) // It leaves the groups on a second broker.
     void aSlowMemberStaysRelievedAfterItsCoordinatorMovesAndAnotherMemberJoins() throws Exception {
         try (Case slow = Case.start("steered-slow", KIP_848, 0.3, 1, 1)) {
             slow.feed.setRates(DoubleStream.generate(() -> 35).limit(9).toArray());
@@ -150,12 +148,10 @@ class SteeringIT {
                     .isPositive();
             patiently().until(() -> slow.steeringMembers().isEmpty());
 
-            // Other cases' topics could come to lie on the second broker, so it runs until the end.
-            int epoch = slow.epoch();
+            // A move of the coordinator can change the group's epoch by itself, so that does not show the reminder.
             moveTheCoordinator();
-            patiently()
-                    .ignoreExceptions()
-                    .until(() -> slow.epoch() > epoch && slow.steeringMembers().isEmpty());
+            patiently().ignoreExceptions().until(() -> !slow.steeringMembers().isEmpty());
+            patiently().until(() -> slow.steeringMembers().isEmpty());
             service.api()
                     .put("/clusters/main/groups/steered-slow/steering", Api.json("{'paused': true}"))
                     .ok();
@@ -232,6 +228,35 @@ class SteeringIT {
     }
 
     @Test
+    void aConvertedGroupOutlastsARestartOfAllot() throws Exception {
+        try (Server allot = Server.jar(settings("kept-.*", "500ms", "10s"));
+                Case kept = Case.start("kept-classic", EAGER, 1, 1, 1).heat()) {
+            patiently()
+                    .until(() -> kept.group.peak() < 1
+                            && allot.api()
+                                    .get("/clusters/main/groups/kept-classic/health")
+                                    .json()
+                                    .at("/steering/steps/0/outcome")
+                                    .asString("")
+                                    .equals("helped"));
+            List<String> before = kept.steeringMembers().stream()
+                    .map(MemberDescription::consumerId)
+                    .toList();
+            allot.stop();
+            assertThat(broker.describe(kept.id).type()).isEqualTo(GroupType.CONSUMER);
+            allot.start();
+
+            patiently()
+                    .until(() ->
+                            kept.steeringMembers().stream().noneMatch(member -> before.contains(member.consumerId())));
+            assertThat(kept.steeringMembers()).hasSize(1);
+            patiently().until(() -> Double.isFinite(kept.group.peak()));
+            assertThat(kept.group.peak()).isLessThan(1);
+            assertThat(allot.output()).doesNotContain("classic again");
+        }
+    }
+
+    @Test
     void aGroupThatTheBrokerWillNotConvertIsLeftAlone() throws Exception {
         Map<String, Object> settings = new HashMap<>(EAGER);
         settings.put("partition.assignment.strategy", WithUserData.class.getName());
@@ -262,10 +287,10 @@ class SteeringIT {
             service.api()
                     .put("/clusters/main/groups/manual/steering", Api.json("{'paused': false}"))
                     .problem(400);
-            patiently().until(() -> rebalance().contains("Nothing was changed"));
+            assertThat(rebalance()).contains("Nothing was changed");
             assertThat(manual.group.moves()).isEqualTo(moves);
 
-            patiently().until(() -> rebalance("--execute").contains("The moves have been made"));
+            assertThat(rebalance("--execute")).contains("The moves have been made");
             patiently().until(() -> manual.group.peak() < 1.5 && manual.group.moves() > moves);
         }
     }
@@ -282,7 +307,7 @@ class SteeringIT {
                 "--group",
                 "manual",
                 "--sample",
-                "5s"));
+                "10s"));
         command.addAll(List.of(more));
         return new String(
                 new ProcessBuilder(command)
@@ -295,17 +320,15 @@ class SteeringIT {
 
     @Test
     void groupsCarryOnWhenAllotIsKilledInTheMiddleOfAStep() throws Exception {
-        try (Server doomed = Server.jar(settings("killed-.*"));
+        try (Server doomed = Server.jar(settings("killed-.*", "2s", "20s"));
                 Case classic = Case.start("killed-classic", EAGER, 1, 1, 1).heat();
                 Case modern = Case.start("killed-modern", KIP_848, 1, 1, 1)) {
             patiently()
                     .ignoreExceptions()
                     .until(() -> !classic.steeringMembers().isEmpty());
+            // A member stays until the reading after its step, which is longer than the time between two looks.
             modern.heat();
-            patiently()
-                    .pollInterval(Duration.ofMillis(20))
-                    .ignoreExceptions()
-                    .until(() -> !modern.steeringMembers().isEmpty());
+            patiently().ignoreExceptions().until(() -> !modern.steeringMembers().isEmpty());
             doomed.kill();
 
             patiently()

@@ -3,7 +3,6 @@ package dev.allot.cluster.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.cluster.scale.ScalePolicy;
 import dev.allot.cluster.watch.ModelGroup.Commits;
 import java.util.HashSet;
 import java.util.List;
@@ -203,8 +202,7 @@ class ExamplesOfTheLawsTest {
         group.run(70 * 10 - WINDOW);
 
         assertThat(figures().arrivalRate()).isCloseTo(300, within(40.0));
-        assertThat(group.verdict().scaler().replicas(ScalePolicy.DEFAULT).reason())
-                .matches("[23]\\d\\d records a second arrive.*");
+        assertThat(group.scale().reason()).matches("[23]\\d\\d records a second arrive.*");
     }
 
     @Test
@@ -215,7 +213,7 @@ class ExamplesOfTheLawsTest {
         group.cluster.isDown = false;
         group.run(3000);
 
-        assertThat(GroupHealth.of(group.verdict()).series())
+        assertThat(GroupHealth.of(group.verdict(), group.steering()).series())
                 .filteredOn(point -> point.afterGap() != null)
                 .singleElement()
                 .satisfies(point -> assertThat(point.at().toEpochMilli() - ModelCluster.EPOCH)

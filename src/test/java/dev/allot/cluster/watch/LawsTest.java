@@ -159,7 +159,7 @@ class LawsTest {
         private void check(GroupRow row) {
             ModelGroup group = story.group;
             Figures figures = row.figures();
-            if (Boolean.getBoolean("trace")) {
+            if (Boolean.getBoolean("story")) {
                 trace(group.verdict());
             }
             if (row.stale()) {
@@ -203,7 +203,7 @@ class LawsTest {
             }
         }
 
-        /** With {@code -Dtrace=true -Dgroups=1}, it shows how one seed goes. */
+        /** With {@code -Dstory=true -Dgroups=1}, it shows how one seed goes. */
         private void trace(Verdict verdict) {
             System.out.printf(
                     "%d s: %s %s, %s, lag %s, %s s%n",

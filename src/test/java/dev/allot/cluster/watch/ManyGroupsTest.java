@@ -5,18 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.api.contract.GroupTopic;
-import dev.allot.assign.history.Leases;
 import dev.allot.assign.history.MemoryLeases;
 import dev.allot.cluster.scale.ScalePolicy;
 import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.testing.Logged;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.GroupType;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,7 +78,7 @@ class ManyGroupsTest {
         cluster.addStopped("z-scaled", () -> 0, "t");
         watch("z-steered", limit);
         group.run(10);
-        watched().get("z-scaled").scaler().replicas(ScalePolicy.DEFAULT);
+        group.watch.replicas("z-scaled", ScalePolicy.DEFAULT);
         IntStream.range(0, 20).forEach(number -> cluster.addStopped("a-" + number, () -> 0, "t"));
         group.run(10);
         cluster.addStopped("z-steered", () -> 0, "t");
@@ -150,20 +153,34 @@ class ManyGroupsTest {
 
     @Test
     void aFaultOfOursStaysWithItsGroupAndIsLoggedOnceWithItsTrace() {
-        addCopy("faulty", UnaryOperator.identity());
-        Leases broken = new Leases() {
+        group.run(100);
+        cluster.groups.put("faulty", new ModelCluster.Coordinated() {
             @Override
-            public Grant claim(String groupId, String holder, Duration time) {
-                if (group.now > 100) {
-                    throw new IndexOutOfBoundsException();
-                }
-                return Grant.GRANTED;
+            public ConsumerGroupDescription description() {
+                // No broker leaves the assignor out, so Allot does not expect that.
+                return new ConsumerGroupDescription(
+                        "faulty",
+                        false,
+                        group.description().members(),
+                        "",
+                        GroupType.CLASSIC,
+                        GroupState.STABLE,
+                        Node.noNode(),
+                        Set.of(),
+                        Optional.empty(),
+                        Optional.empty()) {
+                    @Override
+                    public String partitionAssignor() {
+                        return null;
+                    }
+                };
             }
 
             @Override
-            public void setPaused(String groupId, boolean paused) {}
-        };
-        group.watch(10, 300, new SteeringRules("faulty", false, 8), broken);
+            public Map<TopicPartition, OffsetAndMetadata> offsets() {
+                return group.offsets();
+            }
+        });
         try (Logged logged = new Logged(ClusterWatch.class.getName())) {
             group.run(300);
 
@@ -173,7 +190,7 @@ class ManyGroupsTest {
             assertThat(logged.lines())
                     .singleElement()
                     .asString()
-                    .contains("group faulty", "IndexOutOfBoundsException", "WatchedGroup.judge");
+                    .contains("group faulty", "NullPointerException", "WatchedGroup.judge");
         }
     }
 }

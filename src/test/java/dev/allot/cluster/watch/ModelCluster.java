@@ -6,12 +6,13 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.allot.api.limits.Limits;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.assign.history.Leases;
+import dev.allot.assign.history.Shelves;
 import dev.allot.cluster.kafka.Brokers;
 import dev.allot.cluster.kafka.ClusterReader;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.steer.ClusterSteering;
 import dev.allot.cluster.steer.Coordinator;
-import dev.allot.cluster.steer.Previews;
+import dev.allot.cluster.steer.SteeringContext;
 import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.testing.TestService;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -89,6 +91,9 @@ final class ModelCluster implements Brokers {
     /** The most committed offsets that one request has fetched. */
     int largestFetch;
 
+    /** Where steering runs. By default that is within the reading, so that a seed always gives the same result. */
+    Executor steering = Runnable::run;
+
     private int topicIds;
 
     /** It makes a topic, or makes it anew. */
@@ -122,7 +127,13 @@ final class ModelCluster implements Brokers {
     }
 
     /** The real watch of this cluster. The settings are those under {@code allot.watch}, as {@code name=value}. */
-    ClusterWatch watch(String name, SteeringRules rules, Coordinator coordinator, Leases leases, String... settings) {
+    ClusterWatch watch(
+            String name,
+            SteeringRules rules,
+            Coordinator coordinator,
+            Leases leases,
+            Shelves shelves,
+            String... settings) {
         Limits limits = TestService.sharedBean(Limits.class);
         WatchSettings watch = new Binder(new MapConfigurationPropertySource(Stream.of(settings)
                         .map(setting -> setting.split("=", 2))
@@ -139,19 +150,18 @@ final class ModelCluster implements Brokers {
                 return new ClusterReader(ModelCluster.this, limits.clusterTimeout());
             }
         };
+        Assigner assigner = TestService.sharedBean(Assigner.class);
+        SteeringContext context = new SteeringContext(
+                name,
+                rules,
+                coordinator,
+                leases,
+                assigner,
+                watch.window().toMillis(),
+                Duration.ofMinutes(1),
+                Duration.ofHours(1));
         return new ClusterWatch(
-                cluster,
-                watch,
-                limits,
-                new ClusterSteering(
-                        name,
-                        rules,
-                        coordinator,
-                        leases,
-                        TestService.sharedBean(Assigner.class),
-                        watch.window().toMillis(),
-                        Duration.ofMinutes(1),
-                        new Previews()));
+                cluster, watch, assigner, limits, new ClusterSteering(context, shelves, steering), shelves);
     }
 
     @Override

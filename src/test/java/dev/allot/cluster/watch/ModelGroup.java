@@ -1,8 +1,15 @@
 package dev.allot.cluster.watch;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.api.refusal.Reason;
+import dev.allot.api.refusal.Refusal;
 import dev.allot.assign.history.Leases;
 import dev.allot.assign.history.MemoryLeases;
+import dev.allot.assign.history.Shelves;
+import dev.allot.cluster.scale.Replicas;
 import dev.allot.cluster.scale.ScalePolicy;
+import dev.allot.cluster.steer.Steering;
 import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.cluster.watch.ModelCluster.Coordinated;
 import dev.allot.traffic.load.SteeringNote;
@@ -14,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -97,9 +105,19 @@ final class ModelGroup implements Coordinated {
 
     ClusterWatch watch;
 
+    /** A second replica, which reads at other moments. */
+    ClusterWatch twin;
+
+    /** Whether its consumers use the classic protocol, though it is listed for steering. */
+    boolean isClassic;
+
+    /** How often the broker has turned it classic again. */
+    int reversions;
+
     private final Random random;
     private Supplier<ClusterWatch> newWatch;
     private boolean isSteered;
+    private boolean wasConverted;
     private int names;
     private int rebalancingUntil;
 
@@ -201,8 +219,26 @@ final class ModelGroup implements Coordinated {
         String[] settings = Stream.concat(
                         Stream.of("interval=" + interval + "s", "window=" + window + "s"), Stream.of(more))
                 .toArray(String[]::new);
-        newWatch = () -> cluster.watch(name, rules, coordinator, leases, settings);
+        newWatch = () -> cluster.watch(
+                name,
+                rules,
+                coordinator.connect(),
+                leases,
+                leases instanceof Shelves shelves ? shelves : Shelves.NONE,
+                settings);
         restartAllot();
+    }
+
+    /** Starts two replicas on default settings. */
+    ModelRedis replicate(SteeringRules rules) {
+        ModelRedis redis = new ModelRedis(cluster);
+        watch(10, 300, rules, redis);
+        restartTwin();
+        return redis;
+    }
+
+    void restartTwin() {
+        twin = newWatch.get();
     }
 
     void restartAllot() {
@@ -315,13 +351,24 @@ final class ModelGroup implements Coordinated {
         for (int end = now + seconds; now < end; ) {
             cluster.now = ++now;
             coordinator.take(now).ifPresent(this::follow);
+            if (isClassic && !isConverted() && wasConverted) {
+                reversions++;
+            }
+            wasConverted = isConverted();
             burst(1);
             places.forEach(place -> place.log.tick(now));
             workers.forEach(worker -> worker.work(Math.min(worker.speed, sharedLimit / workers.size())));
             if (isRead()) {
                 read(watch);
             }
+            if (twin != null && now % interval == interval * 2 / 5) {
+                read(twin);
+            }
         }
+    }
+
+    private boolean isConverted() {
+        return isClassic && coordinator.visitors() > 0;
     }
 
     /** Whether the watch reads the cluster in this second. */
@@ -342,31 +389,39 @@ final class ModelGroup implements Coordinated {
         if (assigns || workers.isEmpty()) {
             return null;
         }
-        List<MemberDescription> members = workers.stream()
-                .map(worker -> new MemberDescription(
-                        worker.id,
-                        Optional.empty(),
-                        Optional.empty(),
-                        "consumer-g-1",
-                        "",
-                        new MemberAssignment(worker.held.stream()
-                                .map(at -> places.get(at).log.id)
-                                .collect(Collectors.toSet())),
-                        Optional.empty(),
-                        Optional.empty(),
-                        Optional.empty()))
+        Stream<MemberDescription> readers =
+                workers.stream().map(worker -> member(worker.id, "consumer-g-1", worker.held, !isClassic));
+        List<MemberDescription> members = Stream.concat(
+                        readers,
+                        IntStream.range(0, isSteered ? coordinator.visitors() : 0)
+                                .mapToObj(number -> member("allot-" + number, SteeringNote.CLIENT_ID, List.of(), true)))
                 .toList();
+        boolean brokerAssigns = isSteered && (!isClassic || isConverted());
         return new ConsumerGroupDescription(
                 ID,
                 false,
                 members,
-                isSteered ? "allot-weighted" : "cooperative-sticky",
-                isSteered ? GroupType.CONSUMER : GroupType.CLASSIC,
+                brokerAssigns ? "allot-weighted" : "cooperative-sticky",
+                brokerAssigns ? GroupType.CONSUMER : GroupType.CLASSIC,
                 now < rebalancingUntil ? GroupState.PREPARING_REBALANCE : GroupState.STABLE,
                 new Node(coordinator.broker, "broker", 9092),
                 Set.of(),
                 Optional.empty(),
                 Optional.empty());
+    }
+
+    private MemberDescription member(String id, String clientId, List<Integer> held, boolean isUpgraded) {
+        return new MemberDescription(
+                id,
+                Optional.empty(),
+                Optional.empty(),
+                clientId,
+                "",
+                new MemberAssignment(
+                        held.stream().map(at -> places.get(at).log.id).collect(Collectors.toSet())),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(isUpgraded));
     }
 
     @Override
@@ -391,7 +446,25 @@ final class ModelGroup implements Coordinated {
     }
 
     int replicas() {
-        return verdict().scaler().replicas(ScalePolicy.DEFAULT).replicas();
+        return scale().replicas();
+    }
+
+    Replicas scale() {
+        return watch.replicas(ID, ScalePolicy.DEFAULT);
+    }
+
+    /** Empty where the answer is 503. */
+    static OptionalInt ask(ClusterWatch replica, ScalePolicy policy) {
+        try {
+            return OptionalInt.of(replica.replicas(ID, policy).replicas());
+        } catch (Refusal refusal) {
+            assertThat(refusal.reason).isEqualTo(Reason.CLUSTER_UNAVAILABLE);
+            return OptionalInt.empty();
+        }
+    }
+
+    Steering steering() {
+        return watch.steering.shown().apply(ID, verdict().row().stale());
     }
 
     long committed(int partition) {

@@ -1,13 +1,19 @@
 package dev.allot.cluster.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.allot.assign.history.MemoryLeases;
 import dev.allot.cluster.scale.Replicas;
 import dev.allot.cluster.scale.ScalePolicy;
+import dev.allot.cluster.steer.SteeringRules;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,7 +27,7 @@ class ScaleTest {
         List<Integer> counts = new ArrayList<>();
         for (int look = 0; look < 3 * minutes; look++) {
             group.run(20);
-            int replicas = group.replicas();
+            int replicas = ModelGroup.ask(group.watch, ScalePolicy.DEFAULT).orElse(group.workers.size());
             if (counts.isEmpty() || counts.get(counts.size() - 1) != replicas) {
                 counts.add(replicas);
             } else if (replicas != group.workers.size()) {
@@ -41,7 +47,7 @@ class ScaleTest {
     }
 
     private String reason() {
-        return group.verdict().scaler().replicas(ScalePolicy.DEFAULT).reason();
+        return group.scale().reason();
     }
 
     @Test
@@ -57,7 +63,7 @@ class ScaleTest {
                 assertThat(group.replicas()).isEqualTo(6);
             }
         }
-        assertThat(group.verdict().scaler().replicas(new ScalePolicy(4, 0.8, Duration.ofMinutes(10))))
+        assertThat(group.watch.replicas(ModelGroup.ID, new ScalePolicy(4, 0.8, Duration.ofMinutes(10), null)))
                 .extracting(Replicas::replicas, Replicas::members)
                 .containsExactly(2, 8);
     }
@@ -176,5 +182,132 @@ class ScaleTest {
         group.resize(0);
         group.run(1800);
         assertThat(group.replicas()).isEqualTo(6);
+    }
+
+    private OptionalInt ask() {
+        return ModelGroup.ask(group.watch, ScalePolicy.DEFAULT);
+    }
+
+    /** Runs without following the count, which must never be lower than the members that run. */
+    private void assertNeverBelowTheRunningCount(int minutes) {
+        for (int look = 0; look < 6 * minutes; look++) {
+            group.run(10);
+            assertThat(ask().orElse(Integer.MAX_VALUE))
+                    .as(() -> group.now + ": " + reason())
+                    .isGreaterThanOrEqualTo(group.workers.size());
+        }
+    }
+
+    @Test
+    void aGroupThatWasGrownByHandKeepsItsSize() {
+        group.multiplyRates(0.5);
+        group.resize(2);
+        follow(30);
+        group.resize(6);
+        assertNeverBelowTheRunningCount(14);
+        assertThat(group.replicas()).isEqualTo(6);
+    }
+
+    @Test
+    void whatRunsAfterAGapInTheReadingsStays() {
+        group.resize(3);
+        group.multiplyRates(0.7);
+        follow(30);
+        group.cluster.isDown = true;
+        group.resize(10);
+        group.run(3600);
+        group.cluster.isDown = false;
+        assertNeverBelowTheRunningCount(14);
+    }
+
+    @Test
+    void aBrokerOutOfReachGivesNoNumber() {
+        learnCapacity();
+        IntStream.range(0, 18).forEach(at -> group.places.get(at).log.isReachable = false);
+        assertNeverBelowTheRunningCount(30);
+        assertThat(ask()).isEmpty();
+        group.places.forEach(place -> place.log.isReachable = true);
+        assertNeverBelowTheRunningCount(30);
+    }
+
+    @Test
+    void justAfterARestartAGroupBetweenTwoDeploysIsNotToldZero() {
+        follow(5);
+        group.multiplyRates(0);
+        group.run(30);
+        group.resize(0);
+        group.restartAllot();
+        group.run(60);
+        assertThatThrownBy(group::scale).hasMessageContaining("between two deploys");
+    }
+
+    @Test
+    void withoutRedisARestartHoldsStillAndSaysWhy() {
+        learnCapacity();
+        group.restartAllot();
+        group.run(10);
+        assertThat(group.scale())
+                .isEqualTo(
+                        new Replicas(
+                                6,
+                                6,
+                                "Allot has only just begun to measure this group, so it holds still. The present count stays."));
+    }
+
+    @Test
+    void aGroupThatHasMovedToAssignGetsNoNumber() {
+        follow(10);
+        group.assigns = true;
+        group.resize(4);
+        group.run(60);
+        assertThatThrownBy(group::scale).hasMessageContaining("assign()");
+    }
+
+    @Test
+    void itDoesNotRiseForHotKeysThatMoreMembersMightStillShare() {
+        learnCapacity();
+        List<Integer> held = group.workers.get(0).held;
+        Arrays.fill(group.rates, 20);
+        List.of(held.get(0), held.get(1), group.workers.get(1).held.get(0)).forEach(hot -> group.rates[hot] = 330);
+        assertThat(follow(14)).containsExactly(6);
+        assertThat(reason()).contains("not sure to lower that");
+    }
+
+    @Test
+    void aGroupWithNothingToReadGoesToZeroAndOneRecordWakesItEvenAfterItsOffsetsHaveExpired() {
+        group.resize(1);
+        group.multiplyRates(0.1);
+        follow(5);
+        group.multiplyRates(0);
+        assertThat(follow(14)).containsExactly(1);
+        assertThat(follow(60)).containsExactly(1, 0);
+        group.vanish();
+        assertThat(follow(120)).containsExactly(0);
+
+        group.places.get(7).log.append(1);
+        group.run(10);
+        assertThat(group.replicas()).isOne();
+    }
+
+    @Test
+    void aGroupAtZeroIsRunOnceADaySoThatItsOffsetsAreKept() {
+        group.watch(60, 600, SteeringRules.NONE, new MemoryLeases());
+        group.resize(1);
+        group.multiplyRates(0);
+        group.run(60);
+        assertThat(follow(26 * 60)).containsExactly(1, 0, 1, 0);
+    }
+
+    @Test
+    void afterARestartWithRedisItFallsAsItWouldHave() {
+        group.replicate(SteeringRules.NONE);
+        learnCapacity();
+        group.multiplyRates(0.2);
+        follow(12);
+        group.watch.close();
+        group.twin.close();
+        group.restartAllot();
+        group.restartTwin();
+        assertThat(follow(14)).containsExactly(6, 3);
     }
 }

@@ -1,5 +1,6 @@
 package dev.allot.cluster.watch;
 
+import dev.allot.cluster.scale.ScalePolicy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,10 @@ public final class ScaledDay {
     private ScaledDay() {}
 
     public static List<Outcome> underAllot(int seed) {
-        return play(seed, true, ModelGroup::replicas);
+        return play(
+                seed,
+                true,
+                group -> ModelGroup.ask(group.watch, ScalePolicy.DEFAULT).orElse(group.workers.size()));
     }
 
     /** KEDA's Kafka scaler. With excludePersistentLag it skips a partition whose offset has not moved since its last look. */

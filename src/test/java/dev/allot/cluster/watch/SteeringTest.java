@@ -1,20 +1,16 @@
 package dev.allot.cluster.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.allot.assign.history.Leases;
 import dev.allot.assign.history.MemoryLeases;
-import dev.allot.cluster.steer.Steering;
 import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.cluster.steer.SteeringStep;
 import dev.allot.plugin.Scenario;
 import dev.allot.traffic.load.SteeringNote;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,10 +40,6 @@ class SteeringTest {
         return group(scenario, 1, share, LISTED, new MemoryLeases());
     }
 
-    private static Steering steering(ModelGroup group) {
-        return group.verdict().steering();
-    }
-
     @ParameterizedTest
     @EnumSource(names = {"HOT_KEYS", "SLOW_MEMBER", "COSTLY_RECORDS"})
     void unevenTrafficIsSharedOutAndThenLeftAlone(Scenario scenario) {
@@ -72,7 +64,11 @@ class SteeringTest {
                     .orElseThrow();
             if (group.peak() > Math.max(1, 1.05 * heaviest) || last > 15 * WINDOW) {
                 wrong.add("seed %d: peak %.2f after %d steps, the last at %d s"
-                        .formatted(seed, group.peak(), group.coordinator.notes.size(), last));
+                                .formatted(seed, group.peak(), group.coordinator.notes.size(), last)
+                        + " " + group.steering().reason()
+                        + group.steering().steps().stream()
+                                .map(x -> " " + x.peakBefore() + ">" + x.peakExpected() + ">" + x.peakAfter())
+                                .toList()); // TMP
             }
         }
         System.out.printf(
@@ -111,7 +107,7 @@ class SteeringTest {
         group.run(6 * WINDOW);
 
         assertThat(group.coordinator.notes).isEmpty();
-        assertThat(steering(group).reason()).contains("no move would cure");
+        assertThat(group.steering().reason()).contains("no move would cure");
     }
 
     @Test
@@ -127,43 +123,56 @@ class SteeringTest {
         assertThat(group.coordinator.notes).isNotEmpty();
     }
 
-    private static void runUntilItShowsMoves(ModelGroup group) {
-        await().atMost(Duration.ofMinutes(1)).pollInSameThread().until(() -> {
-            group.run(INTERVAL);
-            return !steering(group).moves().isEmpty();
-        });
-    }
-
     @Test
     void aGroupThatIsNotListedOrIsPausedOnlyShowsItsStep() {
         ModelGroup unlisted =
                 group(Scenario.HOT_KEYS, 1, 0.85, new SteeringRules("other", true, 8), new MemoryLeases());
-        AtomicReference<Leases.Grant> grant = new AtomicReference<>(Leases.Grant.TAKEN);
-        Leases leases = new Leases() {
-            @Override
-            public Grant claim(String groupId, String holder, Duration time) {
-                return grant.get();
-            }
-
-            @Override
-            public void setPaused(String groupId, boolean paused) {}
-        };
-        ModelGroup listed = group(Scenario.HOT_KEYS, 1, 0.85, LISTED, leases);
-        runUntilItShowsMoves(unlisted);
-        assertThat(steering(unlisted).mode()).isEqualTo("off");
-
+        unlisted.run(3 * WINDOW);
+        assertThat(unlisted.steering().moves()).isNotEmpty();
+        assertThat(unlisted.steering().mode()).isEqualTo("off");
         assertThat(unlisted.coordinator.notes).isEmpty();
 
-        for (Leases.Grant refused : List.of(Leases.Grant.TAKEN, Leases.Grant.PAUSED)) {
-            grant.set(refused);
-            listed.run(WINDOW);
-            runUntilItShowsMoves(listed);
-            assertThat(listed.coordinator.notes).isEmpty();
-        }
-        assertThat(steering(listed).mode()).isEqualTo("paused");
-        grant.set(Leases.Grant.GRANTED);
+        ModelGroup listed = group(Scenario.HOT_KEYS, 0.85);
+        listed.run(INTERVAL);
+        listed.watch.setPaused(ModelGroup.ID, true);
+        listed.run(3 * WINDOW);
+        assertThat(listed.steering().moves()).isNotEmpty();
+        assertThat(listed.coordinator.notes).isEmpty();
+
+        listed.watch.setPaused(ModelGroup.ID, false);
         listed.run(WINDOW);
         assertThat(listed.coordinator.notes).isNotEmpty();
+    }
+
+    @Test
+    void stepsWhoseReceiverCrashesCountTowardsTheWait() {
+        ModelGroup group = group(Scenario.EVEN, 0.7);
+        int seen = 0;
+        while (group.now < 30 * WINDOW) {
+            group.workers.forEach(worker -> worker.speed = worker.held.contains(0) ? 0.5 : 1);
+            group.run(INTERVAL);
+            if (group.coordinator.steps().size() > seen) {
+                seen++;
+                group.run(5 * INTERVAL);
+                group.stopOldest();
+                group.resize(Scenario.MEMBERS);
+            }
+        }
+        List<Integer> times = group.coordinator.steps().stream()
+                .map(ModelCoordinator::secondOf)
+                .toList();
+        assertThat(times).hasSizeBetween(7, 9);
+        assertThat(times.get(5) - times.get(4)).isLessThan(3 * WINDOW);
+        assertThat(times.get(7) - times.get(6)).isGreaterThanOrEqualTo(4 * WINDOW);
+    }
+
+    @Test
+    void noStepIsMadeWhileTheBusiestMemberHasRoom() {
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + 3 * GROUPS; seed++) {
+            ModelGroup group = group(Scenario.HOT_KEYS, seed, 0.65, LISTED, new MemoryLeases());
+            group.run(10 * WINDOW);
+            assertThat(group.steering().steps()).allMatch(step -> step.peakBefore() >= 0.9, "was needed");
+        }
     }
 
     @Test
@@ -175,7 +184,7 @@ class SteeringTest {
             group.run(1);
         }
         // Without backing off it would make about one step in each window.
-        assertThat(group.coordinator.notes).hasSizeBetween(1, 16);
+        assertThat(group.coordinator.notes).hasSizeBetween(1, 12);
         assertThat(group.coordinator.notes)
                 .filteredOn(note -> ModelCoordinator.secondOf(note) > 25 * WINDOW)
                 .hasSizeLessThanOrEqualTo(2);
@@ -188,9 +197,9 @@ class SteeringTest {
         group.run(10 * WINDOW);
 
         assertThat(group.coordinator.notes).hasSize(1);
-        assertThat(group.coordinator.visitors).isZero();
-        assertThat(steering(group).mode()).isEqualTo("unable");
-        assertThat(steering(group).steps())
+        assertThat(group.coordinator.visitors()).isZero();
+        assertThat(group.steering().mode()).isEqualTo("unable");
+        assertThat(group.steering().steps())
                 .singleElement()
                 .extracting(SteeringStep::outcome, SteeringStep::generation)
                 .containsExactly("ignored", null);
@@ -201,7 +210,7 @@ class SteeringTest {
         ModelGroup group = group(Scenario.SLOW_MEMBER, 0.7);
         group.run(15 * WINDOW);
         SteeringNote last = group.coordinator.notes.get(group.coordinator.notes.size() - 1);
-        assertThat(steering(group).steps().get(0).generation()).isEqualTo(group.coordinator.notes.size());
+        assertThat(group.steering().steps().get(0).generation()).isEqualTo(group.coordinator.notes.size());
         group.coordinator.notes.clear();
         group.coordinator.broker = 2;
         group.run(3 * WINDOW);
@@ -212,6 +221,6 @@ class SteeringTest {
                 .containsExactly(List.of(), last.speeds());
         assertThat(last.speeds().get(SteeringNote.key(group.workers.get(1).id, null)))
                 .isLessThan(0.7f);
-        assertThat(group.coordinator.visitors).isZero();
+        assertThat(group.coordinator.visitors()).isZero();
     }
 }

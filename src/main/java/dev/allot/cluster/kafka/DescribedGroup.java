@@ -75,8 +75,9 @@ public final class DescribedGroup {
                 topics.add(held.topic());
             }
         }
-        hasIgnoredTopics = !topics.stream().allMatch(readsTopic);
         offsets.keySet().forEach(partition -> topics.add(partition.topic()));
+        hasIgnoredTopics = !(owners.isEmpty() ? offsets : owners)
+                .keySet().stream().map(TopicPartition::topic).allMatch(readsTopic);
         if (members.isEmpty() || isRebalancing()) {
             topics.addAll(formerTopics);
         }

@@ -33,7 +33,7 @@ public record Snapshot(
      * @param protocol null while the broker assigns for classic members, as it does beside one of KIP-848
      * @param coordinator the id of its broker, or -1 for a group without members
      * @param steeringMembers how many of Allot's own are in the group. They are not among its members.
-     * @param hasIgnoredTopics whether its members hold partitions that the watch leaves out
+     * @param hasIgnoredTopics whether it reads a topic that the watch leaves out
      */
     public record Shape(
             List<LiveTopic> topics,

@@ -99,7 +99,7 @@ record Demand(
 
     /**
      * The backlogs that more members would share. Those are of members that read as fast as they can and are not slow.
-     * Nobody can share a single partition, so each counts for at most twice the sum of its member's others.
+     * Nobody can share a single partition, so each counts for at most twice the sum of its member's others, if that has any.
      */
     private static double[] backlogs(Timeline timeline, Evidence evidence, double[] rates) {
         double[] backlogs = new double[rates.length];
@@ -123,6 +123,7 @@ record Demand(
                         .mapToDouble(at -> backlogs[at])
                         .sum();
                 Arrays.stream(reader.partitions())
+                        .filter(at -> reader.partitions().length > 1)
                         .forEach(at -> backlogs[at] = Math.min(backlogs[at], 2 * (all - backlogs[at])));
             }
         }

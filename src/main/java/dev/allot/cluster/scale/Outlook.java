@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param size null until the group has been seen with members
  * @param demand null while it is not known
- * @param busyAt when records last arrived or waited, or that was not known
+ * @param busyAt when records last arrived, waited or were committed, or that was not known
  * @param staffedAt when it last had members
  * @param troubledAt when the group last fell behind
  * @param servedEnds the sum of the logs' ends when members last had the time to read them
@@ -33,6 +33,8 @@ public record Outlook(
         LOAD,
         /** The members read different topics. */
         MIXED,
+        /** Some of its traffic is on topics that the watch leaves out. */
+        PARTIAL,
         /** A log end cannot be read. */
         BLIND,
         /** Its readers call {@code assign()}, and so cannot be counted. */
@@ -58,6 +60,7 @@ public record Outlook(
         boolean isBusy = wasAway
                 || nextBasis == Basis.WANTED
                 || nextBasis == Basis.BLIND
+                || timeline.hasCommitted()
                 || timeline.recordsWait()
                 || timeline.hasArrivals()
                 || (timeline.age() == 0 && timeline.endSum() != servedEnds);
@@ -90,6 +93,8 @@ public record Outlook(
     private Basis basis(Timeline timeline, Evidence evidence) {
         if (timeline.presence() == Presence.ASSIGNING) {
             return Basis.ASSIGNING;
+        } else if (timeline.shape().hasIgnoredTopics()) {
+            return Basis.PARTIAL;
         } else if (timeline.presence() == Presence.MEMBERS) {
             return !timeline.knowsAllEnds()
                     ? Basis.BLIND

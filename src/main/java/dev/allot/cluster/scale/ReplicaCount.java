@@ -43,6 +43,7 @@ public final class ReplicaCount {
             case ASSIGNING ->
                 throw unknown("The group's readers call assign(), so Kafka does not show how many there are.");
             case BLIND -> throw unknown("A log end cannot be read, so it is not known how many records arrive.");
+            case PARTIAL -> throw unknown("The group reads a topic that allot.watch.ignore-topics leaves out.");
             case WANTED -> stopped("The group has no members, and records may wait for it.");
             case RESTING -> resting();
             case MIXED -> stay("The members read different topics, so no one number suits them.");
@@ -77,13 +78,15 @@ public final class ReplicaCount {
         } else if (Math.min(quiet, absent) > periods.window()
                 || (quiet >= calm() && outlook.size() != null && settled() == 1)) {
             return replicas(0, "The group has no members, and nothing waits for it.");
-        } else if (outlook.size() == null) {
-            throw unknown("The group has had no members since Allot started, and may be between two deploys.");
         }
         return stopped("The group has only just lost its members or had records.");
     }
 
     private Replicas stopped(String why) {
+        if (outlook.size() == null && outlook.at() - outlook.staffedAt() <= periods.window()) {
+            throw unknown(
+                    "Allot has only just begun to watch this group, which may be between two deploys or call assign().");
+        }
         return outlook.size() == null
                 ? replicas(1, why + " Allot has not seen its size, and one replica can show what it needs.")
                 : replicas(settled(), why + " This is its last count.");
@@ -160,12 +163,19 @@ public final class ReplicaCount {
     /** A large surplus may be a deploy's or a person's. Either answer could do harm, until it has lasted. */
     private Replicas stay(String why) {
         int kept = kept();
-        if (hasLargeSurplus(kept)) {
+
+        if (hasLargeSurplus(kept) || (running() > kept && !hasFigures())) {
             throw unknown(
                     "The group has just grown from %s to %d. That may be a deploy, so Allot waits to see if it lasts."
                             .formatted(members(settled()), size().running()));
         }
         return replicas(kept, why + " The present count stays.");
+    }
+
+    /** Whether both the traffic and what a member can read are known, as far as they matter. */
+    boolean hasFigures() {
+        return outlook.demand() != null
+                && (rate > 0 || outlook.demand().highest().rate() == 0);
     }
 
     private boolean hasLargeSurplus(int count) {

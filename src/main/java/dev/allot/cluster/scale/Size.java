@@ -10,11 +10,12 @@ import dev.allot.cluster.timeline.Timeline;
  * each crash would shrink the group, and each deploy's extra pod would grow it. A small difference therefore changes
  * the settled count only where the load calls for it. A large one also does once it has lasted, since somebody meant it.
  *
+ * @param earlier the settled count before that
  * @param settledAt when the settled count last changed
  * @param runningSince since when the group has had its present members
  * @param roster a hash of those members
  */
-record Size(int settled, long settledAt, int running, long runningSince, int roster) {
+record Size(int settled, int earlier, long settledAt, int running, long runningSince, int roster) {
     /** Kubernetes' default for a deploy is a quarter more pods, and a quarter fewer that are ready. */
     static int leeway(int count) {
         return (count + 3) / 4;
@@ -27,12 +28,17 @@ record Size(int settled, long settledAt, int running, long runningSince, int ros
         int roster = timeline.shape().memberIds().hashCode();
         Size before = outlook.size();
         if (before == null) {
-            return new Size(count, now, count, now, roster);
+            return new Size(count, count, now, count, now, roster);
         }
         Size seen = new Size(
-                before.settled, before.settledAt, count, roster == before.roster ? before.runningSince : now, roster);
+                before.settled,
+                before.earlier,
+                before.settledAt,
+                count,
+                roster == before.roster ? before.runningSince : now,
+                roster);
         int meant = seen.meant(new ReplicaCount(outlook.with(seen), ScalePolicy.DEFAULT, timeline.periods), timeline);
-        return meant == seen.settled ? seen : new Size(meant, now, count, seen.runningSince, roster);
+        return meant == seen.settled ? seen : new Size(meant, seen.settled, now, count, seen.runningSince, roster);
     }
 
     private int meant(ReplicaCount figures, Timeline timeline) {
@@ -42,9 +48,16 @@ record Size(int settled, long settledAt, int running, long runningSince, int ros
             return settled;
         } else if (running > settled) {
             int needed = figures.kept();
-            return running - needed > leeway(needed) ? (lasted >= periods.hold() ? running : settled) : needed;
+            // Without figures, nothing shows that fewer are enough.
+            return running - needed > leeway(needed) || !figures.hasFigures()
+                    ? (lasted >= periods.hold() ? running : settled)
+                    : needed;
         }
         boolean wasMeant = settled - running > leeway(settled) && lasted >= periods.window();
-        return timeline.paces().overall().copes() && (wasMeant || figures.areEnough(running)) ? running : settled;
+        // A slow deploy of large pods can look like growth, until its extra pod goes.
+        boolean isBack = running == earlier && timeline.now() - settledAt < Demand.WINDOWS * periods.window();
+        return timeline.paces().overall().copes() && (wasMeant || isBack || figures.areEnough(running))
+                ? running
+                : settled;
     }
 }

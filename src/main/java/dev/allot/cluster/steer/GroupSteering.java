@@ -174,7 +174,10 @@ final class GroupSteering {
                 .filter(why -> !conversion.keepsOffsetsOf(sight) && sight.age() >= cluster.window());
         if (ofSetup.isPresent() || ofOffsets.isPresent()) {
             withdraw("it can no longer be steered");
-        } else if (group.isConverted() && !delivery.hasMember() && !group.rebalancing()) {
+        } else if (group.isConverted()
+                && !delivery.hasMember()
+                && !delivery.isUnwelcome(sight.now())
+                && !group.rebalancing()) {
             delivery.bring(
                     lastNote == null
                             ? SteeringNote.BLANK

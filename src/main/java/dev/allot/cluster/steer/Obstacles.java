@@ -59,7 +59,9 @@ final class Obstacles {
                 .count();
         return own == Assignor.RANGE && sizes < group.topics().size()
                 ? Optional.of(
-                        "Under range the consumers may join topics of the same size, which the broker would not keep together. If they join none, give them roundrobin first.")
+                        classicAssignor == null
+                                ? "The group has topics of the same size, and its new members may join them under range. It turns classic to show its assignor, and is steered again if that is another."
+                                : "Under range the consumers may join topics of the same size, which the broker would not keep together. If they join none, give them roundrobin first.")
                 : Optional.empty();
     }
 }

@@ -45,6 +45,7 @@ final class StepDelivery {
 
     private Optional<String> obstacle = Optional.empty();
     private long checkAt;
+    private long unwelcomeUntil;
     private List<?> checkedFor = List.of();
 
     StepDelivery(Coordinator coordinator, String groupId, long window) {
@@ -55,6 +56,11 @@ final class StepDelivery {
 
     boolean hasMember() {
         return visit != null;
+    }
+
+    /** Whether the broker has lately turned the member away, or ignored it. */
+    boolean isUnwelcome(long now) {
+        return now < unwelcomeUntil;
     }
 
     /** Whether a note is on its way, with or without moves. */
@@ -138,6 +144,7 @@ final class StepDelivery {
             visit = null;
         }
         isResident = stays;
+        unwelcomeUntil = outcome == Outcome.REFUSED || outcome == Outcome.IGNORED ? checkAt : unwelcomeUntil;
         Optional<StepResult> result = Optional.ofNullable(underWay).map(step -> new StepResult(step, outcome));
         underWay = null;
         return result;
@@ -146,6 +153,7 @@ final class StepDelivery {
     /** The next look checks anew, whatever was refused. */
     void forgetObstacle() {
         checkAt = 0;
+        unwelcomeUntil = 0;
     }
 
     /** Leaves the group. The broker finishes a step that it has taken up. */

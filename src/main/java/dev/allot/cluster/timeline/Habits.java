@@ -53,7 +53,7 @@ public record Habits(
     }
 
     /** Whether the cluster no longer lists the group. */
-    public boolean isGone() {
+    boolean isGone() {
         return attendance.presence() == Presence.GONE;
     }
 

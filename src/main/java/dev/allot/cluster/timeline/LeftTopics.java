@@ -27,6 +27,9 @@ final class LeftTopics {
     final Set<String> read = new HashSet<>();
     private final Set<String> committedTo = new HashSet<>();
 
+    /** Such a group may rest for so long that a quiet topic's offsets expire, and must still be woken for it. */
+    boolean isScaled;
+
     /** As of the latest reading. */
     List<LeftTopic> found = List.of();
 
@@ -78,7 +81,7 @@ final class LeftTopics {
      * have been deleted, or if the group has never committed anything.
      */
     private boolean isStillMeant(String topic, boolean hasOffsets) {
-        return hasOffsets ? !committedTo.contains(topic) : !committedTo.isEmpty();
+        return hasOffsets ? !committedTo.contains(topic) || (isScaled && read.contains(topic)) : !committedTo.isEmpty();
     }
 
     /**

@@ -75,6 +75,11 @@ final class LogClock {
         return Math.max(0, now - times[after - 1] - Math.round(share * (times[after] - times[after - 1])));
     }
 
+    /** Whether the record is known to be no older than {@link #age} says, give or take a little. */
+    boolean encloses(long offset) {
+        return firstPast(offset) > 0;
+    }
+
     /** The timestamp to look up next, if any would help. */
     OptionalLong nextLookup(long now) {
         for (long offset : unread) {

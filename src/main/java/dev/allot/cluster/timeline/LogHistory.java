@@ -75,6 +75,11 @@ final class LogHistory {
         return clock.age(offset, now);
     }
 
+    boolean knowsAge(TopicPartition partition, long offset) {
+        LogClock clock = clocks.get(partition);
+        return clock != null && clock.encloses(offset);
+    }
+
     /** Forgets what is no longer needed, once every group has been added. */
     void prune(long now) {
         clocks.keySet().removeIf(partition -> !topics.contains(partition.topic()));

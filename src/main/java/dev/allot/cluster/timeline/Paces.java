@@ -32,10 +32,13 @@ public record Paces(PaceVerdict overall, boolean isUnsettled, List<Pace> readers
                                 || timeline.all()
                                         .anyMatch(
                                                 at -> timeline.isOverdue(at) && !timeline.progress[at].mayBeAborted()));
-            case BETWEEN_RUNS ->
-                timeline.longestWait() <= attendance.absence * 3 / 2
+            case BETWEEN_RUNS -> {
+                // The wait may have begun before this timeline did.
+                long waited = absent > timeline.age() ? Math.min(absent, timeline.oldestAge()) : timeline.longestWait();
+                yield waited <= attendance.absence * 3 / 2
                         ? new Paces(PaceVerdict.KEEPS_UP, false, List.of())
-                        : absent(timeline, timeline.longestWait() > 2 * attendance.absence);
+                        : absent(timeline, waited > 2 * attendance.absence);
+            }
         };
     }
 

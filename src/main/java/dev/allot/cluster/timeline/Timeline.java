@@ -73,7 +73,7 @@ public final class Timeline {
         long gap = now() - before.askedAt();
         record(Math.min(periods.window(), gap));
 
-        boolean hasCommitted = all().anyMatch(at -> progress[at].ended != null);
+        boolean hasCommitted = hasCommitted();
 
         activeAt = hasCommitted || hasArrivals() || !shape().members().isEmpty() ? now() : activeAt;
         attendance.see(
@@ -222,6 +222,24 @@ public final class Timeline {
     /** Whether records have come since the reading before. */
     public boolean hasArrivals() {
         return all().anyMatch(at -> progress[at].arrivedAt == now());
+    }
+
+    /** Whether the latest reading shows a commit. */
+    public boolean hasCommitted() {
+        return all().anyMatch(at -> progress[at].ended != null);
+    }
+
+    /** Whether some reader has reached an open transaction. */
+    public boolean standsAtATransaction() {
+        return all().anyMatch(at -> progress[at].unread.isAtATransaction());
+    }
+
+    /** Whether records wait, and all are known to have come within the given time. */
+    public boolean waitsOnlyFor(long millis) {
+        return recordsWait()
+                && oldestAge() < millis
+                && all().filter(at -> progress[at].unread.waits())
+                        .allMatch(at -> logs.knowsAge(shape().partitions().get(at), progress[at].unread.firstSure));
     }
 
     /** A number that changes when records arrive. */

@@ -64,9 +64,7 @@ public final class Timelines {
         Set<String> ids = Stream.of(
                         listing.stream().map(GroupListing::groupId),
                         byId.keySet().stream(),
-                        inherited.entrySet().stream()
-                                .filter(entry -> entry.getValue().isGone())
-                                .map(Map.Entry::getKey))
+                        inherited.keySet().stream())
                 .flatMap(some -> some)
                 .filter(id -> byId.containsKey(id) || scope.hasGroup().test(id))
                 .collect(Collectors.toSet());
@@ -109,6 +107,7 @@ public final class Timelines {
         if (timeline == null) {
             return new Timeline(snapshot, periods, logs, habits);
         }
+        timeline.leftTopics.isScaled = scope.isActedOn().test(id);
         timeline.add(snapshot);
         return timeline;
     }

@@ -43,6 +43,8 @@ final class SharedMemory {
     // What was stored before this replica began, until a group takes it up.
     private final Map<String, Learnt> inherited = new HashMap<>();
     private final Map<String, Trend.Memory> inheritedTrends = new HashMap<>();
+    /** These wait for the group's first good reading, which may come long after its findings were taken up. */
+    private final Map<String, Habits> inheritedHabits = new HashMap<>();
 
     private final Set<String> authored = new HashSet<>();
     private final Set<String> dropped = new HashSet<>();
@@ -83,6 +85,7 @@ final class SharedMemory {
         if (loadedAt == null && learnt.exists()) {
             reach(() -> {
                 inherited.putAll(learnt.all());
+                inherited.forEach((id, record) -> inheritedHabits.put(id, record.habits()));
                 inheritedTrends.putAll(trends.all());
                 hearQuestions(now);
                 loadedAt = now;
@@ -92,9 +95,7 @@ final class SharedMemory {
 
     /** By group. */
     Map<String, Habits> inheritedHabits() {
-        return inherited.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, entry -> entry.getValue().habits()));
+        return Map.copyOf(inheritedHabits);
     }
 
     /** Hands a group what was stored for it, if it has not had that yet. */
@@ -105,21 +106,29 @@ final class SharedMemory {
 
     /** Stores the records of the groups that have just been read, or adopts those of their authors. */
     void exchange(Map<String, WatchedGroup> read, long now) {
+        inheritedHabits.keySet().removeAll(read.keySet());
         Long since = loadedAt;
         if (since == null) {
             return;
         }
         reach(() -> {
             Map<String, Learnt> mine = records(read);
-            Map<String, Learnt> theirs = learnt.exchange(mine, lease);
+            // A replica that cannot reach some broker leaves the group to any that can.
+            Map<Boolean, Map<String, Learnt>> bySight = mine.entrySet().stream()
+                    .collect(Collectors.partitioningBy(
+                            entry -> requireNonNull(read.get(entry.getKey())).seesAll(),
+                            Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+            Map<String, Learnt> theirs = new HashMap<>();
+            bySight.forEach(
+                    (seesAll, records) -> theirs.putAll(learnt.exchange(records, seesAll ? lease : Duration.ZERO)));
             theirs.forEach((id, record) -> requireNonNull(read.get(id)).adopt(record));
             authored.addAll(mine.keySet());
             authored.removeAll(theirs.keySet());
             dropped.removeAll(read.keySet());
             hearQuestions(now);
             if (now - trendsAt >= periods.shortest()) {
-                storeTrends(read);
                 trendsAt = now;
+                storeTrends(read);
             }
             if (!inherited.isEmpty() && now - since >= periods.longTime()) {
                 dropOrphans(now);
@@ -163,12 +172,14 @@ final class SharedMemory {
                 .filter(id -> stored.containsKey(id)
                         && now - requireNonNull(stored.get(id)).at() >= periods.longTime())
                 .forEach(dropped::add);
+        inheritedHabits.keySet().removeAll(inherited.keySet());
         inherited.clear();
         inheritedTrends.clear();
     }
 
     /** A group's record goes with the group. */
     void forget(String id) {
+        inheritedHabits.remove(id);
         if (authored.remove(id)) {
             dropped.add(id);
         }

@@ -1,5 +1,6 @@
 package dev.allot.cluster.watch;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,36 +27,31 @@ final class Trend {
         this.longestStep = longestStep;
     }
 
-    /** Each point as its fields in order, which takes a third of the room that their names would. */
-    record Memory(List<List<Number>> points) {}
+    /** Each point as its fields in order. Thousands of these are in memory at once, so they are packed. */
+    record Memory(byte[] points) {}
 
     Memory memory() {
-        return new Memory(points.stream()
-                .map(point -> List.<Number>of(
-                        point.millis,
-                        point.lag,
-                        point.lagSeconds,
-                        point.arrivalRate,
-                        point.readRate,
-                        point.afterGap ? 1 : 0))
-                .toList());
+        ByteBuffer out = ByteBuffer.allocate(points.size() * (Long.BYTES + 4 * Float.BYTES + 1));
+        points.forEach(point -> out.putLong(point.millis)
+                .putFloat(point.lag)
+                .putFloat(point.lagSeconds)
+                .putFloat(point.arrivalRate)
+                .putFloat(point.readRate)
+                .put((byte) (point.afterGap ? 1 : 0)));
+        return new Memory(out.array());
     }
 
     /** Puts the stored points before its own. */
     void recall(Memory memory) {
         long first = points.isEmpty() ? Long.MAX_VALUE : points.get(0).millis;
-        points.addAll(
-                0,
-                memory.points.stream()
-                        .map(point -> new Point(
-                                point.get(0).longValue(),
-                                point.get(1).floatValue(),
-                                point.get(2).floatValue(),
-                                point.get(3).floatValue(),
-                                point.get(4).floatValue(),
-                                point.get(5).intValue() == 1))
-                        .filter(point -> point.millis < first)
-                        .toList());
+        ByteBuffer in = ByteBuffer.wrap(memory.points);
+        for (int at = 0; in.hasRemaining(); ) {
+            Point point =
+                    new Point(in.getLong(), in.getFloat(), in.getFloat(), in.getFloat(), in.getFloat(), in.get() == 1);
+            if (point.millis < first) {
+                points.add(at++, point);
+            }
+        }
     }
 
     /** Notes that a reading is missing. */

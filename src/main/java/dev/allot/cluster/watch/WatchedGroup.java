@@ -51,6 +51,11 @@ final class WatchedGroup {
         return verdict;
     }
 
+    /** Whether its last reading had all the figures. */
+    boolean seesAll() {
+        return seen != null && seen.timeline.knowsAllEnds();
+    }
+
     boolean isIdle() {
         return seen != null && seen.isIdle;
     }
@@ -74,12 +79,13 @@ final class WatchedGroup {
         Figures figures = Figures.of(timeline, advice.evidence().secondsToCatchUp());
         trend.add(now, figures);
         seen = new Seen(timeline, now, diagnosis, figures, needsNobody(timeline, advice));
-        if (seen.isIdle) {
+        // A young timeline cannot show yet what an earlier one found.
+        boolean isTooYoung = isHeir && timeline.age() < (timeline.standsAtATransaction() ? 3 : 1) * periods.window();
+        if (seen.isIdle && !(isTooYoung && timeline.recordsWait())) {
             alarms.clear();
         } else {
             boolean isConclusive = timeline.knowsAllEnds() && !timeline.paces().isInconclusive();
-            alarms.see(
-                    advice.findings(), now, elapsed, isConclusive && (!isHeir || timeline.age() >= periods.window()));
+            alarms.see(advice.findings(), now, elapsed, isConclusive && !isTooYoung);
         }
         outlook = requireNonNullElse(outlook, Outlook.first(now)).next(timeline, advice.evidence());
         publish(seen);
@@ -93,6 +99,7 @@ final class WatchedGroup {
         }
         boolean isAbandoned = timeline.age() > 0
                 && timeline.isQuietFor(periods.longTime())
+                && !timeline.waitsOnlyFor(periods.longTime())
                 && advice.evidence().where(Condition.NEAR_RETENTION).length == 0;
         return switch (timeline.presence()) {
             case MEMBERS -> false;

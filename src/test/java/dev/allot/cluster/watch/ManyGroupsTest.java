@@ -78,7 +78,8 @@ class ManyGroupsTest {
         cluster.addStopped("z-scaled", () -> 0, "t");
         watch("z-steered", limit);
         group.run(10);
-        group.watch.replicas("z-scaled", ScalePolicy.DEFAULT);
+        assertThatThrownBy(() -> group.watch.replicas("z-scaled", ScalePolicy.DEFAULT))
+                .hasMessageContaining("only just begun");
         IntStream.range(0, 20).forEach(number -> cluster.addStopped("a-" + number, () -> 0, "t"));
         group.run(10);
         cluster.addStopped("z-steered", () -> 0, "t");

@@ -310,4 +310,72 @@ class ScaleTest {
         group.restartTwin();
         assertThat(follow(14)).containsExactly(6, 3);
     }
+
+    @Test
+    void membersWithOnePartitionEachAreNotHalvedWhileTheyCatchUp() {
+        group.resize(36);
+        follow(5);
+        group.burst(40_000);
+        group.multiplyRates(0.01);
+        assertNeverBelowTheRunningCount(40);
+    }
+
+    @Test
+    void aGroupWithATopicThatIsLeftOutGetsNoNumber() {
+        group.add(group.cluster.create("tiered", 6), 300);
+        group.rebalance();
+        group.watch(10, 300, SteeringRules.NONE, new MemoryLeases(), "ignore-topics=tiered");
+        group.run(60);
+        assertThatThrownBy(group::scale).hasMessageContaining("ignore-topics");
+        group.resize(0);
+        group.run(600);
+        assertThat(ask()).isEmpty();
+    }
+
+    @Test
+    void aGroupOfUnknownSizeIsNotToldOneDuringItsDeploy() {
+        follow(5);
+        group.resize(0);
+        group.restartAllot();
+        group.run(120);
+        assertThat(ask()).isEmpty();
+        group.run(200);
+        assertThat(group.replicas()).isOne();
+    }
+
+    @Test
+    void aWorkerThatStillCommitsIsNotStopped() {
+        group.multiplyRates(0);
+        group.speed = 1 / 120.0;
+        group.resize(0);
+        group.resize(1);
+        group.run(60);
+        group.places.subList(0, 20).forEach(place -> place.log.append(1));
+        assertThat(follow(35)).containsExactly(1);
+    }
+
+    @Test
+    void aRestingGroupIsWokenForATopicWhoseOffsetsHaveExpired() {
+        List<Place> quiet = group.add(group.cluster.create("u", 2), 0);
+        group.resize(1);
+        group.multiplyRates(0);
+        assertThat(follow(30)).endsWith(0);
+        quiet.forEach(place -> place.committed = -1);
+        follow(5);
+        quiet.get(0).log.append(1);
+        group.run(10);
+        assertThat(group.replicas()).isOne();
+    }
+
+    @Test
+    void aSlowDeployOfLargePodsLeavesTheCountAsItWas() {
+        ScalePolicy pods = new ScalePolicy(3, 0.8, Duration.ofMinutes(10), null);
+        group.multiplyRates(1.4);
+        follow(5);
+        group.resize(9);
+        group.run(180);
+        group.resize(6);
+        group.run(90);
+        assertThat(ModelGroup.ask(group.watch, pods)).hasValue(2);
+    }
 }

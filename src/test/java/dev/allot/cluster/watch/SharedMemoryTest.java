@@ -3,6 +3,7 @@ package dev.allot.cluster.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allot.assign.history.MemoryLeases;
 import dev.allot.assign.history.Shelf;
 import dev.allot.cluster.steer.SteeringRules;
 import java.io.IOException;
@@ -51,7 +52,7 @@ class SharedMemoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"stuck", "overloaded", "slow member", "stopped", "no commits", "left topic"})
+    @ValueSource(strings = {"stuck", "overloaded", "slow member", "stopped", "no commits", "left topic", "missed runs"})
     void aRollingUpgradeResolvesNoAlert(String trouble) {
         List<Place> other = group.add(group.cluster.create("u", 3), 5);
         group.rebalance();
@@ -61,6 +62,17 @@ class SharedMemoryTest {
             case "overloaded" -> group.multiplyRates(2);
             case "slow member" -> group.workers.get(0).speed /= 3;
             case "stopped" -> group.resize(0);
+            case "missed runs" -> {
+                for (int run = 0; run < 3; run++) {
+                    group.resize(0);
+                    group.run(900);
+                    group.speed = 5000;
+                    group.resize(3);
+                    group.run(60);
+                }
+                group.resize(0);
+                group.run(1200);
+            }
             case "no commits" -> group.commitSeconds = 100_000;
             default -> {
                 other.forEach(place -> place.isSubscribed = false);
@@ -98,6 +110,30 @@ class SharedMemoryTest {
         group.cluster.isDown = true;
 
         upgrade(() -> assertThat(raised(group.watch)).isNotEmpty().isEqualTo(before));
+    }
+
+    @Test
+    void findingsHoldOnAReplicaThatStartsWhileCoordinatorsMove() {
+        group.stuck.set(0);
+        group.run(1200);
+        List<String> before = raised(group.watch);
+        group.cluster.coordinatorsAreLoading = true;
+
+        upgrade(() -> assertThat(raised(group.watch)).isNotEmpty().isEqualTo(before));
+    }
+
+    @Test
+    void withoutAnyMemoryAGroupThatHasJustStoppedIsNotTakenForAbandoned() {
+        group.run(600);
+        group.resize(0);
+        group.run(120);
+        group.multiplyRates(0);
+        group.run(180);
+        group.watch(10, 300, SteeringRules.NONE, new MemoryLeases());
+        group.run(60);
+        assertThat(group.status()).isEqualTo("unclear");
+        group.run(840);
+        assertThat(group.status()).isEqualTo("critical");
     }
 
     @Test

@@ -15,6 +15,7 @@ final class Layout {
 
     private final int[] memberOf;
     private final long[] weightOf;
+    private final double[] squaresOf;
     private final List<NavigableSet<Integer>> held = new ArrayList<>();
     private final NavigableSet<Integer> byLoad =
             new TreeSet<>((a, b) -> load(a) != load(b) ? Double.compare(load(a), load(b)) : a - b);
@@ -26,6 +27,7 @@ final class Layout {
         this.items = items;
         memberOf = memberOfItem.clone();
         weightOf = new long[items.memberCount()];
+        squaresOf = new double[weightOf.length];
         looseCounts = new int[weightOf.length];
         while (componentsByLoad.size() < items.cohorts.count()) {
             componentsByLoad.add(new TreeSet<>(byLoad.comparator()));
@@ -37,6 +39,7 @@ final class Layout {
             for (int item : ofMember) {
                 held.get(member).add(item);
                 weightOf[member] += items.weight[item];
+                squaresOf[member] += square(item);
                 moved += items.isMoved(item, member) ? 1 : 0;
                 looseCounts[member] += isLoose(item) ? 1 : 0;
             }
@@ -55,12 +58,23 @@ final class Layout {
         held.get(to).add(item);
         weightOf[from] -= items.weight[item];
         weightOf[to] += items.weight[item];
+        squaresOf[from] -= square(item);
+        squaresOf[to] += square(item);
         looseCounts[from] -= isLoose(item) ? 1 : 0;
         memberOf[item] = to;
         looseCounts[to] += isLoose(item) ? 1 : 0;
         moved += (items.isMoved(item, to) ? 1 : 0) - (items.isMoved(item, from) ? 1 : 0);
         enlist(from);
         enlist(to);
+    }
+
+    double square(int item) {
+        return (double) items.weight[item] * items.weight[item];
+    }
+
+    /** The sum of its items' squared weights, which says how much its load varies when they drift. */
+    double squares(int member) {
+        return squaresOf[member];
     }
 
     private void enlist(int member) {

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
  *   <li>Starting from what the members own, {@link MemberDescent} lightens those above their ceiling, and
  *       {@link FloorFilling} raises those below their floor. Both leave a group alone that is already in bounds.
  *   <li>{@link MoveSavings} and {@link FormerOwners} save moves and cross-rack reads within those bounds.
+ *   <li>{@link Headroom} picks, of equally few moves, those that leave the most room.
  *   <li>{@link HostDescent} evens out the hosts.
  *   <li>{@link Weightless} shares the partitions of weight 0 by count.
  * </ol>
@@ -110,6 +111,7 @@ public final class WeightedSolver {
             layout.moveAll(withoutMoves);
             spend(mostMoves);
         }
+        Headroom.widen(layout, limits);
         if (items.group.ownership().hasFormerOwners()) {
             FormerOwners.prefer(layout, limits);
             FloorFilling.toFloors(layout, limits, mostMoves);

@@ -34,7 +34,10 @@ public final class Oracle {
     public static Optional<Score> byOrTools(Group group, boolean topicsWithinOne) {
         Topics topics = group.topics();
         int partitions = topics.partitionCount();
-        long step = partitions + 1L;
+        long step = IntStream.range(0, partitions)
+                        .map(unit -> group.ownership().stakes(unit).ofOwner())
+                        .sum()
+                + 1L;
         long square = step * step;
         boolean rules = group.members().stream().anyMatch(member -> member.host() != null || member.draining());
         long hostCost = rules ? square * step : 0;

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
+import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Stakes;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -79,6 +81,14 @@ public record Score(
         return counts.mapToLong(count -> (long) count * count).sum();
     }
 
+    /** As {@code maxMoves} counts: a bundle is one move. */
+    public static Score inBundles(Units units, Assignment assignment) {
+        int[] owners = IntStream.range(0, units.group.topics().partitionCount())
+                .map(units.group.ownership()::owner)
+                .toArray();
+        return of(units.group.with(Ownership.of(owners)), units.of(assignment));
+    }
+
     static String host(Group group, int member) {
         return requireNonNullElse(group.members().get(member).host(), "of member " + member);
     }
@@ -135,9 +145,11 @@ public record Score(
                 : 0;
     }
 
+    /** Of a bundle, the partitions that move beyond those that must. */
     static int moved(Group group, int partition, int member) {
         int owner = group.ownership().owner(partition);
-        return owner >= 0 && owner != member ? 1 : 0;
+        Stakes held = group.ownership().stakes(partition);
+        return owner >= 0 && owner != member ? held.ofOwner() - held.ofOthers().getOrDefault(member, 0) : 0;
     }
 
     static int notReturned(Group group, int partition, int member) {

@@ -7,13 +7,16 @@ import dev.allot.core.group.Assignment;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Stakes;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -62,7 +65,12 @@ public final class Units {
                 })
                 .toArray();
         group = Group.of(new Topics(sets.stream().map(Units::merge).toList()), members)
-                .with(new Ownership(owners, former))
+                .with(new Ownership(
+                        owners,
+                        former,
+                        IntStream.range(0, owners.length)
+                                .mapToObj(unit -> stakes(unit, owners[unit]))
+                                .toList()))
                 .with(whole.options());
     }
 
@@ -140,5 +148,14 @@ public final class Units {
             ofUnits.assign(unit, member);
         }
         return ofUnits;
+    }
+
+    private Stakes stakes(int unit, int owner) {
+        Map<Integer, Integer> held = new HashMap<>();
+        partitions.get(unit).stream()
+                .map(whole.ownership()::owner)
+                .filter(member -> member >= 0)
+                .forEach(member -> held.merge(member, 1, Integer::sum));
+        return owner < 0 ? Stakes.PLAIN : new Stakes(held.remove(owner), held);
     }
 }

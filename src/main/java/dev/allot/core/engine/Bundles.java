@@ -1,6 +1,7 @@
 package dev.allot.core.engine;
 
 import static dev.allot.core.group.Group.NOBODY;
+import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.Buckets;
 import dev.allot.core.group.Assignment;
@@ -8,6 +9,7 @@ import dev.allot.core.group.Cohorts;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Stakes;
 import dev.allot.core.group.Subscription;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
@@ -15,8 +17,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -127,7 +131,46 @@ final class Bundles {
                 }
             }
         }
-        return new Ownership(owners, formerOwners);
+        return new Ownership(owners, formerOwners, stakes(merged, owners));
+    }
+
+    private List<Stakes> stakes(Topics merged, int[] owners) {
+        List<Stakes> all = new ArrayList<>();
+        Set<Stakes> ofOwned = new HashSet<>();
+        for (int topic = 0; topic < parts.length; topic++) {
+            Stakes whole = new Stakes(parts[topic].length, Map.of());
+            for (int number = 0; number < merged.size(topic); number++) {
+                int owner = owners[merged.first(topic) + number];
+                if (owner >= 0) {
+                    all.add(
+                            held(parts[topic], number, group.ownership()::owner, owner) == whole.ofOwner()
+                                    ? whole
+                                    : split(topic, number, owner));
+                    ofOwned.add(all.get(all.size() - 1));
+                } else {
+                    all.add(Stakes.PLAIN);
+                }
+            }
+        }
+        return ofOwned.size() > 1
+                        || ofOwned.stream().anyMatch(each -> !each.ofOthers().isEmpty())
+                ? all
+                : List.of();
+    }
+
+    private Stakes split(int merged, int number, int owner) {
+        Map<Integer, Integer> counts = counts(parts[merged], number, group.ownership()::owner);
+        return new Stakes(requireNonNull(counts.remove(owner)), counts);
+    }
+
+    /** By member: its partitions of one bundle. */
+    private Map<Integer, Integer> counts(int[] set, int number, IntUnaryOperator memberOf) {
+        Map<Integer, Integer> counts = new TreeMap<>();
+        Arrays.stream(set)
+                .map(topic -> memberOf.applyAsInt(group.topics().first(topic) + number))
+                .filter(member -> member >= 0)
+                .forEach(member -> counts.merge(member, 1, Integer::sum));
+        return counts;
     }
 
     /**
@@ -140,11 +183,7 @@ final class Bundles {
         if (held(set, number, memberOf, first) == set.length) {
             return first;
         }
-        Map<Integer, Integer> counts = new TreeMap<>();
-        Arrays.stream(set)
-                .map(topic -> memberOf.applyAsInt(group.topics().first(topic) + number))
-                .filter(member -> member >= 0)
-                .forEach(member -> counts.merge(member, 1, Integer::sum));
+        Map<Integer, Integer> counts = counts(set, number, memberOf);
         IntUnaryOperator claim = index -> {
             Member member = members.get(index);
             return 3 * counts.getOrDefault(index, 0)

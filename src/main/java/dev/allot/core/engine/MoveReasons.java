@@ -129,7 +129,10 @@ final class MoveReasons {
     private boolean serves(Strategy.Aim aim, int partition, int from) {
         return switch (aim) {
             case LOAD -> weights.falls(from);
-            case BALANCE -> counts.falls(from);
+            case BALANCE ->
+                counts.falls(from)
+                        && (!aims.contains(Strategy.Aim.LOAD)
+                                || counts.after[assignment.memberOf(partition)] < counts.before[from]);
             case TOPIC_SPREAD ->
                 Math.abs(ofTopicAfter.get(from) - fairShare) < Math.abs(ofTopicBefore.get(from) - fairShare);
             case HOST -> group.hosts().matter() && hosts.falls(group.hosts().of(from));

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each member demands its quota and each level demands its spares, so every complete flow is as even as the
  * {@link Quotas}. The costs choose among those flows. A return to a former owner saves 1, a move costs more than all
  * returns can save, and a cross-rack read costs more than all moves together. So the cheapest flow has the fewest
- * cross-rack reads, then the fewest moves, then the most returns. {@link Priority#MOVES} swaps the first two. Where
+ * cross-rack reads, then the fewest moves, then the most returns. {@link Priority#MOVES} swaps the first two. A bundle of joined partitions costs a move for each that changes hands. Where
  * members share hosts, the spares pass through nodes for the hosts: see {@link SpareArcs}.
  *
  * <p>An arc from every partition class to every member class would be too many. So each pool has a <i>rack node</i> for
@@ -103,12 +103,14 @@ final class AssignmentNetwork {
                 2 * members + partitionClasses.count() + expectedOffers,
                 group.budget());
         int returnable = 0;
+        long movable = group.topics().partitionCount();
         for (int partitionClass = 0; partitionClass < partitionClasses.count(); partitionClass++) {
             returnable +=
                     partitionClasses.formerOwner(partitionClass) == NOBODY ? 0 : partitionClasses.size(partitionClass);
+            movable += (partitionClasses.stakes(partitionClass).ofOwner() - 1L) * partitionClasses.size(partitionClass);
         }
         long lesser = returnable + Arrays.stream(quotas.spareCostOfMember()).sum() + 1L;
-        long greater = lesser * (group.topics().partitionCount() + 1L);
+        long greater = lesser * (movable + 1);
         moveCost = priority == Priority.MOVES ? greater : lesser;
         crossRackCost = priority == Priority.MOVES ? lesser : greater;
         nodeOfPartitionClass = new int[partitionClasses.count()];
@@ -223,16 +225,17 @@ final class AssignmentNetwork {
     void addPartitionClass(int partitionClass, int supply) {
         nodeOfPartitionClass[partitionClass] = addNode(supply, NONE, Role.PARTITION_CLASS, 0, partitionClass);
 
-        offerThrough(partitionClass, rackNodeOfRack[Racks.NO_RACK + 1], moveCost);
+        long moves = moveCost * partitionClasses.stakes(partitionClass).ofOwner();
+        offerThrough(partitionClass, rackNodeOfRack[Racks.NO_RACK + 1], moves);
         for (int rack : group.racks()
                 .placement(partitionClasses.placement(partitionClass))
                 .racks()) {
-            offerThrough(partitionClass, rackNodeOfRack[rack + 1], moveCost);
+            offerThrough(partitionClass, rackNodeOfRack[rack + 1], moves);
         }
         offerThrough(
                 partitionClass,
                 anywhereRackNode,
-                partitionClasses.placement(partitionClass) == Racks.UNPLACED ? moveCost : moveCost + crossRackCost);
+                partitionClasses.placement(partitionClass) == Racks.UNPLACED ? moves : moves + crossRackCost);
     }
 
     private void offerThrough(int partitionClass, int rackNode, long cost) {
@@ -272,12 +275,14 @@ final class AssignmentNetwork {
         network.widen(keepArc[ownedPart], partitionClasses.ownedPartSize(ownedPart));
     }
 
-    void offerToFormerOwner(int partitionClass, int node, int capacity, int quantum) {
+    void offerToClaimant(int partitionClass, int member, int node, int capacity, int quantum) {
         network.addArc(
                 nodeOfPartitionClass[partitionClass],
                 node,
                 capacity,
-                rackCost(partitionClass, partitionClasses.formerOwner(partitionClass), false) + moveCost - 1,
+                rackCost(partitionClass, member, false)
+                        + moveCost * partitionClasses.stakes(partitionClass).movesTo(member)
+                        + (member == partitionClasses.formerOwner(partitionClass) ? -1 : 0),
                 quantum);
     }
 

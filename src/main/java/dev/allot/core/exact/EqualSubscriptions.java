@@ -11,8 +11,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Solves the commonest kind of group without a flow: all members read the same topics, and there are no racks or former
- * owners. Each member keeps what it holds, up to its quota. The spare partitions go to the lightest hosts and, where
+ * Solves the commonest kind of group without a flow: all members read the same topics, and there are no racks, former owners or moves of different cost. Each member keeps what it holds, up to its quota. The spare partitions go to the lightest hosts and, where
  * those tie, to members that would otherwise have to give a partition up.
  */
 final class EqualSubscriptions {
@@ -22,7 +21,8 @@ final class EqualSubscriptions {
         return pools.count() == 1
                 && pools.subscriberCount(0) == group.memberCount()
                 && !group.racks().matter()
-                && !group.ownership().hasFormerOwners();
+                && !group.ownership().hasFormerOwners()
+                && !group.ownership().hasStakes();
     }
 
     static Assignment solve(Group group, Pools pools, PartitionClasses partitionClasses, Quotas quotas) {

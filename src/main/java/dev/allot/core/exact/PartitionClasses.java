@@ -10,12 +10,18 @@ import dev.allot.core.group.Group;
 import dev.allot.core.group.Ownership;
 import dev.allot.core.group.Pools;
 import dev.allot.core.group.Racks;
+import dev.allot.core.group.Stakes;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Groups the partitions that the solver has no reason to tell apart, so that the flow needs one node for each group.
  *
- * <p>A <i>partition class</i> is the partitions of one pool that have the same replica racks and the same former owner.
+ * <p>A <i>partition class</i> is the partitions of one pool that have the same replica racks, former owner and {@link Stakes}.
  * An <i>owned part</i> is the partitions of one class that have the same owner, or that have none. For example, without
  * racks or former owners, a pool of 1,000 partitions that 3 members hold is one class with 3 owned parts. An owner or
  * former owner that no longer subscribes counts as nobody.
@@ -43,6 +49,8 @@ final class PartitionClasses {
     private final IntList sizes = new IntList();
     private final IntList placements = new IntList();
     private final IntList formerOwners = new IntList();
+    private final List<Stakes> stakes = new ArrayList<>();
+    private final List<int[]> claimants = new ArrayList<>();
     private final IntList firstOwnedParts = new IntList();
 
     // By owned part.
@@ -68,7 +76,7 @@ final class PartitionClasses {
             for (int cohort : pools.cohorts(pool)) {
                 reads[cohort] = pool + 1;
             }
-            if (group.racks().matter() || ownership.hasFormerOwners()) {
+            if (group.racks().matter() || ownership.hasFormerOwners() || ownership.hasStakes()) {
                 addSplit(pool, pools);
             } else {
                 addWhole(pool, pools);
@@ -82,7 +90,7 @@ final class PartitionClasses {
         for (int topic : pools.topics(pool)) {
             addToPartitionClass(group.topics().first(topic), group.topics().end(topic));
         }
-        closePartitionClass(pool, pools.size(pool), Racks.UNPLACED, NOBODY);
+        closePartitionClass(pool, pools.size(pool), Racks.UNPLACED, NOBODY, Stakes.PLAIN);
     }
 
     private void addSplit(int pool, Pools pools) {
@@ -91,7 +99,9 @@ final class PartitionClasses {
             int from = group.topics().first(topic);
             int end = group.topics().end(topic);
             for (int partition = from; partition < end; partition++) {
-                if (group.racks().matter() || formerOwnerOf(pool, partition) != NOBODY) {
+                if (group.racks().matter()
+                        || formerOwnerOf(pool, partition) != NOBODY
+                        || !ownership.stakes(partition).equals(Stakes.PLAIN)) {
                     addToPartitionClass(from, partition);
                     special.add(partition);
                     from = partition + 1;
@@ -101,7 +111,7 @@ final class PartitionClasses {
         }
         // Those without racks or a former owner are usually nearly all, and need no sorting.
         if (special.size() < pools.size(pool)) {
-            closePartitionClass(pool, pools.size(pool) - special.size(), Racks.UNPLACED, NOBODY);
+            closePartitionClass(pool, pools.size(pool) - special.size(), Racks.UNPLACED, NOBODY, Stakes.PLAIN);
         }
         int[] partitions = special.toArray();
         int[] kinds = new int[partitions.length];
@@ -110,13 +120,29 @@ final class PartitionClasses {
                 kinds,
                 index -> numbering.of((long) group.racks().placementOf(partitions[index]) << 32
                         | (formerOwnerOf(pool, partitions[index]) + 1)));
-        for (int[] alike : Buckets.byKey(numbering.count(), kinds)) {
+        int count = ownership.hasStakes() ? splitByStakes(partitions, kinds) : numbering.count();
+        for (int[] alike : Buckets.byKey(count, kinds)) {
             for (int index : alike) {
                 addToPartitionClass(partitions[index], partitions[index] + 1);
             }
             int sample = partitions[alike[0]];
-            closePartitionClass(pool, alike.length, group.racks().placementOf(sample), formerOwnerOf(pool, sample));
+            closePartitionClass(
+                    pool,
+                    alike.length,
+                    group.racks().placementOf(sample),
+                    formerOwnerOf(pool, sample),
+                    ownership.stakes(sample));
         }
+    }
+
+    /** Numbers the kinds anew, and returns how many there are. */
+    private int splitByStakes(int[] partitions, int[] kinds) {
+        Map<Map.Entry<Integer, Stakes>, Integer> numbers = new HashMap<>();
+        Arrays.setAll(
+                kinds,
+                index -> numbers.computeIfAbsent(
+                        Map.entry(kinds[index], ownership.stakes(partitions[index])), fresh -> numbers.size()));
+        return numbers.size();
     }
 
     private int formerOwnerOf(int pool, int partition) {
@@ -144,7 +170,7 @@ final class PartitionClasses {
         opened = open;
     }
 
-    private void closePartitionClass(int pool, int size, int placement, int formerOwner) {
+    private void closePartitionClass(int pool, int size, int placement, int formerOwner, Stakes held) {
         firstOwnedParts.add(ownedPartCount());
         for (int ownedPart = 0; ownedPart < opened; ownedPart++) {
             partitionClassOfOwnedPart.add(count());
@@ -156,6 +182,18 @@ final class PartitionClasses {
         sizes.add(size);
         placements.add(placement);
         formerOwners.add(formerOwner);
+        stakes.add(held);
+        int[] former = formerOwner == NOBODY ? new int[0] : new int[] {formerOwner};
+        claimants.add(
+                held.ofOthers().isEmpty()
+                        ? former
+                        : IntStream.concat(
+                                        Arrays.stream(former),
+                                        held.ofOthers().keySet().stream()
+                                                .mapToInt(member -> ifSubscriber(pool, member)))
+                                .filter(member -> member != NOBODY)
+                                .distinct()
+                                .toArray());
     }
 
     int count() {
@@ -175,6 +213,7 @@ final class PartitionClasses {
         int partitionClass = first(pool);
         return end(pool) == partitionClass + 1
                 && formerOwner(partitionClass) == NOBODY
+                && stakes(partitionClass).equals(Stakes.PLAIN)
                 && placement(partitionClass) == Racks.UNPLACED;
     }
 
@@ -188,6 +227,15 @@ final class PartitionClasses {
 
     int formerOwner(int partitionClass) {
         return formerOwners.get(partitionClass);
+    }
+
+    Stakes stakes(int partitionClass) {
+        return stakes.get(partitionClass);
+    }
+
+    /** The members beside its owners to which it goes at less than the usual cost. */
+    int[] claimants(int partitionClass) {
+        return claimants.get(partitionClass);
     }
 
     int ownedPartCount() {

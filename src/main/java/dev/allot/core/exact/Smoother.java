@@ -95,10 +95,12 @@ final class Smoother {
                 && group.members().get(here).subscription().includes(topicOf[other]);
     }
 
-    /** Racks, moves and returns each have a decimal digit, so two sums are equal only if all three are. */
-    private int cost(int partition, int member) {
-        return (group.looksRemote(partition, member) ? 100 : 0)
-                + (group.ownership().owner(partition) == member ? 0 : 10)
+    /** Racks, moves and returns each have digits of their own, so two sums are equal only if all three are. */
+    private long cost(int partition, int member) {
+        return (group.looksRemote(partition, member) ? 1L << 40 : 0)
+                + (group.ownership().owner(partition) == member
+                        ? 0
+                        : 10L * group.ownership().stakes(partition).movesTo(member))
                 + (group.ownership().formerOwner(partition) == member ? 0 : 1);
     }
 

@@ -143,7 +143,7 @@ public final class SpreadSolver {
         private final int[] floorNodeOfMember = new int[group.memberCount()];
         private final @Nullable SharedFloorNode[] sharedFloorNodeOfMember = new SharedFloorNode[group.memberCount()];
 
-        /** By member: how many it holds or held of the topic at hand. A former owner counts as past any floor. */
+        /** By member: how many it holds or held of the topic at hand. Any other claimant counts as past any floor. */
         private final Tally held = new Tally(group.memberCount());
 
         Offers() {
@@ -208,12 +208,9 @@ public final class SpreadSolver {
                         offerToOwner(pool, ownedPart, partitionClasses.owner(ownedPart));
                     }
                 }
-                if (partitionClasses.formerOwner(partitionClass) != NOBODY) {
-                    network.offerToFormerOwner(
-                            partitionClass,
-                            nodeOf(partitionClasses.formerOwner(partitionClass), pool),
-                            ceiling(pool, partitionClasses.formerOwner(partitionClass)),
-                            UNLIMITED);
+                for (int member : partitionClasses.claimants(partitionClass)) {
+                    network.offerToClaimant(
+                            partitionClass, member, nodeOf(member, pool), ceiling(pool, member), UNLIMITED);
                 }
             }
         }
@@ -223,9 +220,10 @@ public final class SpreadSolver {
             for (int partitionClass = partitionClasses.first(pool);
                     partitionClass < partitionClasses.end(pool);
                     partitionClass++) {
-                int former = partitionClasses.formerOwner(partitionClass);
-                if (former != NOBODY && held.get(former) <= floors[pool]) {
-                    held.raise(former, floors[pool] + 1);
+                for (int member : partitionClasses.claimants(partitionClass)) {
+                    if (held.get(member) <= floors[pool]) {
+                        held.raise(member, floors[pool] + 1);
+                    }
                 }
                 for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
                         ownedPart < partitionClasses.endOwnedPart(partitionClass);

@@ -166,7 +166,8 @@ public final class StickySolver {
         // Most partitions stay. Routing each to its owner one at a time would take half of the flow's time.
         boolean presumeKept = quantum == 1
                 && partitionClasses.ownedPartCount() > FEW_OWNED_PARTS
-                && priority == AssignmentNetwork.Priority.RACKS;
+                && priority == AssignmentNetwork.Priority.RACKS
+                && !group.ownership().hasStakes();
         network.addPartitionClass(partitionClass, partitionClasses.size(partitionClass));
         for (int ownedPart = partitionClasses.firstOwnedPart(partitionClass);
                 ownedPart < partitionClasses.endOwnedPart(partitionClass);
@@ -182,9 +183,10 @@ public final class StickySolver {
                 }
             }
         }
-        if (mayHave(partitionClasses.formerOwner(partitionClass), pool)) {
-            network.offerToFormerOwner(
-                    partitionClass, partitionClasses.formerOwner(partitionClass), UNLIMITED, quantum);
+        for (int member : partitionClasses.claimants(partitionClass)) {
+            if (mayHave(member, pool)) {
+                network.offerToClaimant(partitionClass, member, member, UNLIMITED, quantum);
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.allot.core.group;
 import static dev.allot.core.group.Group.NOBODY;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** Who holds each partition now, and who held it before that. */
 public final class Ownership {
@@ -16,7 +17,15 @@ public final class Ownership {
 
     private final int[] formerOwners;
 
+    /** By partition, or empty where all moves cost the same. */
+    private final List<Stakes> stakes;
+
     public Ownership(int[] owners, int[] formerOwners) {
+        this(owners, formerOwners, List.of());
+    }
+
+    public Ownership(int[] owners, int[] formerOwners, List<Stakes> stakes) {
+        this.stakes = stakes;
         this.owners = owners;
         this.formerOwners = formerOwners;
     }
@@ -42,7 +51,16 @@ public final class Ownership {
                 Arrays.stream(partitions).map(this::owner).toArray(),
                 hasFormerOwners()
                         ? Arrays.stream(partitions).map(this::formerOwner).toArray()
-                        : formerOwners);
+                        : formerOwners,
+                hasStakes() ? Arrays.stream(partitions).mapToObj(stakes::get).toList() : stakes);
+    }
+
+    public Stakes stakes(int partition) {
+        return stakes.isEmpty() ? Stakes.PLAIN : stakes.get(partition);
+    }
+
+    public boolean hasStakes() {
+        return !stakes.isEmpty();
     }
 
     public boolean hasFormerOwners() {

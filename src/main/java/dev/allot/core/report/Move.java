@@ -13,7 +13,7 @@ package dev.allot.core.report;
  *     `recomputed` means that the strategy does not look at owners, or does not say what it aims at. The next five are
  *     given only by a strategy that has that aim. With `load` the old owner ends with less load, with `balance` it ends
  *     with fewer partitions, with `topic-spread` its count of this topic comes nearer to the even share, and with
- *     `host` its host ends lighter. With `rack` the partition was cross-rack and no longer is. Otherwise the reason is
+ *     `host` its host ends lighter. With `rack` the partition was cross-rack and no longer is. Under `weighted`, `balance` also needs the new owner to end with fewer than the old one had. Otherwise the reason is
  *     `chain`: the move makes room for another. More reasons may be added.
  */
 public record Move(String topic, int partition, String from, String to, String reason) {}

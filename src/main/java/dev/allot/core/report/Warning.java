@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  *     no partition. `partial-subscription` means that a member reads only part of a set of joined topics, and so gets
  *     none of it. `unassigned` means that the caps left no room for some partitions, and `cannot-drain` that draining
  *     members must keep some. `max-moves-too-low` means that more moves would help, but no step fits within `maxMoves`.
- *     `weights-from-history` means that the request has no weights, so the group's last ones were used. `unknown-topic`
+ *     `weights-from-history` means that the request has no weights, so the group's last ones were used. `no-weights` means that there are none at all, and no capacities, so `weighted` balances by count. `guessed-weights` means that some topics lack them. `unknown-topic`
  *     means that a member subscribes to a topic that is not listed, and `unsubscribed-topic` that nobody reads a listed
  *     one. `unknown-partition` means that `previous` claims a partition that does not exist, and `conflicting-claims`
  *     that claims tie, so that a partition has no owner. `differs-from-kafka` means that one of Kafka's sticky classes

@@ -159,7 +159,11 @@ class ExplainTest {
             holds.put("recomputed", aims.isEmpty());
             Map<String, Boolean> serves = Map.of(
                     "load", sum(after, from::equals, this::weight) < sum(before, from::equals, this::weight),
-                    "balance", sum(after, from::equals, other -> 1) < sum(before, from::equals, other -> 1),
+                    "balance",
+                            sum(after, from::equals, other -> 1) < sum(before, from::equals, other -> 1)
+                                    && (!aims.contains("load")
+                                            || sum(after, after.get(part)::equals, other -> 1)
+                                                    < sum(before, from::equals, other -> 1)),
                     "topic-spread",
                             Math.abs(sum(after, from::equals, ofTopic) - share)
                                     < Math.abs(sum(before, from::equals, ofTopic) - share),

@@ -11,6 +11,8 @@ import dev.allot.core.group.Ownership;
 import dev.allot.core.group.RuleConflict;
 import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
+import dev.allot.core.report.Migration;
+import dev.allot.core.strategy.RoundRobinStrategy;
 import dev.allot.core.strategy.SpreadStrategy;
 import dev.allot.core.strategy.StickyStrategy;
 import dev.allot.core.strategy.Strategy;
@@ -89,6 +91,34 @@ class RulesTest {
     }
 
     @Test
+    void topicsThatRoundRobinDealtAreJoinedWithTheFewestMoves() {
+        Topics topics = new Topics(List.of(new Topic("a", 6, null, null), new Topic("b", 6, null, null)));
+        for (int hosts = 0; hosts < 16; hosts++) {
+            int layout = hosts;
+            Group plain = Group.of(
+                    topics,
+                    IntStream.range(0, 4)
+                            .mapToObj(member -> new Member(
+                                    "m" + member,
+                                    null,
+                                    topics.named(topics.names()),
+                                    -1,
+                                    null,
+                                    null,
+                                    "h" + (layout >> member & 1),
+                                    Member.NO_CAP,
+                                    false))
+                            .toList());
+            Group joined = plain.with(new RoundRobinStrategy().assign(plain).asOwnership())
+                    .joining(List.of(topics.names()));
+
+            assertThat(Migration.moved(joined, new Engine(joined).assign(STICKY)))
+                    .as("hosts %d", hosts)
+                    .isEqualTo(6);
+        }
+    }
+
+    @Test
     void stickyEqualsExhaustiveSearch() {
         for (int seed = 0; seed < 320; seed++) {
             Group group = RuledGroups.of(seed, 4, 2, 3);
@@ -111,8 +141,9 @@ class RulesTest {
             List<Score> steps = feedBack(group, strategy);
             if (!steps.isEmpty()) {
                 gradual += steps.size() > 3 ? 1 : 0;
-                Score uncapped = score(group.with(Options.NONE), new Units(group), strategy)
-                        .orElseThrow();
+                Score uncapped = Score.inBundles(
+                        new Units(group),
+                        assign(group.with(Options.NONE), strategy).orElseThrow());
                 assertThat(steps)
                         .as("seed %d", seed)
                         .allMatch(step -> step.moved() <= group.options().maxMoves())
@@ -152,7 +183,7 @@ class RulesTest {
                 break;
             }
             Units units = new Units(group);
-            steps.add(Score.of(units.group, units.of(step.get())));
+            steps.add(Score.inBundles(units, step.get()));
             assertThat(steps).hasSizeLessThan(60);
             group = group.with(step.get().asOwnership());
         }

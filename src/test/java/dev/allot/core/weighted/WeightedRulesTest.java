@@ -47,7 +47,7 @@ class WeightedRulesTest {
 
     private static Score score(Group group, Assignment assignment) {
         Units units = new Units(group);
-        return Score.of(units.group, units.of(assignment));
+        return Score.inBundles(units, assignment);
     }
 
     /** By sticky, which is exact. Nothing if it refuses the rules. */

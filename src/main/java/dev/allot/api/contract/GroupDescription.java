@@ -120,15 +120,14 @@ public record GroupDescription(
                 "Another member has the instanceId '%s'. Give each its own.");
         checkSets(inspection);
         List<String> unweighted = CrossChecked.present(topics)
-                .filter(topic -> topic.weights() == null)
+                .filter(topic -> topic.weights() == null && topic.consumed() != null)
                 .map(topic -> String.valueOf(topic.name()))
                 .sorted()
                 .toList();
-        if (!unweighted.isEmpty()
-                && unweighted.size() < CrossChecked.present(topics).count()) {
+        if (!unweighted.isEmpty() && CrossChecked.present(topics).anyMatch(topic -> topic.weights() != null)) {
             inspection.fault(
                     "topics",
-                    "Give weights for every topic or for none: their unit is unknown. These have none: %s."
+                    "What was consumed can only be compared with what arrived. Give weights to these topics too, or remove their 'consumed': %s."
                             .formatted(Warning.list(unweighted.stream(), unweighted.size())));
         }
     }

@@ -20,8 +20,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * @param partitions How many partitions it has.
  * @param replicaRacks For each partition, the racks that hold its replicas. A null or empty rack, or an empty list,
  *     means unknown.
- * @param weights For each partition, how much work it is, such as bytes a second or CPU: from 0 to 1e100. Give weights
- *     for every topic or for none. A `weighted` request without any goes on with those of the group's last assignment,
+ * @param weights For each partition, how much work it is, such as bytes a second or CPU: from 0 to 1e100. If only some topics have weights, the others get the median partition's, with a warning. A `weighted` request without any goes on with those of the group's last assignment,
  *     if that was `weighted` and had some. A new partition then gets its topic's mean, and a new topic the mean of all.
  *     To balance by count, send weights of 1.
  * @param lag For each partition, how many records wait to be read. It serves the diagnosis, and no strategy reads it.

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type A stable name for the kind of error: `urn:allot:problem:` and one of the following. `invalid-request` has
  *     status 400, `not-found` 404, `method-not-allowed` 405, `not-acceptable` 406, `upload-too-slow` 408,
- *     `generation-conflict` 409, `limit-exceeded` 413 and `unsupported-media-type` 415. `strategy-failed` and
+ *     `generation-conflict` and `conflict` 409, `limit-exceeded` 413 and `unsupported-media-type` 415. `strategy-failed` and
  *     `internal-error` have status 500, and the service's log has their cause. `busy`, `out-of-time`,
  *     `history-unavailable` and `cluster-unavailable` have status 503 and the header `Retry-After`, and it is safe to
  *     send the same request again. `history-full` has status 507.
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *     the body, such as `?dryRun=true`. Other unknown query parameters are ignored.
  * @param currentGeneration With status 409: the group's latest generation, or 0 if it has none.
  * @param limit With status 413: the setting that holds the limit.
+ * @param missing With status 404, where the path names several things: `group`, `member`, `fleet` or `item`.
  */
 public record Problem(
         String type,
@@ -31,7 +32,8 @@ public record Problem(
         String detail,
         @Nullable List<Fault> errors,
         @Nullable Long currentGeneration,
-        @Nullable String limit) {
+        @Nullable String limit,
+        @Nullable String missing) {
     private static final String PREFIX = "urn:allot:problem:";
 
     static Problem of(Refusal refusal) {
@@ -43,7 +45,8 @@ public record Problem(
                 refusal.detail(),
                 refusal.faults.isEmpty() ? null : refusal.faults,
                 refusal.currentGeneration,
-                refusal.limit);
+                refusal.limit,
+                refusal.missing);
     }
 
     /** For errors of HTTP itself, which come with nothing but a status. */
@@ -66,7 +69,7 @@ public record Problem(
                 "Send the body uncompressed, with the header Content-Type: application/json.";
             default -> "The request could not be served. The service's log may say why.";
         };
-        return new Problem(PREFIX + type.slug(), type.title(), type.status(), detail, null, null, null);
+        return new Problem(PREFIX + type.slug(), type.title(), type.status(), detail, null, null, null, null);
     }
 
     String slug() {

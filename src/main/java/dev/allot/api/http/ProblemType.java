@@ -13,6 +13,7 @@ public enum ProblemType {
     NOT_ACCEPTABLE(406, "The answer cannot be given in that media type"),
     UPLOAD_TOO_SLOW(408, "The upload was too slow"),
     GENERATION_CONFLICT(409, "The group is at another generation"),
+    CONFLICT(409, "The request conflicts with what is there"),
     LIMIT_EXCEEDED(413, "The request is past a limit"),
     UNSUPPORTED_MEDIA_TYPE(415, "The body's media type is not supported"),
     INTERNAL_ERROR(500, "Internal error"),

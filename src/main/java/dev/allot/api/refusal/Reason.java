@@ -7,6 +7,7 @@ public enum Reason {
     INVALID_REQUEST,
     NOT_FOUND,
     GENERATION_CONFLICT,
+    CONFLICT,
     LIMIT_EXCEEDED,
     STRATEGY_FAILED,
     BUSY,

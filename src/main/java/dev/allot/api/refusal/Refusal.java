@@ -13,17 +13,31 @@ public final class Refusal extends RuntimeException {
     /** The setting that holds the limit that was passed. */
     public final @Nullable String limit;
 
+    /** Which of the things that a path names was not found. */
+    public final @Nullable String missing;
+
     Refusal(
             Reason reason,
             String detail,
             List<Fault> faults,
             @Nullable Long currentGeneration,
             @Nullable String limit) {
+        this(reason, detail, faults, currentGeneration, limit, null);
+    }
+
+    private Refusal(
+            Reason reason,
+            String detail,
+            List<Fault> faults,
+            @Nullable Long currentGeneration,
+            @Nullable String limit,
+            @Nullable String missing) {
         super(detail, null, false, false);
         this.reason = reason;
         this.faults = faults;
         this.currentGeneration = currentGeneration;
         this.limit = limit;
+        this.missing = missing;
     }
 
     public static Refusal invalid(String pointer, String detail) {
@@ -42,6 +56,10 @@ public final class Refusal extends RuntimeException {
         String detail = "Expected generation %d, but the group's latest is %d. Read the group, then try again."
                 .formatted(expected, current);
         return new Refusal(Reason.GENERATION_CONFLICT, detail, List.of(), current, null);
+    }
+
+    public static Refusal missing(String what, String detail) {
+        return new Refusal(Reason.NOT_FOUND, detail, List.of(), null, null, what);
     }
 
     public static Refusal pastLimit(String setting, String detail) {

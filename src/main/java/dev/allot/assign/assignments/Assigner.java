@@ -81,6 +81,6 @@ public class Assigner implements Generation.Explainer {
 
     public Rebalance prepare(AssignmentRequest request, @Nullable Past past, Resolver resolver) {
         Baseline baseline = new Baseline(request.group().previous(), resolver.group(), past);
-        return new Rebalance(request, baseline, resolver.unknownTopics(), mostDeparted);
+        return new Rebalance(request, baseline, resolver.warnings(), mostDeparted);
     }
 }

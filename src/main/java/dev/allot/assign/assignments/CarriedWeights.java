@@ -36,10 +36,10 @@ final class CarriedWeights {
     /** A new partition gets its topic's mean, and those of a new topic the mean of all. */
     static Topics onto(Topics topics, Past past) {
         Map<String, double[]> last = new HashMap<>();
-        past.topicsAsWeighted().forEach(topic -> last.put(topic.name(), topic.weights()));
+        List<Topic> before = Resolver.topicsOf(past.topicsAsWeighted()).all();
+        before.forEach(topic -> last.put(topic.name(), topic.weights()));
         double[] meanOfAll = {
-            mean(past.topicsAsWeighted().stream()
-                    .flatMapToDouble(topic -> Arrays.stream(requireNonNull(topic.weights()))))
+            mean(before.stream().flatMapToDouble(topic -> Arrays.stream(requireNonNull(topic.weights()))))
         };
         return new Topics(topics.all().stream()
                 .map(topic -> {

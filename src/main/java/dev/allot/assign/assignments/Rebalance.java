@@ -60,14 +60,14 @@ public final class Rebalance {
     /** The moves and members that its answers have explained so far. */
     private final AtomicLong explained = new AtomicLong();
 
-    Rebalance(AssignmentRequest request, Baseline baseline, Optional<Warning> unknownTopics, int mostDeparted) {
+    Rebalance(AssignmentRequest request, Baseline baseline, List<Warning> ofRequest, int mostDeparted) {
         this.request = request;
         this.baseline = baseline;
 
         this.mostDeparted = mostDeparted;
         group = baseline.group();
         engine = new Engine(group);
-        unknownTopics.ifPresent(groupWarnings::add);
+        groupWarnings.addAll(ofRequest);
 
         groupWarnings.addAll(baseline.warnings());
     }
@@ -178,6 +178,14 @@ public final class Rebalance {
         choice.warning().ifPresent(warnings::add);
         if (engine.equals(reweighted)) {
             warnings.add(CarriedWeights.WARNING);
+        } else if (strategy.aims().contains(Strategy.Aim.LOAD)
+                && !group.topics().haveWeights()
+                && !group.hasCapacities()
+                && group.topics().count() > 0) {
+            warnings.add(new Warning(
+                    "no-weights",
+                    "No topic has weights, so %s balances by count. Give weights to balance by load."
+                            .formatted(strategy.name())));
         }
         AssignmentResponse response = new AssignmentResponse(
                 strategy.name(),

@@ -15,16 +15,21 @@ import dev.allot.core.Cancellation;
 import dev.allot.core.group.Group;
 import dev.allot.core.group.Member;
 import dev.allot.core.group.Subscription;
+import dev.allot.core.group.Topic;
 import dev.allot.core.group.Topics;
 import dev.allot.core.report.Warning;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +59,38 @@ public final class Resolver {
     }
 
     static Topics topicsOf(List<GroupTopic> topics) {
-        return new Topics(topics.stream().map(GroupTopic::resolve).toList());
+        if (guessed(topics).isEmpty()) {
+            return new Topics(topics.stream().map(GroupTopic::resolve).toList());
+        }
+        double[] known = topics.stream()
+                .map(GroupTopic::weights)
+                .filter(Objects::nonNull)
+                .flatMapToDouble(Arrays::stream)
+                .sorted()
+                .toArray();
+        double median = (known[(known.length - 1) / 2] + known[known.length / 2]) / 2;
+        return new Topics(topics.stream()
+                .map(topic -> topic.weights() != null
+                        ? topic.resolve()
+                        : new Topic(
+                                topic.name(),
+                                topic.partitions(),
+                                topic.replicaRacks(),
+                                DoubleStream.generate(() -> median)
+                                        .limit(topic.partitions())
+                                        .toArray()))
+                .toList());
+    }
+
+    /** The topics that lack weights while others have them. */
+    private static List<String> guessed(List<GroupTopic> topics) {
+        return topics.stream().allMatch(topic -> topic.weights() == null)
+                ? List.of()
+                : topics.stream()
+                        .filter(topic -> topic.weights() == null)
+                        .map(GroupTopic::name)
+                        .sorted()
+                        .toList();
     }
 
     /** Turns to the same group at another time. */
@@ -124,8 +160,17 @@ public final class Resolver {
         });
     }
 
-    Optional<Warning> unknownTopics() {
-        return Warning.about(
-                "unknown-topic", "Topics that members subscribe to but the request does not list", unknownTopics);
+    List<Warning> warnings() {
+        return Stream.of(
+                        Warning.about(
+                                "unknown-topic",
+                                "Topics that members subscribe to but the request does not list",
+                                unknownTopics),
+                        Warning.about(
+                                "guessed-weights",
+                                "Topics without weights, whose partitions got the median of the others",
+                                guessed(description.topics())))
+                .flatMap(Optional::stream)
+                .toList();
     }
 }

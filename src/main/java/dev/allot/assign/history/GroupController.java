@@ -171,8 +171,8 @@ class GroupController {
                         latest.value().generation(),
                         latest.value()
                                 .of(memberId)
-                                .orElseThrow(() -> Reason.NOT_FOUND.refusal(
-                                        "The group's latest generation has no such member."))));
+                                .orElseThrow(() -> Refusal.missing(
+                                        "member", "The group's latest generation has no such member."))));
     }
 
     /**
@@ -249,6 +249,6 @@ class GroupController {
     }
 
     private static Refusal noSuchGroup() {
-        return Reason.NOT_FOUND.refusal("History has no such group. GET /groups lists those it has.");
+        return Refusal.missing("group", "History has no such group. GET /groups lists those it has.");
     }
 }

@@ -55,7 +55,7 @@ function resized(topic, partitions) {
   });
 }
 
-/** Changes one of a topic's lists. Weights are for every topic or for none. */
+/** Changes one of a topic's lists. The first weight gives every topic weights, so that none is guessed. */
 function withList(group, name, field, valueAt) {
   const blank = { weights: 1, lag: 0, consumed: 0, replicaRacks: [] }[field];
   const list = (topic) => topic[field] ?? times(topic.partitions, () => blank);

@@ -29,7 +29,7 @@ final class Progress {
     /** The last wait for a commit that was seen from its beginning, or 0. */
     long usualWait;
 
-    /** Since when its reader has stood at one open transaction. */
+    /** Since when one open transaction has held back the last stable offset. */
     long heldSince;
 
     /** The wait that the latest reading's commit ended. Null if it showed none. */
@@ -75,6 +75,7 @@ final class Progress {
         long endBefore = unread.end;
         long stableBefore = unread.lastStable();
         boolean wasHeld = unread.isAtATransaction();
+        boolean wasOpen = unread.undecided() > 0;
 
         boolean continues = unread.see(now, at, logs.transactionsIn(partition));
         comparableSince = continues ? comparableSince : time;
@@ -83,7 +84,7 @@ final class Progress {
         }
         long delay = unread.waits() ? logs.age(partition, unread.firstSure, time) : 0;
         boolean isHeld = unread.isAtATransaction();
-        heldSince = isHeld && wasHeld && unread.lastStable() == stableBefore ? heldSince : time;
+        heldSince = unread.undecided() > 0 && wasOpen && unread.lastStable() == stableBefore ? heldSince : time;
         spurts += !isFirst && unread.lastStable() > stableBefore ? 1 : 0;
         arrivedAt = endBefore >= 0 && unread.end > endBefore ? time : arrivedAt;
         hasNews |= arrivedAt == time || (endBefore < 0 && unread.waits());

@@ -31,7 +31,7 @@ class BadInputTest {
             /topics/0/weights/0            | 'topics': [{'name': 't', 'partitions': 1, 'weights': [-1]}], 'members': []
             /topics/0/weights/0            | 'topics': [{'name': 't', 'partitions': 1, 'weights': [1e999]}], 'members': []
             /topics/0/weights/0            | 'topics': [{'name': 't', 'partitions': 1, 'weights': [NaN]}], 'members': []
-            /topics                        | 'topics': [{'name': 't', 'partitions': 1, 'weights': [1]}, {'name': 'u', 'partitions': 1}], 'members': []
+            /topics                        | 'topics': [{'name': 't', 'partitions': 1, 'weights': [1]}, {'name': 'u', 'partitions': 1, 'consumed': [1]}], 'members': []
             /topics/0/replicaRacks         | 'topics': [{'name': 't', 'partitions': 2, 'replicaRacks': [[]]}], 'members': []
             /topics/0/replicaRacks/0       | 'topics': [{'name': 't', 'partitions': 1, 'replicaRacks': [null]}], 'members': []
             /members                       | 'topics': []

@@ -50,6 +50,7 @@ class ScaleLawsTest {
         int pods;
         int differing;
         int changedAt;
+        int podsBefore;
         int overloadedFor;
 
         Play(int seed) {
@@ -158,8 +159,13 @@ class ScaleLawsTest {
                 check(need() / PARTITIONS * Math.ceil((double) PARTITIONS / count) < 1, "it fell to too few");
                 check(group.now - changedAt >= 900, "it fell within three windows of a change");
             } else {
-                check(group.peak() > 0.7 || group.trueLagSeconds() > 15, "it rose for a group with room");
+                // A fall is taken back if the traffic that justified it has risen by the time it is carried out.
+                boolean takesBack = count == podsBefore
+                        && group.now - changedAt <= 60
+                        && events.get(events.size() - 1) == Event.MORE_TRAFFIC;
+                check(takesBack || group.peak() > 0.7 || group.trueLagSeconds() > 15, "it rose for a group with room");
             }
+            podsBefore = pods;
             pods = count;
             changedAt = group.now;
             group.resize(count);

@@ -251,7 +251,10 @@ class WatchIT {
                         DoubleStream.generate(() -> 7200).limit(40),
                         DoubleStream.generate(() -> 0).limit(60)));
         commit("deleted", "owed", 40);
-        awaitStatus("deleted", "idle");
+        patiently()
+                .ignoreExceptions()
+                .untilAsserted(
+                        () -> assertThat(health("deleted").path("lag").asInt()).isEqualTo(60));
         broker.admin.deleteConsumerGroups(List.of("deleted")).all().get();
 
         awaitStatus("deleted", "warning");

@@ -1,6 +1,6 @@
 package dev.allot.api.contract;
 
-/** The body of a call that takes a group. {@link dev.allot.api.contract.json.RequestReader} reads any such record. */
+/** The body of a call that takes a group.  */
 public interface GroupRequest extends CrossChecked {
     GroupDescription group();
 }

@@ -21,6 +21,9 @@ public record Running(
         @Nullable Boolean brokerPlugins) {
     public static final Running UNKNOWN = new Running(null, null, null, null);
 
+    /** In place of an assignor, for readers that get their partitions from a fleet. */
+    public static final String FLEET = "fleet";
+
     public Running {
         brokerPlugins = Objects.equals(brokerPlugins, false) ? false : null;
     }

@@ -1,6 +1,6 @@
 package dev.allot.api.http;
 
-import dev.allot.api.contract.GroupRequest;
+import dev.allot.api.contract.CrossChecked;
 import dev.allot.api.contract.json.RequestReader;
 import dev.allot.core.Budget;
 import jakarta.servlet.http.HttpServletRequest;
@@ -18,7 +18,7 @@ import org.springframework.web.server.ResponseStatusException;
 
 /** Hands JSON bodies to the {@link RequestReader}. */
 @Component
-class JsonBodyConverter extends AbstractHttpMessageConverter<GroupRequest> {
+class JsonBodyConverter extends AbstractHttpMessageConverter<CrossChecked> {
     private final RequestReader reader;
     /** A proxy for the request at hand. */
     private final HttpServletRequest request;
@@ -31,11 +31,11 @@ class JsonBodyConverter extends AbstractHttpMessageConverter<GroupRequest> {
 
     @Override
     protected boolean supports(Class<?> type) {
-        return GroupRequest.class.isAssignableFrom(type);
+        return CrossChecked.class.isAssignableFrom(type);
     }
 
     @Override
-    protected GroupRequest readInternal(Class<? extends GroupRequest> type, HttpInputMessage message)
+    protected CrossChecked readInternal(Class<? extends CrossChecked> type, HttpInputMessage message)
             throws IOException {
         String encoding = message.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
@@ -61,7 +61,7 @@ class JsonBodyConverter extends AbstractHttpMessageConverter<GroupRequest> {
     }
 
     @Override
-    protected void writeInternal(GroupRequest body, HttpOutputMessage message) {
+    protected void writeInternal(CrossChecked body, HttpOutputMessage message) {
         throw new UnsupportedOperationException("Jackson writes the answers.");
     }
 }

@@ -12,6 +12,7 @@ public enum Limit {
     GROUPS("members", Limits::members, "groups"),
     HOLDERS("members", limits -> 2L * limits.members(), "members in its previous state, twice the most members"),
     TOPICS("topics", Limits::topics, "topics"),
+    ITEMS("topics", Limits::topics, "items"),
     TOPIC_NAMES(
             "topics",
             limits -> 2L * limits.topics(),

@@ -122,6 +122,10 @@ final class RedisStore implements HistoryStore, AutoCloseable {
         return new Usage(number(usage.get(0)), number(usage.get(1)));
     }
 
+    Scripts scripts() {
+        return new Scripts(redis, link);
+    }
+
     Shelves shelves() {
         return new RedisShelves(redis, link);
     }

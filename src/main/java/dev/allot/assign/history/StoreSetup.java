@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -31,6 +32,13 @@ class StoreSetup {
     @Bean
     Shelves shelves(HistoryStore store) {
         return store instanceof RedisStore redis ? redis.shelves() : Shelves.NONE;
+    }
+
+    /** There is no such bean where history is kept in memory. */
+    @Bean
+    @Nullable
+    Scripts scripts(HistoryStore store) {
+        return store instanceof RedisStore redis ? redis.scripts() : null;
     }
 
     /** By default Lettuce backs off to half a minute between tries. */

@@ -6,9 +6,12 @@ import dev.allot.api.contract.Names;
 import dev.allot.api.limits.Limit;
 import dev.allot.core.group.Holdings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +89,43 @@ public final class Bulk {
                 DoubleStream.Builder amounts = DoubleStream.builder();
                 forEachPartition(in, () -> amounts.add(in.amount()));
                 return amounts.build().toArray();
+            });
+        }
+    }
+
+    /** A fleet's items. A repeated one counts once. */
+    public static final class ItemNames extends Streaming<List<String>> {
+        ItemNames() {
+            super(in -> {
+                Set<String> names = new TreeSet<>();
+                while (in.nextItem()) {
+                    String name = in.text();
+                    if (name != null) {
+                        Names.fault(name).ifPresent(in::fault);
+                        names.add(name);
+                        Limit.ITEMS.check(in.limits, names.size());
+                    }
+                }
+                return List.copyOf(names);
+            });
+        }
+    }
+
+    /** Items with their loads, where null means unknown. */
+    public static final class Loads extends Streaming<Map<String, @Nullable Double>> {
+        Loads() {
+            super(in -> {
+                Map<String, @Nullable Double> loads = new HashMap<>();
+                for (String name = in.isObject() ? in.nextKey() : null; name != null; name = in.nextKey()) {
+                    Names.fault(name).ifPresent(in::fault);
+                    if (loads.containsKey(name)) {
+                        in.rejectRepeatedKey();
+                    } else {
+                        loads.put(name, in.isNull() ? null : in.amount());
+                        Limit.ITEMS.check(in.limits, loads.size());
+                    }
+                }
+                return loads;
             });
         }
     }

@@ -1,5 +1,6 @@
 package dev.allot.api.contract.json;
 
+import dev.allot.api.contract.CrossChecked;
 import dev.allot.api.contract.GroupMember;
 import dev.allot.api.contract.GroupRequest;
 import dev.allot.api.contract.Inspection;
@@ -38,10 +39,13 @@ final class Constraints {
             .buildValidatorFactory()
             .unwrap(HibernateValidatorFactory.class);
 
-    void check(GroupRequest request, Inspection inspection, Faults faults) {
+    void check(CrossChecked request, Inspection inspection, Faults faults) {
         Validator validator =
                 validators.usingContext().constraintValidatorPayload(inspection).getValidator();
-        List<Fault> found = new ArrayList<>(faultsOfMembers(request.group().members(), validator));
+        List<Fault> found = new ArrayList<>(
+                request instanceof GroupRequest asked
+                        ? faultsOfMembers(asked.group().members(), validator)
+                        : List.of());
         validator.validate(request).forEach(violation -> found.add(fault("", violation)));
         found.sort(Comparator.comparing(Fault::pointer, LIST_ORDER).thenComparing(Fault::detail));
         found.forEach(fault -> faults.add(fault.pointer(), fault.detail()));

@@ -2,6 +2,7 @@ package dev.allot.api.contract.json;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.api.contract.CrossChecked;
 import dev.allot.api.contract.GroupRequest;
 import dev.allot.api.contract.Inspection;
 import dev.allot.api.contract.KnownStrategies;
@@ -50,8 +51,9 @@ public class RequestReader {
         this.limits = limits;
     }
 
-    public <T extends GroupRequest> T read(byte[] body, Class<T> type, Budget budget) {
-        return budget.inTime(() -> {
+    /** Only a group waits for its turn at a processor. A heartbeat must not queue behind computations. */
+    public <T extends CrossChecked> T read(byte[] body, Class<T> type, Budget budget) {
+        return (isGroup(type) ? budget : Budget.UNLIMITED).inTime(() -> {
             Faults faults = new Faults();
             T request = bind(body, type, faults);
             constraints.check(request, new Inspection(strategies, limits, faults), faults);
@@ -60,12 +62,19 @@ public class RequestReader {
         });
     }
 
+    private static boolean isGroup(Class<?> type) {
+        return GroupRequest.class.isAssignableFrom(type);
+    }
+
     private <T> T bind(byte[] body, Class<T> type, Faults faults) {
         try (JsonParser parser = json.createParser(body)) {
             JsonInput in = new JsonInput(body, parser, faults, limits, strategies);
             try {
                 if (parser.nextToken() != JsonToken.START_OBJECT) {
-                    throw Refusal.invalid("", "The body must be a JSON object, with 'topics' and 'members'.");
+                    throw Refusal.invalid(
+                            "",
+                            "The body must be a JSON object%s."
+                                    .formatted(isGroup(type) ? ", with 'topics' and 'members'" : ""));
                 }
                 T request =
                         json.readerFor(type).withAttribute(JsonInput.class, in).readValue(parser);

@@ -1,4 +1,5 @@
 """Shares tenants among workers through Allot: python3 coordinator.py [http://localhost:8080]"""
+
 import json
 import sys
 import urllib.error
@@ -35,12 +36,21 @@ class Coordinator:
     def step(self, workers, draining):
         """Returns the answer if this coordinator is the one to carry it out."""
         try:
-            answer = call("POST", "/assignments", {
-                "groupId": GROUP, "expectedGeneration": self.generation,
-                "strategy": "cooperative-sticky", "options": {"maxMoves": 4, "allowUnassigned": True},
-                "topics": [{"name": tenant, "partitions": 1} for tenant in TENANTS],
-                "members": [{"id": worker, "maxPartitions": 9, "draining": worker in draining} for worker in workers],
-                "previous": {worker: {tenant: [0] for tenant in held} for worker, held in serving.items()}})
+            answer = call(
+                "POST",
+                "/assignments",
+                {
+                    "groupId": GROUP,
+                    "expectedGeneration": self.generation,
+                    "strategy": "cooperative-sticky",
+                    "options": {"maxMoves": 4, "allowUnassigned": True},
+                    "topics": [{"name": tenant, "partitions": 1} for tenant in TENANTS],
+                    "members": [
+                        {"id": worker, "maxPartitions": 9, "draining": worker in draining} for worker in workers
+                    ],
+                    "previous": {worker: {tenant: [0] for tenant in held} for worker, held in serving.items()},
+                },
+            )
         except urllib.error.HTTPError as error:
             if error.code != 409:
                 raise
@@ -55,8 +65,11 @@ class Coordinator:
             if answer := self.step(workers, draining):
                 follow(answer["plan"])
                 pending = answer["metrics"]["migration"]["pending"]
-                print(f"{why}:", *(f"{worker}={len(serving.get(worker, ()))}" for worker in workers),
-                      f"unassigned={len(answer.get('unassigned', ()))} pending={pending}")
+                print(
+                    f"{why}:",
+                    *(f"{worker}={len(serving.get(worker, ()))}" for worker in workers),
+                    f"unassigned={len(answer.get('unassigned', ()))} pending={pending}",
+                )
 
 
 call("DELETE", f"/groups/{GROUP}")  # The demo starts afresh.

@@ -52,6 +52,19 @@ class ArchitectureTest {
     }
 
     @Test
+    void theClientNeedsTheJdkAlone() {
+        classes()
+                .that()
+                .resideInAPackage("dev.allot.client")
+                .and()
+                .doNotHaveSimpleName("package-info")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.allot.client", "java..")
+                .check(SOURCE);
+    }
+
+    @Test
     void featuresFormNoCycle() {
         slices().matching("dev.allot.(*)..").should().beFreeOfCycles().check(SOURCE);
         slices().matching("dev.allot.(*).(*)..").should().beFreeOfCycles().check(SOURCE);

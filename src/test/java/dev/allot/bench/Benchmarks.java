@@ -45,6 +45,9 @@ public final class Benchmarks {
                 case "watch" -> WatchReport.run();
                 case "watch-soak" -> WatchSoak.run();
                 case "upheaval" -> Upheaval.run();
+                case "fleets" -> FleetReport.run();
+                case "fleet-scale" -> FleetScale.run();
+                case "fleet-kafka" -> FleetConsumers.run();
                 case "demo" -> Demo.run();
                 case "startup" -> StartupReport.run();
                 default -> throw new IllegalArgumentException("docs/performance.md lists the benchmarks.");

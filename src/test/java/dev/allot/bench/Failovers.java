@@ -8,8 +8,6 @@ import dev.allot.testing.Api;
 import dev.allot.testing.Server;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -77,18 +75,8 @@ final class Failovers {
         try (Server primary = Server.store(program, PROMPT_SYNC);
                 Server replica = Server.store(program)) {
             follow(replica, primary);
-            int port = Server.freePort();
-            Path folder = Server.newFolder();
-            Files.writeString(folder.resolve("sentinel.conf"), """
-                    bind 127.0.0.1
-                    port %d
-                    sentinel monitor history 127.0.0.1 %d 1
-                    sentinel down-after-milliseconds history 3000
-                    """.formatted(port, primary.port()));
-            try (Server sentinel =
-                            new Server(port, folder, List.of(Server.program(program), "sentinel.conf", "--sentinel"));
-                    Server allot = allot("sentinel.master=history", "sentinel.nodes=127.0.0.1:" + port)) {
-                until(sentinel, "SENTINEL REPLICAS history", "master-link-status\r\n$2\r\nok");
+            try (Server sentinel = Server.sentinel(program, primary);
+                    Server allot = allot("sentinel.master=history", "sentinel.nodes=127.0.0.1:" + sentinel.port())) {
                 measure("%s with Sentinel: %s".formatted(program, label), allot.api(), replica, () -> {
                     failure.accept(primary, sentinel);
                     until(sentinel, "SENTINEL GET-MASTER-ADDR-BY-NAME history", "" + replica.port());

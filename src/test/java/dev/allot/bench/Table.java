@@ -30,6 +30,10 @@ final class Table {
     }
 
     static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+        return quantile(values, 0.5);
+    }
+
+    static double quantile(double[] values, double share) {
+        return Arrays.stream(values).sorted().toArray()[Math.min(values.length - 1, (int) (share * values.length))];
     }
 }

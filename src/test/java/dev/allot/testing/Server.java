@@ -52,6 +52,22 @@ public final class Server implements AutoCloseable {
         return new Server(port, newFolder(), command);
     }
 
+    /** One Sentinel, which knows the primary as "history" and has found its follower. */
+    public static Server sentinel(String program, Server primary) throws IOException {
+        int port = freePort();
+        Path folder = newFolder();
+        Files.writeString(folder.resolve("sentinel.conf"), """
+            bind 127.0.0.1
+            port %d
+            sentinel monitor history 127.0.0.1 %d 1
+            sentinel down-after-milliseconds history 3000
+            """.formatted(port, primary.port()));
+        Server sentinel = new Server(port, folder, List.of(program(program), "sentinel.conf", "--sentinel"));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> sentinel.tell("SENTINEL REPLICAS history").contains("master-link-status\r\n$2\r\nok"));
+        return sentinel;
+    }
+
     /** A copy of the built jar, away from the checkout, with a heap of 1 GiB. */
     public static Server jar(String... settings) throws IOException {
         return jar(Path.of("target/allot.jar"), settings);

@@ -93,3 +93,13 @@ groups:
           severity: critical
         annotations:
           summary: "No Allot reports on any cluster."
+
+      # A crash or a restart of Allot leaves items without an owner for less than a minute.
+      - alert: FleetItemsUnowned
+        expr: max by (fleet) (allot_fleet_unowned_items) > 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $value }} items of the fleet {{ $labels.fleet }} have no owner."
+          description: "Its workers are down or cannot reach Allot, or their caps and patterns leave no room. Delete a fleet that is gone for good."

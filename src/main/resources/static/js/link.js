@@ -1,5 +1,6 @@
 // Keeps the work in the URL's fragment, which no server sees. Work that is too large for a link stays in the
-// browser's history entry, where a reload and Back still find it.
+// browser's history entry, where a reload and Back still find it. So does all but the address of what is live.
+import { addressOf, workAt } from './address.js';
 import { NO_WORK, restore, state, subscribe, update } from './state.js';
 import { mapValues, memo, same } from './util.js';
 
@@ -43,7 +44,8 @@ function enqueue(task) {
 async function save({ base, ...rest }, isStep, meantFor) {
   const packed = `${await pack(rest)}.${await packBase(base)}`;
   if (meantFor !== visit) return;
-  const entry = packed.length > LONGEST_LINK ? [packed, '', `#${TOO_LARGE}`] : [null, '', `#${packed}`];
+  const address = addressOf(rest) ?? (packed.length > LONGEST_LINK ? TOO_LARGE : undefined);
+  const entry = address ? [packed, '', `#${address}`] : [null, '', `#${packed}`];
   try {
     if (isStep) history.pushState(...entry);
     else history.replaceState(...entry);
@@ -54,6 +56,10 @@ async function save({ base, ...rest }, isStep, meantFor) {
 
 async function read(fragment, entry) {
   if (fragment === '') return { work: NO_WORK };
+  if (fragment.startsWith('/') && !entry) {
+    const work = workAt(fragment);
+    return work ? { work: workOf(work) } : { work: NO_WORK, notice: 'There is nothing at this address.' };
+  }
   if (fragment === TOO_LARGE && !entry) {
     return {
       work: NO_WORK,
@@ -70,8 +76,9 @@ async function read(fragment, entry) {
 }
 
 function arrive() {
-  // A link that ends a sentence may have taken its full stop or bracket along.
-  const [fragment, entry, thisVisit] = [location.hash.slice(1).replace(/[^\w-]+$/, ''), history.state, ++visit];
+  // A link that ends a sentence may have taken its full stop or bracket along. In an address, that may be part of a name.
+  const fragment = location.hash.slice(1).replace(/^([^/].*?)[^\w-]+$/s, '$1');
+  const [entry, thisVisit] = [history.state, ++visit];
   saved = null;
   enqueue(async () => {
     const { work, notice } = await read(fragment, entry);

@@ -4,7 +4,7 @@ import { get } from './api.js';
 import { isSaving, keepDrafts, keepWork } from './link.js';
 import { render } from './lit.js';
 import { restore, state, subscribe, update } from './state.js';
-import { page } from './views/page.js';
+import { openName, page } from './views/page.js';
 
 let due = false;
 
@@ -17,7 +17,7 @@ function draw() {
     if (!state.notice) restore({}, 'This group cannot be shown. If it came from a link, the link is damaged.');
     throw error;
   }
-  document.title = state.base && !state.opening ? `${state.base.name} · Allot` : 'Allot';
+  document.title = openName() && !state.opening ? `${openName()} · Allot` : 'Allot';
   document.body.dataset.busy = sweep() || isSaving() || state.loading !== null;
 }
 

@@ -19,6 +19,8 @@ export const FRESH = {
 export const NO_WORK = {
   /** The group as it was opened: `{name, source, request, warnings}`, and `watchedIn` and `historyId` if a watch gave it. */
   base: null,
+  /** What is followed live, and so has a plain address: `{fleet}`. */
+  place: null,
   /** The tab of the sources, while they are shown in place of the group. 'first' is the one that suits this service. */
   opening: 'first',
   ...FRESH,

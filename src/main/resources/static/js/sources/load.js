@@ -7,7 +7,13 @@ import { FRESH, navigate, state, subscribe, update } from '../state.js';
 /** Shows a group. Somebody who was reading generations goes on doing so, if it has any. */
 export function open(base, more = {}) {
   const view = state.view === 'generations' && base.request.groupId ? state.view : FRESH.view;
-  navigate({ ...FRESH, view, base: { warnings: [], ...base }, opening: null, ...more });
+  navigate({ ...FRESH, view, base: { warnings: [], ...base }, place: null, opening: null, ...more });
+  focusSoon('h1');
+}
+
+/** Goes to something that is followed live. */
+export function visit(place) {
+  navigate({ ...FRESH, base: null, place, opening: null });
   focusSoon('h1');
 }
 

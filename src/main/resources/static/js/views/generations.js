@@ -139,12 +139,17 @@ export function generations() {
       ${button('Open a group from history', choose)}
     </div>`;
   }
+  return generationsOf(groupId);
+}
+
+/** A `live` list shows the newest generation, until the user picks one. */
+export function generationsOf(groupId, { live = false } = {}) {
   const path = `${pathOf('groups', groupId, 'generations')}?limit=${PAGE}&cursor=${encodeURIComponent(state.generations.cursors?.at(-1) ?? '')}`;
   const list = async (signal) => {
     const page = (await unlessDropped(path, signal)) ?? { items: [] };
     // A link then leads to the generation that was on screen, whatever is recorded later.
-    if (!signal.aborted) adjust('generations', { number: state.generations.number ?? page.items[0]?.generation });
+    if (!live && !signal.aborted) adjust('generations', { number: state.generations.number ?? page.items[0]?.generation });
     return page;
   };
-  return shown(answer('generations', [path], list), (page) => chain(groupId, page));
+  return shown(answer('generations', [path], list, { live }), (page) => chain(groupId, page));
 }

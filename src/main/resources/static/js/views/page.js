@@ -10,6 +10,7 @@ import { notes, shown } from '../parts/messages.js';
 import { otherGroups } from '../sources/paste.js';
 import { navigate, state, update } from '../state.js';
 import { diagnosis } from './diagnosis.js';
+import { fleet } from './fleet.js';
 import { generations } from './generations.js';
 import { health } from './health.js';
 import { simulation } from './simulation.js';
@@ -99,11 +100,19 @@ function toggleSources() {
   focusSoon('h1');
 }
 
+/** The name of what is open, if anything is. */
+export const openName = () => state.place?.fleet ?? state.base?.name;
+
+function content() {
+  if (state.opening || !openName()) return sources();
+  return state.place?.fleet ? fleet(state.place.fleet) : workspace();
+}
+
 export const page = () =>
   html` <header class="masthead">
       <span class="brand"><img src="icon.svg" alt="" width="20" height="20" />Allot</span>
-      ${state.base ? button(state.opening ? `Back to ${state.base.name}` : 'Open a group', toggleSources) : nothing}
+      ${openName() ? button(state.opening ? `Back to ${openName()}` : 'Open a group', toggleSources) : nothing}
       <a href="swagger-ui.html">API reference</a>
     </header>
     ${state.notice ? html`<p class="notice" role="alert"><span>${state.notice}</span>${button('Dismiss', () => update({ notice: null }))}</p>` : nothing}
-    ${state.base && !state.opening ? workspace() : sources()} ${copyDialog()}`;
+    ${content()} ${copyDialog()}`;

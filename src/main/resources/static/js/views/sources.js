@@ -5,6 +5,7 @@ import { html, keyed } from '../lit.js';
 import { button, tabs } from '../parts/controls.js';
 import { shown } from '../parts/messages.js';
 import { cluster } from '../sources/cluster.js';
+import { fleets } from '../sources/fleets.js';
 import { history } from '../sources/history.js';
 import { json } from '../sources/json.js';
 import { open } from '../sources/load.js';
@@ -14,6 +15,7 @@ import { navigate, state } from '../state.js';
 const SOURCES = {
   paste: { title: 'Paste', draw: paste },
   cluster: { title: 'Cluster', draw: cluster },
+  fleets: { title: 'Fleets', draw: fleets },
   history: { title: 'History', draw: history },
   json: { title: 'JSON', draw: json },
 };

@@ -151,7 +151,8 @@ public final class LiveRequests {
             // A group without members may start again with any protocol and assignor.
             if (held.length > 0) {
                 fresh.runs(shape.assignor(), shape.protocol());
-            } else if (isAssigning) {
+            }
+            if (isAssigning || shape.isFleet()) {
                 fresh.readsWithoutMembers();
             }
             roster = fresh.build(groupId, shape.rebalancing());

@@ -6,6 +6,7 @@ import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,8 @@ public final class ClusterReader implements AutoCloseable {
 
     /** It throws a {@link Refusal} if there is no such consumer group. */
     public Snapshot snapshot(String groupId) throws ExecutionException, InterruptedException {
-        ClusterReading reading = new ClusterReading(this, Set.of(), topic -> true, id -> List.of());
+        ClusterReading reading =
+                new ClusterReading(this, Set.of(), topic -> true, id -> List.of(), id -> Collections.emptySortedMap());
         List<DescribedGroup> described = reading.describe(List.of(groupId));
         if (described.isEmpty()) {
             throw new ExecutionException(reading.failed.get(groupId));

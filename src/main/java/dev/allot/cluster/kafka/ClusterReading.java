@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
@@ -34,17 +35,21 @@ public final class ClusterReading {
     private final Set<String> empty;
     private final Predicate<String> readsTopic;
     private final Function<String, List<String>> formerTopics;
+    private final Function<String, SortedMap<String, List<String>>> fleets;
     private final Logs logs = new Logs();
 
     /**
      * @param empty the groups that are known to have no members, and so need not be described
      * @param formerTopics by group: the topics to go on reading while no member shows what the group subscribes to
+     * @param fleets by name: what each worker of that fleet holds
      */
     public ClusterReading(
             ClusterReader reader,
             Set<String> empty,
             Predicate<String> readsTopic,
-            Function<String, List<String>> formerTopics) {
+            Function<String, List<String>> formerTopics,
+            Function<String, SortedMap<String, List<String>>> fleets) {
+        this.fleets = fleets;
         this.reader = reader;
         this.empty = empty;
         this.readsTopic = readsTopic;
@@ -75,7 +80,8 @@ public final class ClusterReading {
                         empty.contains(id),
                         committed.getOrDefault(id, Map.of()),
                         readsTopic,
-                        formerTopics.apply(id)))
+                        formerTopics.apply(id),
+                        fleets.apply(id)))
                 .toList();
         logs.describe(groups, brokers, reader.timeout.dividedBy(2));
         groups.forEach(group -> group.fitTo(logs).ifPresent(failure -> failed.put(group.id, failure)));

@@ -1,9 +1,11 @@
 package dev.allot.cluster.kafka;
 
+import dev.allot.api.contract.Running;
 import dev.allot.cluster.kafka.Logs.Log;
 import dev.allot.core.group.Group;
 import dev.allot.diagnose.imports.ImportedMember;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -39,6 +42,7 @@ public final class DescribedGroup {
     private final @Nullable ConsumerGroupDescription description;
 
     private final List<MemberDescription> members;
+    private final Optional<Crew> crew;
     private final Map<TopicPartition, Integer> owners = new HashMap<>();
 
     /** Kafka's form takes many times the memory of the array, so it is let go once the topics are known. */
@@ -55,7 +59,8 @@ public final class DescribedGroup {
             boolean isListedEmpty,
             Map<TopicPartition, OffsetAndMetadata> offsets,
             Predicate<String> readsTopic,
-            List<String> formerTopics) {
+            List<String> formerTopics,
+            SortedMap<String, List<String>> fleet) {
         this.id = id;
         this.askedAt = askedAt;
         this.offsets = offsets;
@@ -69,8 +74,14 @@ public final class DescribedGroup {
                         .filter(member -> !ImportedMember.isSteeringMember(member.clientId()))
                         .sorted(Comparator.comparing(MemberDescription::consumerId))
                         .toList();
-        for (int member = 0; member < members.size(); member++) {
-            for (TopicPartition held : members.get(member).assignment().topicPartitions()) {
+        crew = members.isEmpty() ? Crew.of(fleet, offsets.keySet()) : Optional.empty();
+        List<? extends Collection<TopicPartition>> shares = crew.isPresent()
+                ? List.copyOf(crew.get().holdings().values())
+                : members.stream()
+                        .map(member -> member.assignment().topicPartitions())
+                        .toList();
+        for (int member = 0; member < shares.size(); member++) {
+            for (TopicPartition held : shares.get(member)) {
                 owners.put(held, member);
                 topics.add(held.topic());
             }
@@ -120,12 +131,12 @@ public final class DescribedGroup {
         Snapshot.Shape shape = new Snapshot.Shape(
                 logs.stream().map(Log::topic).toList(),
                 partitions,
-                members.stream().map(DescribedGroup::consumer).toList(),
+                consumers(),
                 partitions.stream()
                         .map(partition -> owners.getOrDefault(partition, Group.NOBODY))
                         .toList(),
                 isRebalancing(),
-                description == null ? "" : description.partitionAssignor(),
+                crew.isPresent() ? Running.FLEET : description == null ? "" : description.partitionAssignor(),
                 protocol(),
                 description == null ? -1 : description.coordinator().id(),
                 description == null ? 0 : description.members().size() - members.size(),
@@ -153,6 +164,14 @@ public final class DescribedGroup {
             return GroupType.CLASSIC;
         }
         return members.stream().allMatch(member -> member.upgraded().orElse(true)) ? GroupType.CONSUMER : null;
+    }
+
+    private List<ImportedMember> consumers() {
+        return crew.isPresent()
+                ? crew.get().holdings().keySet().stream()
+                        .map(worker -> new ImportedMember(worker, null, null, null, true, null))
+                        .toList()
+                : members.stream().map(DescribedGroup::consumer).toList();
     }
 
     private static ImportedMember consumer(MemberDescription member) {

@@ -1,5 +1,6 @@
 package dev.allot.cluster.kafka;
 
+import dev.allot.api.contract.Running;
 import dev.allot.core.Buckets;
 import dev.allot.diagnose.imports.ImportedMember;
 import java.util.ArrayList;
@@ -49,6 +50,11 @@ public record Snapshot(
         /** Whether Allot's members make the broker assign for classic ones. */
         public boolean isConverted() {
             return protocol == null && steeringMembers > 0;
+        }
+
+        /** Whether its members are a fleet's workers. */
+        public boolean isFleet() {
+            return assignor.equals(Running.FLEET);
         }
 
         /** By member: the indexes of its partitions. */

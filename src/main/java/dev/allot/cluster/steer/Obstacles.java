@@ -26,6 +26,9 @@ final class Obstacles {
      */
     static Optional<String> ofSetup(
             String groupId, Snapshot.Shape group, boolean convertsClassic, @Nullable String classicAssignor) {
+        if (group.isFleet()) {
+            return Optional.of("A fleet shares out this group's partitions, by the loads that its workers report.");
+        }
         if (!groupId.equals(groupId.trim())) {
             return Optional.of(
                     "The group's id begins or ends with a space. Kafka's client drops that, and would join another group.");

@@ -68,8 +68,8 @@ public final class Timelines {
                 .flatMap(some -> some)
                 .filter(id -> byId.containsKey(id) || scope.hasGroup().test(id))
                 .collect(Collectors.toSet());
-        ClusterReading reading =
-                new ClusterReading(cluster, empty, scope.hasTopic(), id -> topicsOf(id, inherited.get(id)));
+        ClusterReading reading = new ClusterReading(
+                cluster, empty, scope.hasTopic(), id -> topicsOf(id, inherited.get(id)), scope.fleets());
         Selection.Chosen chosen = selection.choose(ids, empty, reading, cluster);
         Map<String, Snapshot> snapshots = reading.snapshots(chosen.described());
         long now = snapshots.values().stream().findAny().map(Snapshot::millis).orElseGet(cluster.brokers::now);

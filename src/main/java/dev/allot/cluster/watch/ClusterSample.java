@@ -14,6 +14,7 @@ import dev.allot.diagnose.advice.Advice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -29,7 +30,8 @@ public final class ClusterSample {
             KafkaCluster cluster, Duration sample, Binder settings, Assigner assigner, Limits limits) {
         Duration pause = Duration.ofMillis(Math.max(500, sample.toMillis() / READINGS));
         Timelines timelines = new Timelines(
-                settings.bindOrCreate("allot.watch", WatchSettings.class).scope(id -> false),
+                settings.bindOrCreate("allot.watch", WatchSettings.class)
+                        .scope(id -> false, id -> Collections.emptySortedMap()),
                 Periods.ofOneSample(sample));
         Timelines.Round round = cluster.ask(reader -> {
             Timelines.Round last = timelines.read(reader, pause, Map.of());

@@ -22,7 +22,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +55,8 @@ final class ClusterWatch implements AutoCloseable {
             Assigner assigner,
             Limits limits,
             ClusterSteering steering,
-            Shelves shelves) {
+            Shelves shelves,
+            Function<String, SortedMap<String, List<String>>> fleets) {
         this.assigner = assigner;
         this.steering = steering;
         this.cluster = cluster;
@@ -61,7 +64,7 @@ final class ClusterWatch implements AutoCloseable {
         this.limits = limits;
         periods = Periods.of(settings.window());
         memory = new SharedMemory(shelves, cluster.name(), periods, settings.interval());
-        timelines = new Timelines(settings.scope(this::isActedOn), periods);
+        timelines = new Timelines(settings.scope(this::isActedOn, fleets), periods);
     }
 
     private boolean isActedOn(String groupId) {

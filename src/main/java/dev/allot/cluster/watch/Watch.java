@@ -3,6 +3,7 @@ package dev.allot.cluster.watch;
 import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Reason;
 import dev.allot.assign.assignments.Assigner;
+import dev.allot.assign.fleet.Fleets;
 import dev.allot.assign.history.Leases;
 import dev.allot.assign.history.Shelves;
 import dev.allot.cluster.kafka.Clusters;
@@ -38,6 +39,7 @@ class Watch implements SmartLifecycle {
             SteeringRules.All steer,
             Leases leases,
             Shelves shelves,
+            Fleets fleets,
             Assigner assigner,
             Limits limits) {
         this.clusters = clusters;
@@ -49,7 +51,9 @@ class Watch implements SmartLifecycle {
                     SteeringContext.of(cluster, rules, leases, assigner, settings.window(), interval),
                     shelves,
                     Executors.newSingleThreadExecutor(task -> daemon(task, "allot-steer-" + cluster.name())));
-            byName.put(cluster.name(), new ClusterWatch(cluster, settings, assigner, limits, steering, shelves));
+            byName.put(
+                    cluster.name(),
+                    new ClusterWatch(cluster, settings, assigner, limits, steering, shelves, fleets::holdings));
         }
         if (!byName.keySet().containsAll(steer.steer().keySet())) {
             throw new IllegalArgumentException("allot.steer names the clusters %s, but those that are watched are %s."

@@ -5,6 +5,9 @@ import com.google.re2j.PatternSyntaxException;
 import dev.allot.cluster.timeline.Scope;
 import jakarta.validation.constraints.Positive;
 import java.time.Duration;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -37,14 +40,15 @@ record WatchSettings(
         matcher("ignore-topics", ignoreTopics);
     }
 
-    Scope scope(Predicate<String> isActedOn) {
+    Scope scope(Predicate<String> isActedOn, Function<String, SortedMap<String, List<String>>> fleets) {
         return new Scope(
                 matcher("groups", groups)
                         .and(matcher("ignore-groups", ignoreGroups).negate()),
                 matcher("ignore-topics", ignoreTopics).negate(),
                 maxGroups,
                 maxPartitions,
-                isActedOn);
+                isActedOn,
+                fleets);
     }
 
     /** A pattern that is not set, or blank, matches nothing. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -84,6 +85,9 @@ final class ModelCluster implements Brokers {
     boolean listsEmptyGroups = true;
 
     boolean answersLookups = true;
+
+    /** By fleet: what each worker holds. */
+    final Map<String, SortedMap<String, List<String>>> fleets = new HashMap<>();
 
     /** The size of each request for offsets by timestamp. */
     final List<Integer> lookups = new ArrayList<>();
@@ -161,7 +165,13 @@ final class ModelCluster implements Brokers {
                 Duration.ofMinutes(1),
                 Duration.ofHours(1));
         return new ClusterWatch(
-                cluster, watch, assigner, limits, new ClusterSteering(context, shelves, steering), shelves);
+                cluster,
+                watch,
+                assigner,
+                limits,
+                new ClusterSteering(context, shelves, steering),
+                shelves,
+                fleet -> fleets.getOrDefault(fleet, new TreeMap<>()));
     }
 
     @Override

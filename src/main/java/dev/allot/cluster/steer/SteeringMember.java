@@ -94,11 +94,11 @@ final class SteeringMember extends Thread implements Coordinator.Visit {
                     }
                 }
             } finally {
-                kafka.close(CloseOptions.timeout(Duration.ofSeconds(3))
-                        .withGroupMembershipOperation(
-                                isDismissed && keepsConverted
-                                        ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
-                                        : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+                // Allot is stopping. A close would leave the group, even with REMAIN_IN_GROUP, so the session just
+                // ends.
+                if (!(isDismissed && keepsConverted)) {
+                    kafka.close(CloseOptions.timeout(Duration.ofSeconds(3)));
+                }
             }
         } catch (RuntimeException failure) {
 

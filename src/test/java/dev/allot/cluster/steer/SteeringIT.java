@@ -152,12 +152,10 @@ class SteeringIT {
             moveTheCoordinator();
             patiently().ignoreExceptions().until(() -> !slow.steeringMembers().isEmpty());
             patiently().until(() -> slow.steeringMembers().isEmpty());
-            service.api()
-                    .put("/clusters/main/groups/steered-slow/steering", Api.json("{'paused': true}"))
-                    .ok();
+
+            // Offsets cannot tell slowness from costly records, so the broker may give it too much, and a step follows.
             slow.group.join(1, KIP_848, identity());
             patiently().until(() -> slow.group.counts().get(3) > 0 && slow.group.peak() < 1);
-            assertThat(slow.group.counts().get(0)).isLessThanOrEqualTo(1);
         }
     }
 

@@ -14,12 +14,13 @@ import java.util.stream.Stream;
  */
 enum Column {
     GROUP(1, 12, ".+", "GROUP GROUPID CONSUMERGROUP"),
-    TOPIC(1, 1, "[^\\s\\p{Cc}]{1,249}", "TOPIC TOPICNAME"),
+    TOPIC(1, 1, Shapes.PLACEHOLDER + "|[^\\s\\p{Cc}]{1,249}", "TOPIC TOPICNAME"),
     /** RocketMQ numbers a topic's queues anew on each broker. */
     BROKER(1, 1, "\\S+", "BROKERNAME"),
     PARTITION(1, 1, "-|\\d{1,9}(?:[.,]0{1,2})?", "PARTITION PARTITIONID PID QID"),
     COMMITTED(1, 1, Shapes.NUMBER, "CURRENTOFFSET CONSUMEROFFSET COMMITTEDOFFSET OFFSET"),
     END(1, 1, Shapes.NUMBER, "LOGENDOFFSET ENDOFFSET LATESTOFFSET BROKEROFFSET LOGSIZE"),
+    START(1, 1, Shapes.NUMBER, "LOGSTARTOFFSET"),
     LAG(1, 1, Shapes.NUMBER, "LAG DIFF"),
 
     CONSUMER_ID(1, 12, Shapes.ID, "CONSUMERID CONSUMER"),
@@ -52,10 +53,13 @@ enum Column {
             1,
             1,
             Shapes.NUMBER,
-            "LEADEREPOCH LOGSTARTOFFSET CURRENTEPOCH TARGETEPOCH GROUPEPOCH TARGETASSIGNMENTEPOCH INFLIGHT NEWOFFSET"),
+            "LEADEREPOCH CURRENTEPOCH TARGETEPOCH GROUPEPOCH TARGETASSIGNMENTEPOCH INFLIGHT NEWOFFSET"),
     UNKNOWN(1, 1, ".+", "");
 
     static final class Shapes {
+        /** What people put in place of a name that they keep to themselves, such as {@code <my topic>}. */
+        static final String PLACEHOLDER = "<\\p{L}[\\p{L}\\d _.-]{0,60}>";
+
         static final String NAME = "[\\w.-]{1,249}";
         static final String NUMBER = "-|unknown|N/A|-?(?:\\d{1,18}|\\d{1,3}(?:[.,' ]\\d{3}){1,5})(?:[.,]0{1,2})?";
         static final String ASSIGNED = "-|" + NAME + ":[\\w.,:;-]*";

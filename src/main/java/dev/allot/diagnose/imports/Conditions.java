@@ -7,7 +7,9 @@ import dev.allot.core.Cancellation;
 import dev.allot.core.group.Holdings;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,11 +27,20 @@ public final class Conditions {
     private final Reading now;
     private final boolean isWhole;
 
+    /** The topics that two readings show without any commit or traffic. */
+    private final Set<String> unused = new HashSet<>();
+
     /** A table is known to be whole if it comes from a cluster, or if a members view stands beside it. */
     Conditions(@Nullable Reading earlier, Reading latest, boolean isWhole) {
         before = requireNonNullElse(earlier, latest);
         now = latest;
         this.isWhole = isWhole;
+        if (earlier != null) {
+            latest.marks.keySet().forEach(partition -> unused.add(partition.topic()));
+            latest.marks.keySet().stream()
+                    .filter(partition -> now.at(partition).committed() >= 0 || arrived(partition) > 0)
+                    .forEach(partition -> unused.remove(partition.topic()));
+        }
     }
 
     Holdings of(Collection<TopicDraft> topics) {
@@ -63,7 +74,9 @@ public final class Conditions {
 
     boolean isUncommitted(TopicPartition partition) {
         Reading.Mark mark = now.at(partition);
-        return mark.owner() != Reading.NOBODY && mark.committed() < 0 && (arrived(partition) > 0 || mark.end() >= MANY);
+        return mark.owner() != Reading.NOBODY
+                && mark.committed() < 0
+                && (arrived(partition) > 0 || (mark.end() >= MANY && !unused.contains(partition.topic())));
     }
 
     private boolean isUnmeasured(TopicPartition partition) {

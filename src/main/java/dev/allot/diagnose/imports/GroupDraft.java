@@ -1,8 +1,11 @@
 package dev.allot.diagnose.imports;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.api.contract.ComparisonRequest;
 import dev.allot.api.contract.GroupDescription;
 import dev.allot.api.contract.GroupMember;
+import dev.allot.api.contract.LeftTopic;
 import dev.allot.api.contract.Observed;
 import dev.allot.api.contract.Running;
 import dev.allot.core.group.Holdings;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,6 +47,12 @@ final class GroupDraft {
 
     /** No table shows members, and the tool did not say that there are none. */
     boolean ownersUnknown;
+
+    /** How many members an earlier state counted, if the last counts none. */
+    int lostMembers;
+
+    /** The partitions whose commit lies below the start of the log. */
+    final Set<String> lostRecords = new TreeSet<>();
 
     private final ImportLimits importLimits;
     private final Map<String, TopicDraft> topics = new TreeMap<>();
@@ -87,6 +97,9 @@ final class GroupDraft {
                 owned.add(partition.topic());
             }
         });
+        List<LeftTopic> left = owned.isEmpty() || rebalancing || latest.line == 0
+                ? List.of()
+                : takeOutLeftTopics(owned, earlier, latest);
         Conditions conditions = new Conditions(earlier, latest, hasAllPartitions);
         MeasuredTraffic traffic = new MeasuredTraffic(earlier, latest, conditions);
         if ((readsWithoutMembers || traffic.isReadWithoutMembers()) && !rebalancing) {
@@ -105,6 +118,11 @@ final class GroupDraft {
                         names(topic -> !topic.sizeIsExact()))
                 .ifPresent(warnings::add);
         traffic.warn(topics(), warnings);
+        Warning.about(
+                        "lost-records",
+                        "Records were deleted before they were read, and so do not count as lag, in",
+                        lostRecords)
+                .ifPresent(warnings::add);
 
         List<GroupMember> sorted = new ArrayList<>();
         Holdings.Builder previous = new Holdings.Builder();
@@ -126,15 +144,37 @@ final class GroupDraft {
                 null,
                 new Observed(
                         rebalancing,
-                        traffic.changedMembers(),
+                        Math.max(latest.members.isEmpty() ? lostMembers : 0, traffic.changedMembers()),
                         ownersUnknown,
                         null,
                         conditions.of(topics()),
                         null,
-                        null,
+                        left,
                         null),
                 null);
         return new ImportedGroup(groupId, ComparisonRequest.of(group), warnings);
+    }
+
+    /** In a paste of a stable group, those are the topics with offsets that stand still, and no owner. */
+    private List<LeftTopic> takeOutLeftTopics(Set<String> owned, @Nullable Reading earlier, Reading latest) {
+        Reading first = requireNonNullElse(earlier, latest);
+        List<LeftTopic> left = topics().stream()
+                .filter(topic -> !owned.contains(topic.name())
+                        && topic.partitions().anyMatch(one -> latest.at(one).committed() >= 0))
+                .filter(topic -> topic.partitions()
+                        .allMatch(one ->
+                                first.at(one).committed() == latest.at(one).committed()))
+                .map(topic -> new LeftTopic(
+                        topic.name(),
+                        topic.partitions()
+                                .mapToLong(one -> Math.max(0, latest.at(one).lag()))
+                                .sum(),
+                        topic.partitions().anyMatch(one -> first.at(one).owner() != Reading.NOBODY)))
+                .toList();
+        left.forEach(topic -> topics.remove(topic.name()));
+        Set<String> names = left.stream().map(LeftTopic::name).collect(Collectors.toSet());
+        latest.marks.keySet().removeIf(partition -> names.contains(partition.topic()));
+        return left;
     }
 
     private void addIdleMembers(Map<Integer, GroupMember> members, List<Warning> warnings) {

@@ -40,6 +40,9 @@ final class GroupRows {
         draft.rebalancing |= !SETTLED.matcher(requireNonNullElse(row.get(Column.STATE), "Unknown"))
                 .matches();
         mostMembersCounted = Math.max(mostMembersCounted, row.number(Column.MEMBERS));
+        if (row.number(Column.MEMBERS) >= 0) {
+            draft.lostMembers = row.number(Column.MEMBERS) == 0 ? (int) mostMembersCounted : 0;
+        }
     }
 
     void addOffsets(Header header, int headerLine, Row row, Line line) {
@@ -62,6 +65,11 @@ final class GroupRows {
         long end = row.number(Column.END);
         long lag = row.number(Column.LAG);
         long committed = !header.has(Column.COMMITTED) && lag >= 0 ? end - lag : row.number(Column.COMMITTED);
+        long start = row.number(Column.START);
+        if (committed >= 0 && committed < start && start <= end) {
+            lag = end - start;
+            draft.lostRecords.add(topic + "-" + number);
+        }
         mark(reading, draft.topic(topic).partition(number), Reading.Mark.of(owner, committed, end, lag), line);
     }
 
@@ -130,7 +138,7 @@ final class GroupRows {
                     unnamedSince,
                     "This view does not name the members' partitions. Add the output of kafka-consumer-groups.sh --describe, or of --describe --members --verbose if that shows topics in your release.");
         }
-        draft.ownersUnknown = !latest.showsOwners && lists.isEmpty() && !stopped;
+        draft.ownersUnknown = !latest.showsOwners && lists.isEmpty() && !stopped && draft.lostMembers == 0;
         draft.rowsLeftOut |= !draft.rebalancing && !latest.members.isEmpty() && latest.hasGaps();
         countUnlisted(latest);
         draft.topics().forEach(counts::correct);

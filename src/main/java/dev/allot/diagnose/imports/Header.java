@@ -24,7 +24,7 @@ final class Header {
         OTHER
     }
 
-    static final Pattern WORD = Pattern.compile("\\S+");
+    static final Pattern WORD = Pattern.compile(Column.Shapes.PLACEHOLDER + "\\S*|\\S+");
 
     /** A cell and its delimiter. It may be quoted, as a spreadsheet saves it. */
     private static final List<Pattern> DELIMITED = Stream.of("|", ",", ";")
@@ -43,6 +43,9 @@ final class Header {
     /** A tool joins a title's words with hyphens or with spaces, never with both. */
     private static final Pattern SPACED_TITLE = Pattern.compile("[#*]*+\\p{L}++(?:\\s++(?:%|\\(?\\p{L}++[)*]*+)){1,2}");
 
+    /** They stand for columns that were cut off. */
+    private static final Pattern DOTS_AT_END = Pattern.compile("\\s(?:\\.{2,9}|…)$");
+
     private static final int LONGEST = 10_000;
     private static final int MOST_COLUMNS = 40;
     private static final int LONGEST_TITLE_IN_WORDS = 3;
@@ -56,7 +59,7 @@ final class Header {
     private Header(String line, @Nullable Pattern delimited) {
         this.delimited = delimited;
         margin = MARGIN.matcher(line).results().findFirst().orElseThrow().group();
-        String text = withoutMargin(line);
+        String text = DOTS_AT_END.matcher(withoutMargin(line)).replaceFirst("");
         if (delimited == null) {
             readTitles(text);
         } else {

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.api.contract.AssignmentResponse;
 import dev.allot.api.contract.Assignor;
 import dev.allot.core.group.Member;
-import dev.allot.core.report.Load;
 import dev.allot.core.report.Warning;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns findings into one recommendation. It acts on the worst trouble that can be acted on. */
@@ -32,7 +35,7 @@ final class Adviser {
         this.situation = situation;
         this.findings = findings;
         words = situation.words;
-        cures = new Cures(situation);
+        cures = situation.cures;
         investigation = new InvestigationSteps(situation);
     }
 
@@ -61,11 +64,18 @@ final class Adviser {
                 && situation.platform.assignor() != null) {
             return withoutLimitsInKafka();
         }
-        Optional<Assignor> cure = cures.choose(
-                troubles.stream().filter(Trouble.OF_THE_ASSIGNMENT::contains).toList());
+        Set<Trouble> curable =
+                troubles.stream().filter(Trouble.OF_THE_ASSIGNMENT::contains).collect(Collectors.toSet());
+        Optional<Prospect> cure = curable.isEmpty() ? Optional.empty() : cures.choose(curable);
         if (cure.isPresent()) {
-            reasons.addAll(new Gains(situation, cure.get()).over(troubles));
-            return switchTo(cure.get());
+            reasons.addAll(new Gains(situation, cure.get(), cure.get().assignor()).over(troubles));
+            return switchTo(cure.get().assignor());
+        }
+        if (findings.causes().contains(Cause.AWAITS_REBALANCE)
+                && findings.causes().stream()
+                        .allMatch(cause -> cause == Cause.AWAITS_REBALANCE || cause == Cause.ABOVE_FAIR_SHARE)) {
+            reasons.add(words.say("keep.until-rebalance"));
+            return finish("keep", null);
         }
         if (troubles.isEmpty()) {
             reasons.addAll(new ReasonsToKeep(situation).reasons(findings.tradeOffs));
@@ -83,6 +93,7 @@ final class Adviser {
                     case BACKLOG ->
                         findings.causes().contains(Cause.LONG_BACKLOG) ? "why.no-assignor" : "why.lag-alone";
                     case UNEVEN_BACKLOG -> "why.backlog";
+                    case UNEVEN_LOAD, UNEVEN_COUNTS, UNEVEN_TOPICS, UNEVEN_HOSTS, CROSS_RACK -> "why.no-own-assignor";
                     default -> "why.no-assignor";
                 }));
         investigate(trouble -> trouble != Trouble.NEAR_RETENTION);
@@ -98,6 +109,9 @@ final class Adviser {
                 .filter(Cause::needsALookFirst)
                 .allMatch(cause -> cause.trouble == Trouble.UNCLEAR);
         reasons.add(words.say(onlyDoubt ? "why.doubt" : "why.no-assignor"));
+        if (onlyDoubt && situation.evidence.hasTwoReadings() && situation.evidence.seconds == null) {
+            steps.add(new Step(words.say("do.give-time")));
+        }
         steps.addAll(investigation.into(
                 findings.causes().stream().filter(cause -> cause.needsALookFirst() || cause == Cause.NOT_COMMITTING)));
         if (!onlyDoubt && !findings.causes().stream().allMatch(Cause::needsALookFirst)) {
@@ -175,49 +189,54 @@ final class Adviser {
 
     /** With no previous state there is nothing to compare with, so the figures alone decide. */
     private Recommendation chooseForANewGroup() {
-        AssignmentResponse best = Cures.bestFit(situation.results, situation.evidence.knowsLoad());
-        Load load = situation.result(best.strategy()).orElse(best.metrics()).load();
         reasons.add(words.say("why.new-group"));
-        reasons.add(
-                load != null && situation.evidence.knowsLoad()
-                        ? words.say("why.new-peak", best.strategy(), load.max(), load.lowerBound())
-                        : words.say("why.new-counts", best.strategy(), Gains.counts(best.metrics())));
-        Assignor running = situation.platform.assignor();
-        if (situation.platform.isStreams() || (running != null && running.strategy.equals(best.strategy()))) {
+        Optional<Prospect> first = cures.first()
+                .filter(best -> !best.troubles().contains(Trouble.UNEVEN_LOAD)
+                        && !best.troubles().contains(Trouble.BROKEN_RULE));
+        Assignor ideal = situation.evidence.knowsLoad() ? Assignor.ALLOT_WEIGHTED : Assignor.ALLOT_STICKY;
+        String strategy = first.map(best -> best.assignor().strategy)
+                .orElse(situation.mayRecommend(ideal.strategy) ? ideal.strategy : presentStrategy());
+        situation
+                .result(strategy)
+                .ifPresent(result -> reasons.add(
+                        result.load() != null && situation.evidence.knowsLoad()
+                                ? words.say(
+                                        "why.new-peak",
+                                        strategy,
+                                        result.load().max(),
+                                        result.load().lowerBound())
+                                : words.say("why.new-counts", strategy, Gains.counts(result))));
+        if (situation.platform.isStreams()
+                || first.filter(best -> best.assignor() == situation.platform.assignor())
+                        .isPresent()) {
             return finish("keep", null);
+        } else if (first.isPresent()) {
+            return switchTo(first.get().assignor());
         }
-        boolean joined = !situation.group.joins().isEmpty();
-        return situation.platform.offers().stream()
-                .filter(offer -> offer.strategy.equals(best.strategy()))
-                .filter(offer -> !joined || (offer.isOurs() && !situation.platform.needsBrokerPlugIn()))
-                .findFirst()
-                .map(this::switchTo)
-                .orElseGet(() -> {
-                    steps.add(new Step(words.say("do.follow-plan", best.strategy())));
-                    return new Recommendation(
-                            "switch",
-                            words.say("headline.follow", best.strategy()),
-                            best.strategy(),
-                            null,
-                            null,
-                            null,
-                            null,
-                            reasons,
-                            steps,
-                            null);
-                });
+        steps.add(new Step(words.say("do.follow-plan", strategy) + " " + words.say("stuck-with.fleet")));
+        return new Recommendation(
+                "switch",
+                words.say("headline.follow", strategy),
+                strategy,
+                null,
+                null,
+                null,
+                null,
+                reasons,
+                steps,
+                null);
     }
 
     private Recommendation switchTo(Assignor cure) {
         addSwitchSteps(cure);
         investigate(trouble -> Trouble.OF_THE_ASSIGNMENT.contains(trouble)
-                ? cures.choose(List.of(trouble)).isEmpty()
+                ? !cures.anyMends(trouble)
                 : trouble != Trouble.NEAR_RETENTION && trouble != Trouble.TOO_MANY_MEMBERS);
         return finish("switch", null);
     }
 
     private void addSwitchSteps(Assignor assignor) {
-        AssignorSwitch change = new AssignorSwitch(situation, assignor, findings.has(Trouble.UNEVEN_HOSTS));
+        AssignorSwitch change = new AssignorSwitch(situation, assignor, findings.troubles());
         target = assignor;
         kafkaConfig = change.kafkaConfig;
         reasons.addAll(change.costs);
@@ -262,7 +281,13 @@ final class Adviser {
         }
         return running != null && situation.mayRecommend(running.strategy)
                 ? running.strategy
-                : Cures.bestFit(situation.results, situation.evidence.knowsLoad())
-                        .strategy();
+                : Stream.concat(
+                                cures.first().stream().map(best -> best.assignor().strategy),
+                                situation.results.stream()
+                                        .sorted(Comparator.comparingDouble(result ->
+                                                result.metrics().balance().stdDev()))
+                                        .map(AssignmentResponse::strategy))
+                        .findFirst()
+                        .orElseThrow();
     }
 }

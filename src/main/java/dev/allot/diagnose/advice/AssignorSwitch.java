@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,7 @@ final class AssignorSwitch {
     private final Words words;
     private final Assignor target;
 
-    AssignorSwitch(Situation situation, Assignor target, boolean forHosts) {
+    AssignorSwitch(Situation situation, Assignor target, List<Trouble> troubles) {
         group = situation.group;
         platform = situation.platform;
         words = situation.words;
@@ -44,12 +45,16 @@ final class AssignorSwitch {
             step("do.follow-plan", target.strategy);
             return;
         }
-        Cures cures = new Cures(situation);
+        Predicate<Trouble> mends = trouble -> situation
+                .cures
+                .prospect(target)
+                .filter(then -> !then.troubles().contains(trouble))
+                .isPresent();
         checkJoins();
-        if (forHosts && cures.mends(target, Trouble.UNEVEN_HOSTS)) {
+        if (troubles.contains(Trouble.UNEVEN_HOSTS) && mends.test(Trouble.UNEVEN_HOSTS) && target.isOurs()) {
             step("roll.check-hosts");
         }
-        if (group.racks().matter() && cures.mends(target, Trouble.CROSS_RACK)) {
+        if (group.racks().matter() && mends.test(Trouble.CROSS_RACK)) {
             step(target.isOurs() ? "roll.check-racks" : "roll.check-racks-and-version");
         }
         Assignor running = platform.assignor();

@@ -10,10 +10,13 @@ enum Cause {
     MEMBERS_CHANGED(Trouble.REBALANCING, Severity.WARNING),
     DEPLOY(Trouble.REBALANCING, Severity.INFO),
     NO_MEMBERS(Trouble.NO_MEMBERS, Severity.CRITICAL),
+    LOST_MEMBERS(Trouble.NO_MEMBERS, Severity.CRITICAL),
+    STOPPED_OR_RARE(Trouble.NO_MEMBERS, Severity.WARNING),
     VANISHED(Trouble.VANISHED, Severity.WARNING),
     OFFLINE(Trouble.OFFLINE_PARTITION, Severity.CRITICAL),
     UNREAD(Trouble.UNREAD_PARTITIONS, Severity.CRITICAL),
     NO_ROOM(Trouble.UNREAD_PARTITIONS, Severity.CRITICAL),
+    UNKNOWN_TOPIC(Trouble.UNKNOWN_TOPIC, Severity.WARNING),
     BROKEN_RULE(Trouble.BROKEN_RULE, Severity.WARNING),
     PAST_END(Trouble.OFFSET_PAST_END, Severity.CRITICAL),
     OPEN_TRANSACTION(Trouble.OPEN_TRANSACTION, Severity.CRITICAL),
@@ -38,6 +41,7 @@ enum Cause {
     LAG_IN_DOUBT(Trouble.UNCLEAR, Severity.WARNING),
     PERHAPS_A_BURST(Trouble.UNCLEAR, Severity.WARNING),
     UNMEASURED(Trouble.UNCLEAR, Severity.WARNING),
+    SAME_READINGS(Trouble.UNCLEAR, Severity.WARNING),
     NEVER_COMMITTED(Trouble.UNCLEAR, Severity.WARNING),
     UNEVEN_COUNTS(Trouble.UNEVEN_COUNTS, Severity.WARNING),
     UNEVEN_TOPICS(Trouble.UNEVEN_TOPICS, Severity.INFO),
@@ -47,6 +51,7 @@ enum Cause {
     BACKLOG(Trouble.BACKLOG, Severity.WARNING),
     BACKLOG_OF_ONE_KEY(Trouble.BACKLOG, Severity.WARNING),
     LONG_BACKLOG(Trouble.BACKLOG, Severity.WARNING),
+    AWAITS_REBALANCE(Trouble.UNREAD_PARTITIONS, Severity.INFO),
     LEFT_TOPIC(Trouble.LEFT_TOPIC, Severity.INFO);
 
     enum Severity {
@@ -71,12 +76,13 @@ enum Cause {
                     NO_MEMBERS,
                     VANISHED,
                     OFFLINE_PARTITION,
-                    UNREAD_PARTITIONS,
+                    UNKNOWN_TOPIC,
                     OFFSET_PAST_END,
                     OPEN_TRANSACTION,
                     STUCK_PARTITION,
                     SLOW_MEMBER,
                     UNCLEAR -> true;
+            case UNREAD_PARTITIONS -> this != AWAITS_REBALANCE;
             default -> this == HALT;
         };
     }

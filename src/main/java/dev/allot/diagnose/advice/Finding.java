@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is wrong with a group as it stands. One code may occur several times, for different causes.
  *
- * @param code `rebalancing`, `no-members`, `vanished`, `offline-partition`, `unread-partitions`, `broken-rule`, `offset-past-end`,
+ * @param code `rebalancing`, `no-members`, `vanished`, `offline-partition`, `unread-partitions`, `unknown-topic`, `broken-rule`, `offset-past-end`,
  *     `open-transaction`, `near-retention`, `stuck-partition`, `slow-member`, `heavy-partition`, `falling-behind`,
  *     `not-committing`, `left-topic`, `uneven-load`, `uneven-backlog`, `unclear`, `uneven-counts`, `uneven-topics`, `uneven-hosts`,
  *     `cross-rack`, `too-many-members` or `backlog`. More may be added.

@@ -1,23 +1,25 @@
 package dev.allot.diagnose.advice;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.contract.Assignor;
 import dev.allot.core.report.Metrics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** What a switch brings, in the group's own figures. */
-record Gains(Situation situation, Assignor cure) {
+record Gains(Situation situation, Prospect prospect, Assignor cure) {
 
     List<String> over(List<Trouble> troubles) {
         Words words = situation.words;
         Metrics now = requireNonNull(situation.now);
         Metrics then = situation.result(cure.strategy).orElseThrow();
-        Cures cures = new Cures(situation);
+
         List<String> reasons = new ArrayList<>();
         for (Trouble trouble : troubles) {
-            boolean mended = Trouble.OF_THE_ASSIGNMENT.contains(trouble) && cures.mends(cure, trouble);
+            boolean mended = Trouble.OF_THE_ASSIGNMENT.contains(trouble) && situation.cures.mends(prospect, trouble);
             reasons.add(mended ? gain(trouble, now, then) : words.say("gain.none", cure.label, trouble.code()));
         }
         reasons.add(words.say("gain.moves", then.migration().moved()));
@@ -25,8 +27,11 @@ record Gains(Situation situation, Assignor cure) {
                 && situation.platform.kind() != Platform.Kind.OWN_WORKERS) {
             reasons.add(words.say(cure.isOurs() ? "gain.plug-in" : "gain.built-in"));
         }
-        if (cures.racksMatter() && !cures.mends(cure, Trouble.CROSS_RACK) && !troubles.contains(Trouble.CROSS_RACK)) {
-            reasons.add(words.say("gain.loses-racks", cure.label));
+        situation.cures.left(prospect, Set.copyOf(troubles)).stream()
+                .filter(trouble -> !troubles.contains(trouble) && trouble != Trouble.UNEVEN_LOAD)
+                .forEach(trouble -> reasons.add(words.say("gain.brings", cure.label, trouble.code())));
+        if (cure == Assignor.ROUND_ROBIN && troubles.contains(Trouble.UNEVEN_LOAD)) {
+            reasons.add(words.say("gain.by-luck"));
         }
         return reasons;
     }
@@ -36,13 +41,9 @@ record Gains(Situation situation, Assignor cure) {
         return switch (trouble) {
             case BROKEN_RULE -> words.say("gain.rules", cure.label);
             case UNEVEN_LOAD ->
-                requireNonNull(then.load()).max() < requireNonNull(now.load()).max()
-                        ? words.say(
-                                "gain.load",
-                                cure.label,
-                                now.load().max(),
-                                then.load().max())
-                        : words.say("gain.load-below-peak", cure.label);
+                loadGain(
+                        requireNonNull(now.load()).max(),
+                        requireNonNull(then.load()).max());
             case UNEVEN_COUNTS -> words.say("gain.counts", cure.label, counts(then), counts(now));
             case UNEVEN_TOPICS ->
                 words.say(
@@ -63,6 +64,17 @@ record Gains(Situation situation, Assignor cure) {
                         requireNonNull(now.locality()).crossRack(),
                         requireNonNull(then.locality()).crossRack());
         };
+    }
+
+    /** With capacities a load has no unit that the metrics and the findings share. */
+    private String loadGain(double now, double then) {
+        if (then >= now) {
+            return situation.words.say("gain.load-below-peak", cure.label);
+        }
+        return situation.description.members().stream()
+                        .allMatch(member -> requireNonNullElse(member.capacity(), 1.0) == 1)
+                ? situation.words.say("gain.load", cure.label, now, then)
+                : situation.words.say("gain.load-share", cure.label, Math.round(100 * (1 - then / now)));
     }
 
     static Words.Span counts(Metrics metrics) {

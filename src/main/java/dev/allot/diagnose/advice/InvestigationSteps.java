@@ -49,7 +49,11 @@ record InvestigationSteps(Situation situation) {
         Words words = situation.words;
         if (platform.isStreams()) {
             return words.say("stuck-with.streams");
-        } else if (trouble == Trouble.UNEVEN_COUNTS && new Cures(situation).runsAnEvenAssignor()) {
+        } else if (platform.kind() == Platform.Kind.FLEET) {
+            return words.say("stuck-with.own-fleet");
+        } else if (trouble == Trouble.UNEVEN_COUNTS
+                && platform.dealsEvenly()
+                && situation.group.cohorts().count() == 1) {
             return words.say("stuck-with.even-assignor");
         } else if (trouble == Trouble.UNEVEN_LOAD && platform.assignor() == Assignor.ALLOT_WEIGHTED) {
             return words.say("stuck-with.stale-weights");

@@ -52,7 +52,12 @@ final class PaceFindings {
     private void findStandstills() {
         List<Reader> silent = evidence.ofAllPeerGroups(peerGroup -> peerGroup.silent);
         if (!silent.isEmpty() && evidence.partitions().allMatch(partition -> evidence.consumed(partition) <= 0)) {
-            findings.addOfPartitions(Cause.HALT, partitionsOf(silent), evidence.recordsOf(partitionsOf(silent)));
+            boolean mayBeOneReading = evidence.seconds == null
+                    && evidence.partitions().allMatch(partition -> evidence.arrived(partition) <= 0);
+            findings.addOfPartitions(
+                    mayBeOneReading ? Cause.SAME_READINGS : Cause.HALT,
+                    partitionsOf(silent),
+                    evidence.recordsOf(partitionsOf(silent)));
             return;
         }
         Predicate<Reader> isOnePartition = reader -> reader.member() == NOBODY
@@ -140,7 +145,7 @@ final class PaceFindings {
                         !situation.group.members().get(reader.member()).draining())
                 .toList();
         int present = (int) (staying.stream().mapToDouble(Reader::speed).sum() + 1e-6);
-        boolean tooFew = peerGroup.limit().isPresent() && scaling.membersFor(limit) > present;
+        boolean tooFew = peerGroup.limit().isPresent() && scaling.membersFor(Cures.RELIEVED * limit) > present;
         IntStream members = peerGroup.overloaded.stream().mapToInt(Reader::member);
         if (tooFew || (heavy.length > 1 && 2 * heavy.length > peerGroup.readers.size())) {
             RecordCounts all = evidence.recordsOf(scaling.partitions);

@@ -48,6 +48,8 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
         STREAMS,
         /** No assignor runs, so the caller must apply the answer itself. */
         OWN_WORKERS,
+        /** A fleet of ours shares out the partitions. */
+        FLEET,
         UNKNOWN
     }
 
@@ -63,6 +65,8 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
         Kind kind;
         if (client.equals("streams") || name.equals("stream") || protocol.equals("streams")) {
             kind = Kind.STREAMS;
+        } else if (name.equals(Running.FLEET)) {
+            kind = Kind.FLEET;
         } else if (protocol.equals("assign") || (evidence.group.cohorts().haveLimits() && assignor == null)) {
             // Caps and draining are no settings of any assignor.
             kind = Kind.OWN_WORKERS;
@@ -118,11 +122,21 @@ record Platform(Kind kind, @Nullable Assignor assignor, String client, boolean b
             case SARAMA -> List.of(STICKY, ROUND_ROBIN);
             case FRANZ_GO -> List.of(COOPERATIVE_STICKY, ROUND_ROBIN);
             case OWN_WORKERS -> List.of(ALLOT_STICKY, ALLOT_SPREAD, ALLOT_WEIGHTED);
-            case NO_CHOICE, STREAMS -> List.of();
+            case NO_CHOICE, STREAMS, FLEET -> List.of();
         };
         return all.stream()
                 .filter(offer -> brokerPlugins || !offer.isOurs() || !needsBrokerPlugIn())
                 .toList();
+    }
+
+    /** Only there does an assignor know of hosts, capacities and joins. */
+    boolean runsInConsumers(Assignor offer) {
+        return offer.isOurs() && !needsBrokerPlugIn();
+    }
+
+    /** Whether its assignor gives even counts to members with equal subscriptions. */
+    boolean dealsEvenly() {
+        return assignor != null && assignor != Assignor.RANGE && kind != Kind.NO_CHOICE;
     }
 
     /** Whether our assignors would run in the broker, which knows no hosts, capacities or topics' names. */

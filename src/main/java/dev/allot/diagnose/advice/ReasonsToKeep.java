@@ -2,6 +2,7 @@ package dev.allot.diagnose.advice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.api.contract.Assignor;
 import dev.allot.core.group.Group;
 import dev.allot.core.report.Metrics;
 import dev.allot.diagnose.evidence.Evidence;
@@ -27,7 +28,7 @@ record ReasonsToKeep(Situation situation) {
                     situation.platform.isStreams() || !tradeOffs.isEmpty() ? "keep.counts" : "keep.best-counts",
                     Gains.counts(now)));
         }
-        tradeOffs.forEach(trouble -> reasons.add(words.say("keep.trade-off." + trouble.code())));
+        tradeOffs.forEach(trouble -> reasons.add(price(trouble, now)));
         if (evidence.hasTwoReadings()) {
             explainKeepingUp(now, reasons);
         } else {
@@ -45,13 +46,33 @@ record ReasonsToKeep(Situation situation) {
         return reasons;
     }
 
+    private String price(Trouble trouble, Metrics now) {
+        Words words = situation.words;
+        if (trouble == Trouble.UNEVEN_LOAD) {
+            return words.say(
+                            "keep.trade-off.uneven-load",
+                            requireNonNull(now.load()).max(),
+                            situation.lowestPeak()) + " " + words.say("stuck-with.fleet");
+        }
+        if (trouble == Trouble.CROSS_RACK
+                && situation.isBalancedByLoad()
+                && Imbalance.crossesMore(now, situation.afresh())) {
+            return words.say("keep.only-for-load", Imbalance.crossRack(now), Imbalance.crossRack(situation.afresh()));
+        }
+        return words.say("keep.trade-off." + trouble.code());
+    }
+
     private void explainKeepingUp(Metrics now, List<String> reasons) {
         Evidence evidence = situation.evidence;
         Words words = situation.words;
         RecordCounts all = evidence.recordsOf(evidence.partitions().toArray());
         reasons.add(words.say("keep.keeps-up", all.arrived(), all.consumed(), all));
+        if (evidence.seconds == null) {
+            reasons.add(words.say("keep.assumed-minute"));
+        }
         evidence.samplesToCatchUp().ifPresent(samples -> reasons.add(words.say("keep.catches-up", samples)));
         if (now.load() != null
+                && situation.platform.assignor() != Assignor.ROUND_ROBIN
                 && all.arrived() > 0
                 && now.load().max() >= 1.5 * now.load().lowerBound()
                 && situation.isWhole()

@@ -1,5 +1,7 @@
 package dev.allot.diagnose.advice;
 
+import dev.allot.api.contract.Records;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What to do about a group.
  *
  * @param action `keep`: change nothing. `switch`: use `strategy`. `scale`: run `members` consumers. `investigate`: no
- *     assignment will help, or more evidence is needed.
+ *     assignment will help, or more evidence is needed. `resume`: let the steering of a watched group go on.
  * @param headline The action in a few words.
  * @param strategy The strategy to switch to, which `scale` may need too. Otherwise the one that the group runs or else
  *     the best fit.
@@ -48,5 +50,46 @@ public record Recommendation(
                 List.of(words.say("why.not-lasted")),
                 List.of(),
                 null);
+    }
+
+    /** In place of advice on uneven load, for a group that is listed for steering. */
+    public Recommendation leftToSteering(boolean isPaused) {
+        Words words = new Words(null, false);
+        return isPaused
+                ? new Recommendation(
+                        "resume",
+                        words.say("headline.resume"),
+                        strategy,
+                        null,
+                        null,
+                        null,
+                        null,
+                        List.of(words.say("steer.paused")),
+                        List.of(new Step(words.say("steer.resume"))),
+                        null)
+                : new Recommendation(
+                        "investigate",
+                        words.say("headline.steered"),
+                        strategy,
+                        null,
+                        null,
+                        null,
+                        null,
+                        List.of(words.say("steer.acting")),
+                        List.of(),
+                        null);
+    }
+
+    /** It says why the watch's other answers for the same group differ from it, if they do. */
+    public Recommendation beside(@Nullable Integer scaleAnswer, int steeringMoves) {
+        Words words = new Words(null, false);
+        List<String> all = new ArrayList<>(reasons);
+        if (members != null && scaleAnswer != null && !members.equals(scaleAnswer)) {
+            all.add(words.say("scale.differs", scaleAnswer));
+        }
+        if (action.equals("switch") && steeringMoves > 0) {
+            all.add(words.say("steer.would", steeringMoves));
+        }
+        return Records.with(this, "reasons", all);
     }
 }

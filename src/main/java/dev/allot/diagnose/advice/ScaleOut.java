@@ -41,10 +41,12 @@ final class ScaleOut {
         // An assignor that only counts may put the busiest partitions on one member.
         boolean needsWeights = !situation.isBalancedByLoad()
                 && shortages.stream().anyMatch(shortage -> moreIfCounted(shortage) > more(shortage));
-        Cures cures = new Cures(situation);
-        Optional<Assignor> weighted = cures.offers()
-                .filter(offer ->
-                        needsWeights && offer == Assignor.ALLOT_WEIGHTED && cures.mends(offer, Trouble.UNEVEN_LOAD))
+        Optional<Assignor> weighted = situation
+                .cures
+                .offers()
+                .filter(offer -> needsWeights
+                        && offer == Assignor.ALLOT_WEIGHTED
+                        && (!group.hasCapacities() || situation.platform.runsInConsumers(offer)))
                 .findFirst();
         boolean byCount = needsWeights && weighted.isEmpty();
         int[] more = shortages.stream()
@@ -107,7 +109,7 @@ final class ScaleOut {
             return Optional.empty();
         }
         reasons.add(situation.words.say("scale.range", (double) mostUnderRange(count) / even));
-        return new Cures(situation).offers().findFirst();
+        return situation.cures.offers().findFirst();
     }
 
     private int enoughUnderRange(int fit) {

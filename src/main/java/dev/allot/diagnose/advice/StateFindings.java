@@ -1,16 +1,20 @@
 package dev.allot.diagnose.advice;
 
 import static dev.allot.core.group.Group.NOBODY;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.contract.Condition;
 import dev.allot.api.contract.LeftTopic;
 import dev.allot.core.engine.Engine;
+import dev.allot.core.group.Ownership;
 import dev.allot.diagnose.evidence.Evidence;
 import dev.allot.diagnose.evidence.PaceVerdict;
 import dev.allot.diagnose.evidence.RecordCounts;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Why something is not being read at all, as far as the state of the group and its partitions shows it. */
@@ -20,6 +24,7 @@ final class StateFindings {
     static void find(Situation situation, Findings findings) {
         Evidence evidence = situation.evidence;
         findAbsence(situation, findings);
+        findUnknownTopics(situation, findings);
         findLeftTopics(requireNonNullElse(evidence.observed.leftTopics(), List.of()), findings);
         findings.addIfAny(Cause.OFFLINE, evidence.where(Condition.OFFLINE));
         findings.addIfAny(Cause.PAST_END, evidence.where(Condition.PAST_END));
@@ -65,7 +70,16 @@ final class StateFindings {
             findings.addOfMembers(Cause.REBALANCING, IntStream.empty());
         } else if (situation.group.memberCount() == 0 && !evidence.hasUnknownReaders()) {
             if (watched == null || watched == PaceVerdict.SILENT) {
-                findings.addOfMembers(Cause.NO_MEMBERS, IntStream.empty());
+                // Readers that call assign() may commit only every quarter of an hour.
+                boolean mayCommitRarely = watched == null
+                        && all.lag() <= 15 * all.arrived()
+                        && all.lag() > 0
+                        && evidence.hasTwoReadings();
+                findings.addOfMembers(
+                        changed != null
+                                ? Cause.LOST_MEMBERS
+                                : mayCommitRarely ? Cause.STOPPED_OR_RARE : Cause.NO_MEMBERS,
+                        IntStream.empty());
             }
         } else if (changed != null) {
             findings.addOfMembers(Cause.MEMBERS_CHANGED, IntStream.empty(), changed);
@@ -79,7 +93,40 @@ final class StateFindings {
                 && Arrays.stream(unread).noneMatch(partition -> evidence.is(Condition.STANDING_STILL, partition))) {
             return Cause.AWAITS_OWNER;
         }
-        return new Engine(situation.group).lacksRoom() ? Cause.NO_ROOM : Cause.UNREAD;
+        if (new Engine(situation.group).lacksRoom()) {
+            return Cause.NO_ROOM;
+        }
+        // Kafka never shows an owner that is no member, and shows a lag for what it has not given out.
+        boolean isEdited = evidence.watched == null
+                && Arrays.stream(unread)
+                        .allMatch(partition -> situation.group.ownership().owner(partition) == Ownership.DEPARTED
+                                || (evidence.lag(partition) == 0
+                                        && evidence.observed.partitions() == null
+                                        && (!evidence.hasTwoReadings()
+                                                || evidence.consumed(partition) >= evidence.arrived(partition))));
+        return isEdited ? Cause.AWAITS_REBALANCE : Cause.UNREAD;
+    }
+
+    /** A member that is left with nothing to read by a name that matches no topic. */
+    private static void findUnknownTopics(Situation situation, Findings findings) {
+        Map<String, List<String>> named = new HashMap<>();
+        situation.description.members().stream()
+                .filter(member -> member.topics() != null)
+                .forEach(member -> named.put(member.id(), member.topics()));
+        int[] idle = situation
+                .members()
+                .filter(member ->
+                        situation.group.members().get(member).subscription().topics().length == 0
+                                && named.containsKey(situation.id(member)))
+                .toArray();
+        if (idle.length > 0) {
+            findings.addOfMembers(
+                    Cause.UNKNOWN_TOPIC,
+                    Arrays.stream(idle),
+                    situation.id(idle[0]),
+                    requireNonNull(named.get(situation.id(idle[0]))).get(0),
+                    idle.length - 1);
+        }
     }
 
     private static void findLeftTopics(List<LeftTopic> left, Findings findings) {

@@ -31,6 +31,8 @@ public final class Evidence {
     /** Fewer records than this a member say nothing about its load. */
     private static final double HANDFUL = 100;
 
+    private static final double FILE_SECONDS = 600;
+
     /** A partition in one of these conditions says nothing about its member's pace. */
     private static final List<Condition> NO_PACE = List.of(
             Condition.NOT_COMMITTED,
@@ -59,6 +61,10 @@ public final class Evidence {
     private final BitSet withoutPace = new BitSet();
     private final boolean saysAssign;
     private final boolean saysNoOwners;
+
+    /** A sink connector may commit a partition only when it closes a file. */
+    private final boolean isSink;
+
     final Chance chance;
     private @Nullable List<PeerGroup> peerGroups;
 
@@ -72,6 +78,8 @@ public final class Evidence {
                 && "assign"
                         .equalsIgnoreCase(
                                 String.valueOf(description.running().protocol()).strip());
+        isSink = description.running() != null
+                && "connect".equalsIgnoreCase(description.running().client());
         lag = byPartition(description, GroupTopic::lag, topic -> null);
         // A topic without `consumed` is taken to keep up.
         consumed = byPartition(description, GroupTopic::consumed, GroupTopic::weights);
@@ -176,6 +184,14 @@ public final class Evidence {
     /** Whether its figures say anything about its reader. */
     public boolean showsPace(int partition) {
         return !withoutPace.get(partition);
+    }
+
+    /** Whether what waits in a paste could all be in files that a sink has not closed yet. */
+    boolean mayBeInOpenFiles(int... partitions) {
+        RecordCounts records = recordsOf(partitions);
+        return isSink
+                && watched == null
+                && records.lag() <= records.arrived() * FILE_SECONDS / requireNonNullElse(seconds, 60.0);
     }
 
     /** Figures from such readings mix the work of several members with the pauses in between. */

@@ -39,6 +39,7 @@ final class PaceBounds {
     private static final double FEW = 50;
 
     private final Evidence evidence;
+    private final List<Reader> readers;
     private final double sample;
 
     /** A lag that changes by less is level: 5% of the sample, and of a minute at most. */
@@ -52,6 +53,7 @@ final class PaceBounds {
 
     PaceBounds(Evidence evidence, List<Reader> readers) {
         this.evidence = evidence;
+        this.readers = readers;
         sample = requireNonNullElse(evidence.seconds, MINUTE);
         level = 0.05 * Math.min(sample, MINUTE);
         double least = DEFAULT_COMMIT * Math.min(1, sample / MINUTE);
@@ -82,6 +84,9 @@ final class PaceBounds {
                     : watched != PaceVerdict.CATCHES_UP || records.growth() < 0;
             return fits ? watched : PaceVerdict.IN_DOUBT;
         }
+        if (evidence.mayBeInOpenFiles(reader.partitions()) || standsOut(reader)) {
+            return keepsUp(reader) && !standsOut(reader) ? PaceVerdict.KEEPS_UP : PaceVerdict.IN_DOUBT;
+        }
         if (records.consumed() <= 0 && records.lag() > FEW) {
             boolean commitWasDue = records.lagBefore() > mostArrivingIn(reader, RAREST_COMMIT)
                     || (grew(reader) && (sample > RAREST_COMMIT || sample > shownInterval));
@@ -101,7 +106,26 @@ final class PaceBounds {
     }
 
     /**
-     * Whether the lag grew by more than late commits explain. If all of it may have arrived during the sample, the
+     * Where the time between the readings is not given, a lag that would be small for a minute may be a steady loss over
+     * ten. So one that seems to keep up is in doubt if its lag is far above every other that the readings show.
+     */
+    private boolean standsOut(Reader reader) {
+        RecordCounts own = reader.records();
+        if (evidence.seconds != null
+                || own.lag() < Math.max(10 * FEW, own.arrived() / 50)
+                || own.lag() < 5 * own.lagBefore()
+                || !keepsUp(reader)) {
+            return false;
+        }
+        return readers.size() > 1
+                && readers.stream()
+                        .filter(other -> !other.equals(reader))
+                        .map(Reader::records)
+                        .allMatch(other -> 5 * Math.max(other.lag(), other.lagBefore()) * own.arrived()
+                                <= own.lag() * other.arrived());
+    }
+
+    /** Whether the lag grew by more than late commits explain. If all of it may have arrived during the sample, the
      * growth is the only evidence, so the margin is doubled.
      */
     private boolean grew(Reader reader) {

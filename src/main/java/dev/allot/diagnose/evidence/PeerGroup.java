@@ -29,6 +29,9 @@ public final class PeerGroup {
      */
     private static final double SLOWER_THAN_UNTIMED = 0.6;
 
+    /** Where the pace has been timed, machines that differ by less count as alike. */
+    private static final double ALIKE = 0.89;
+
     private static final double SAME_TRAFFIC = 1.1;
 
     public final List<Reader> readers;
@@ -103,11 +106,14 @@ public final class PeerGroup {
 
     private Predicate<Reader> slowness(List<Reader> level) {
         double provenPace = Math.max(provenPace(), quantile(level, bounds::leastPace, 0.5));
+        // Those that keep up have room to spare, so their limit is higher still.
+        double keptUpWith = quantile(keepingUp, this::keptUpWith, 0.9);
         double paceBehind = quantile(behind, Reader::pace, 0.5);
         double usualTraffic = mostKeepUp() ? quantile(keepingUp, Reader::traffic, 0.5) : 0;
         return reader -> {
             double atBest = bounds.mostPace(reader);
             return atBest < SLOWER * provenPace
+                    || reader.pace() < (reader.timing() == null ? 1 : ALIKE) * keptUpWith
                     || reader.traffic() <= SAME_TRAFFIC * usualTraffic
                     || (reader.timedError() == null
                             ? reader.pace() < SLOWER_THAN_UNTIMED * paceBehind
@@ -134,11 +140,11 @@ public final class PeerGroup {
         return Math.max(provenPace(), quantile(overloaded.isEmpty() ? levelBacklog : overloaded, Reader::pace, 0.5));
     }
 
-    /** What the usual member can read. Only a lasting overload shows that, and only if most others do not read more. */
+    /** What the usual member can read. Only a lasting overload shows that, and it is never below what others have read. */
     public OptionalDouble limit() {
-        double readByMost = mostKeepUp() ? quantile(keepingUp, this::keptUpWith, 0.5) : 0;
         return overloaded.stream().mapToDouble(Reader::pace).average().stream()
-                .filter(pace -> lasting && pace > readByMost)
+                .filter(pace -> lasting)
+                .map(pace -> Math.max(pace, provenPace()))
                 .findAny();
     }
 

@@ -104,7 +104,7 @@ final class Standstills {
      */
     private boolean standsStill(int partition, Reader reader) {
         RecordCounts records = evidence.recordsOf(partition);
-        if (reader.gotABurst() && records.lag() <= records.arrived()) {
+        if ((reader.gotABurst() && records.lag() <= records.arrived()) || evidence.mayBeInOpenFiles(partition)) {
             return false;
         }
         boolean trickles = records.consumed() <= records.arrived() / 4 && records.arrived() <= 2 * usualTraffic;

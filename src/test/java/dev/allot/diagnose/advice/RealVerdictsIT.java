@@ -9,6 +9,8 @@ import dev.allot.plugin.Feed;
 import dev.allot.testing.RealConsumers;
 import dev.allot.testing.TestService;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Groups on a real broker, on Kafka's defaults unless a case says otherwise, diagnosed from a live sample of 15 seconds. */
@@ -45,8 +49,16 @@ class RealVerdictsIT {
     @BeforeAll
     static void start() throws Exception {
         broker = new Broker();
-        for (String topic :
-                List.of("behind", "half-speed", "bursts", "transaction", "offline", "uncommitted", "retention")) {
+        for (String topic : List.of(
+                "behind",
+                "half-speed",
+                "half-of-2",
+                "half-of-4",
+                "bursts",
+                "transaction",
+                "offline",
+                "uncommitted",
+                "retention")) {
             FEEDS.put(topic, new Feed(broker, topic, new double[6]));
         }
         // These two make Kafka's own topics, which must not come to lie on the second broker.
@@ -131,6 +143,31 @@ class RealVerdictsIT {
             assertThat(codes(answer)).as("%s", answer.get("findings")).containsExactly("slow-member");
             assertThat(answer.at("/findings/0/figures/readPerSecond").asDouble())
                     .isBetween(80.0, 110.0);
+        }
+    }
+
+    /** Among four members, six partitions do not divide evenly. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4})
+    void aHalfSpeedPodIsNamedWhereTheOthersHaveLittleToSpare(int members) throws Exception {
+        double speed = members == 2 ? 360 : 240;
+        try (RealConsumers group = group(
+                "half-of-" + members,
+                Map.of("max.poll.records", "50"),
+                DoubleStream.generate(() -> speed).limit(members).toArray())) {
+            RealConsumers.Reader slow =
+                    Collections.max(group.all, Comparator.comparingInt(reader -> reader.held.size()));
+            slow.recordsPerSecond /= 2;
+            sendSteadily(group.id, 90);
+            Thread.sleep(20_000);
+            JsonNode answer = diagnose(group.id);
+
+            assertThat(codes(answer)).as("%s", answer.get("findings")).containsExactly("slow-member");
+            JsonNode named = answer.at("/current/assignment")
+                    .get(answer.at("/findings/0/members/0").asString());
+            assertThat(named.get(group.id).valueStream().map(JsonNode::asInt))
+                    .containsExactlyInAnyOrderElementsOf(
+                            slow.held.stream().map(TopicPartition::partition).toList());
         }
     }
 

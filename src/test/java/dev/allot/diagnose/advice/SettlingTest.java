@@ -143,7 +143,7 @@ class SettlingTest {
                                 .as(story)
                                 .contains("does not mend " + code));
                 kept += second.get("findings").isEmpty() ? 1 : 0;
-                tradeOffs += second.at("/recommendation/reasons").toString().contains("price of this assignor") ? 1 : 0;
+                tradeOffs += second.at("/recommendation/reasons").toString().contains("less even load") ? 1 : 0;
             }
         }
         assertThat(kept).isGreaterThan(GROUPS / 3);
@@ -169,7 +169,7 @@ class SettlingTest {
     }
 
     @Test
-    void otherUnitsChangeNoActionAndEqualCapacitiesNoWord() {
+    void otherUnitsChangeNoActionAndEqualCapacitiesNoFindingOrStep() {
         for (int seed = 0; seed < GROUPS / 2; seed++) {
             Random random = new Random(new SplittableRandom(seed).nextLong());
             ObjectNode request = withReadings(group(random, random.nextDouble(0.3, 1.6)));
@@ -177,7 +177,10 @@ class SettlingTest {
             JsonNode faster = compare(Scaled.capacities(request, seed % 2 == 0 ? 2 : 0.25));
 
             assertThat(faster.get("findings")).as("seed %d", seed).isEqualTo(answer.get("findings"));
-            assertThat(faster.get("recommendation")).as("seed %d", seed).isEqualTo(answer.get("recommendation"));
+            // The metrics divide loads by capacity, so beside them the gain is given as a share.
+            assertThat(((ObjectNode) faster.get("recommendation")).without("reasons"))
+                    .as("seed %d", seed)
+                    .isEqualTo(((ObjectNode) answer.get("recommendation")).without("reasons"));
             // Among few records chance explains more, so both have many.
             assertThat(compare(Scaled.rates(request, 4096)).at("/recommendation/action"))
                     .as("seed %d", seed)

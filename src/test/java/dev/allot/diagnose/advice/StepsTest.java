@@ -27,8 +27,8 @@ class StepsTest {
         'topics': [{'name': 'x', 'partitions': 3}, {'name': 'y', 'partitions': 3}], 'members': [{'id': 'a'}, {'id': 'b'}],
         'previous': {'a': {'x': [0, 1], 'y': [0, 1]}, 'b': {'x': [2], 'y': [2]}}""";
     private static final String HOT = """
-        'topics': [{'name': 'x', 'partitions': 4, 'weights': [9, 9, 1, 1]}, {'name': 'y', 'partitions': 4, 'weights': [0, 0, 0, 0]}], 'members': [{'id': 'a'}, {'id': 'b'}],
-        'previous': {'a': {'x': [0, 1], 'y': [0, 1]}, 'b': {'x': [2, 3], 'y': [2, 3]}}""";
+        'topics': [{'name': 'x', 'partitions': 4, 'weights': [9, 1, 9, 1]}, {'name': 'y', 'partitions': 4, 'weights': [0, 0, 0, 0]}], 'members': [{'id': 'a'}, {'id': 'b'}],
+        'previous': {'a': {'x': [0, 2], 'y': [0, 1]}, 'b': {'x': [1, 3], 'y': [2, 3]}}""";
 
     private final Api api = TestService.shared();
 

@@ -34,6 +34,6 @@ final class CommandConfig {
         Map<String, String> properties = new HashMap<>();
         given.stringPropertyNames().forEach(name -> properties.put(name, given.getProperty(name)));
         properties.put("bootstrap.servers", address);
-        return new KafkaCluster(address, properties, limits);
+        return new KafkaCluster(address, properties, false, limits);
     }
 }

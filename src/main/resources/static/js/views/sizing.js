@@ -23,18 +23,11 @@ function reach(group, targetLoad, recommended = 0) {
   return Math.min(MOST_MEMBERS, Math.max(MOST_TICKS, 2 * Math.max(group.members.length, needed, recommended)));
 }
 
-/** Without weights the service counts joined partitions as one, so each is given a weight of 1 to be counted. */
-const counted = (group) =>
-  hasWeights(group) || !group.coPartitioned
-    ? described(group)
-    : {
-        members: group.members,
-        coPartitioned: group.coPartitioned,
-        topics: group.topics.map(({ name, partitions }) => ({ name, partitions, weights: times(partitions, () => 1) })),
-      };
+/** Without weights the service counts joined partitions as one. */
+const unitOf = (group) => (!hasWeights(group) && group.coPartitioned ? 'sets of joined partitions' : loadUnit(group));
 
 const requestOf = memo((group, chosen, recommended) => ({
-  ...counted(group),
+  ...described(group),
   targetLoad: chosen.targetLoad ?? undefined,
   membersPerHost: chosen.membersPerHost ?? 1,
   maxMembers: chosen.maxMembers ?? reach(group, chosen.targetLoad, recommended),
@@ -52,7 +45,7 @@ function outcome({ group, request, current, membersNeeded, mostUseful, warnings,
     lowerBound: shownLoad(request, size.lowerBound),
   }));
   const now = request.members.length;
-  const peak = hasWeights(group) ? `Peak load, ${loadUnit(group)}` : 'Most partitions a member';
+  const peak = hasWeights(group) ? `Peak load, ${loadUnit(group)}` : `Most ${unitOf(group)} a member`;
   // The peaks of the smallest counts would flatten all that matter.
   const from = Math.max(1, Math.floor(Math.min(now, membersNeeded ?? now, mostUseful, maxMembers) / 3 / step)) * step;
   const to = Math.min(maxMembers, Math.max(mostUseful + 2 * step, now));
@@ -71,7 +64,7 @@ function outcome({ group, request, current, membersNeeded, mostUseful, warnings,
     ])}
     ${notes(warnings.map(({ message }) => message))}
     ${columns(`${peak} by the number of members`, items, {
-      line: targetLoad && { label: `One member can carry, ${loadUnit(group)}:`, value: targetLoad },
+      line: targetLoad && { label: `One member can carry, ${unitOf(group)}:`, value: targetLoad },
       ends: [from, counts.at(-1) ?? from].map((count) => plural(count, 'member')),
       legend: [items.some(({ kind }) => kind === 'picked') && ['picked', 'Now'], membersNeeded && ['enough', 'Needed']],
     })}
@@ -86,7 +79,7 @@ function outcome({ group, request, current, membersNeeded, mostUseful, warnings,
           [
             { label: 'Members', cell: (size) => plural(size.members, 'member') },
             { label: peak, cell: (size) => figure(size.peak) },
-            { label: `Proven lower bound, ${loadUnit(group)}`, cell: (size) => figure(size.lowerBound) },
+            { label: `Proven lower bound, ${unitOf(group)}`, cell: (size) => figure(size.lowerBound) },
             { label: 'Idle members', cell: (size) => figure(size.idleMembers) },
           ],
           rows,
@@ -115,7 +108,7 @@ export function sizing({ group, recommendation }) {
   return html`<section class="panel sizing">
       <h2>How many members are enough?</h2>
       <div class="fields">
-        ${numberField('One member can carry', shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, unit: loadUnit(group), empty: measured ? `${figure(measured)}, from the readings` : 'not known' })}
+        ${numberField('One member can carry', shownLoad(group, request.targetLoad), setTarget, { min: 0.001, whole: false, unit: unitOf(group), empty: measured ? `${figure(measured)}, from the readings` : 'not known' })}
         ${field('Members a host', 'membersPerHost', { min: 1, max: 1000 })}
         ${field('Most members to try', 'maxMembers', { min: 1, max: MOST_MEMBERS })}
       </div>

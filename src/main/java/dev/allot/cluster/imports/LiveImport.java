@@ -3,6 +3,7 @@ package dev.allot.cluster.imports;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.limits.Limits;
+import dev.allot.api.refusal.Refusal;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.timeline.Periods;
 import dev.allot.cluster.timeline.Timeline;
@@ -33,7 +34,7 @@ public final class LiveImport {
         Duration time = requireNonNullElse(sample, Duration.ZERO);
         return cluster.ask(reader -> {
             Timeline timeline = new Timeline(reader.snapshot(groupId), Periods.ofOneSample(time));
-            LiveRequests requests = new LiveRequests(groupId, limits, budget);
+            LiveRequests requests = new LiveRequests(groupId, cluster.isManaged, limits, budget);
             // A group past a limit is refused before any waiting.
             ImportedGroup first = requests.ofSample(timeline);
             if (sample == null) {

@@ -1,10 +1,14 @@
 package dev.allot.cluster.imports;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.api.contract.ComparisonRequest;
 import dev.allot.api.contract.Condition;
 import dev.allot.api.contract.GroupDescription;
 import dev.allot.api.contract.GroupTopic;
 import dev.allot.api.contract.Observed;
+import dev.allot.api.contract.Records;
+import dev.allot.api.contract.Running;
 import dev.allot.api.limits.Limits;
 import dev.allot.cluster.kafka.Snapshot.Shape;
 import dev.allot.cluster.kafka.Snapshot.TopicRange;
@@ -33,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes requests of one group's timeline, so that a live group is explained by the same rules as a posted one. */
 public final class LiveRequests {
     private final String groupId;
+    private final boolean isManaged;
     private final Limits limits;
     private final Budget budget;
 
@@ -41,8 +46,9 @@ public final class LiveRequests {
 
     private List<?> rosterOf = List.of();
 
-    public LiveRequests(String groupId, Limits limits, Budget budget) {
+    public LiveRequests(String groupId, boolean isManaged, Limits limits, Budget budget) {
         this.groupId = groupId;
+        this.isManaged = isManaged;
         this.limits = limits;
         this.budget = budget;
     }
@@ -117,7 +123,10 @@ public final class LiveRequests {
                         group.previous(),
                         null,
                         null,
-                        group.running(),
+                        isManaged
+                                ? Records.with(
+                                        requireNonNullElse(group.running(), Running.UNKNOWN), "brokerPlugins", false)
+                                : group.running(),
                         hasTwoReadings ? figures.seconds : null,
                         observed,
                         null)),

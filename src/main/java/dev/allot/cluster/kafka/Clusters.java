@@ -25,9 +25,16 @@ public class Clusters {
 
     Clusters(ClusterSettings settings, Limits limits) {
         settings.clusters().forEach((name, properties) -> {
-            configured.put(name, new KafkaCluster(name, properties, limits));
+            configured.put(
+                    name,
+                    new KafkaCluster(
+                            name, properties, settings.watch().managed().contains(name), limits));
             open.put(name, new Semaphore(MOST_AT_ONCE));
         });
+        if (!configured.keySet().containsAll(settings.watch().managed())) {
+            throw new IllegalArgumentException("allot.watch.managed names %s, but the clusters are %s."
+                    .formatted(settings.watch().managed(), configured.keySet()));
+        }
     }
 
     /** In name order. */

@@ -29,12 +29,16 @@ public class KafkaCluster {
         T ask(ClusterReader reader) throws ExecutionException, InterruptedException;
     }
 
+    /** Whether its brokers take no plug-in. */
+    public final boolean isManaged;
+
     private final String name;
     private final Map<String, ?> properties;
     private final Limits limits;
 
     /** Messages call it by the name. The properties are those of Kafka's Admin client. */
-    public KafkaCluster(String name, Map<String, ?> properties, Limits limits) {
+    public KafkaCluster(String name, Map<String, ?> properties, boolean isManaged, Limits limits) {
+        this.isManaged = isManaged;
         this.name = name;
         this.properties = properties;
         this.limits = limits;

@@ -67,7 +67,7 @@ public final class SingleStep implements AutoCloseable {
         if (timeline.shape().rebalancing() || timeline.hasRebalanced()) {
             return new StepPlan("The group rebalanced during the sample. Try again when it is stable.", List.of());
         }
-        GroupDescription imported = new LiveRequests(groupId, limits, Budget.UNLIMITED)
+        GroupDescription imported = new LiveRequests(groupId, false, limits, Budget.UNLIMITED)
                 .ofSample(timeline)
                 .request()
                 .group();

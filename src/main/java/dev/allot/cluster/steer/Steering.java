@@ -23,7 +23,7 @@ public record Steering(
         Map<String, Long> totals,
         @Nullable String historyId) {
 
-    static final String ACT = "act";
+    public static final String ACT = "act";
     static final String PAUSED = "paused";
     static final String UNABLE = "unable";
     public static final String OFF = "off";

@@ -49,7 +49,7 @@ public final class ClusterSample {
 
     private static GroupRow row(String id, Timeline timeline, Assigner assigner, Limits limits) {
         try {
-            GroupDescription group = new LiveRequests(id, limits, Budget.UNLIMITED)
+            GroupDescription group = new LiveRequests(id, false, limits, Budget.UNLIMITED)
                     .ofSample(timeline)
                     .request()
                     .group();

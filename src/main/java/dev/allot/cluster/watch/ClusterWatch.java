@@ -7,6 +7,7 @@ import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.assign.history.Shelves;
+import dev.allot.cluster.imports.LiveRequests;
 import dev.allot.cluster.kafka.ClusterReader;
 import dev.allot.cluster.kafka.KafkaCluster;
 import dev.allot.cluster.scale.ReplicaCount;
@@ -16,6 +17,7 @@ import dev.allot.cluster.steer.ClusterSteering;
 import dev.allot.cluster.steer.Sight;
 import dev.allot.cluster.timeline.Periods;
 import dev.allot.cluster.timeline.Timelines;
+import dev.allot.core.Budget;
 import dev.allot.core.Cancellation;
 import dev.allot.diagnose.imports.MemberIndex;
 import java.time.Duration;
@@ -182,8 +184,12 @@ final class ClusterWatch implements AutoCloseable {
     }
 
     private WatchedGroup group(String id) {
-        WatchedGroup group =
-                groups.computeIfAbsent(id, first -> new WatchedGroup(id, periods, new Diagnoser(id, assigner, limits)));
+        WatchedGroup group = groups.computeIfAbsent(
+                id,
+                first -> new WatchedGroup(
+                        id,
+                        periods,
+                        new Diagnoser(new LiveRequests(id, cluster.isManaged, limits, Budget.UNLIMITED), assigner)));
         memory.bequeath(id, group);
         return group;
     }

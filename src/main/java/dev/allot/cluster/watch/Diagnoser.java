@@ -1,7 +1,6 @@
 package dev.allot.cluster.watch;
 
 import dev.allot.api.contract.GroupDescription;
-import dev.allot.api.limits.Limits;
 import dev.allot.assign.assignments.Assigner;
 import dev.allot.cluster.imports.LiveRequests;
 import dev.allot.cluster.timeline.Moment;
@@ -24,9 +23,9 @@ final class Diagnoser {
     private long lastAt;
     private List<?> lastState = List.of();
 
-    Diagnoser(String groupId, Assigner assigner, Limits limits) {
+    Diagnoser(LiveRequests requests, Assigner assigner) {
         this.assigner = assigner;
-        requests = new LiveRequests(groupId, limits, Budget.UNLIMITED);
+        this.requests = requests;
     }
 
     /** A cluster may have thousands of groups that nobody reads for. It is enough to diagnose those now and then. */

@@ -5,6 +5,7 @@ import dev.allot.api.contract.ComparisonRequest;
 import dev.allot.cluster.steer.Steering;
 import dev.allot.core.report.Warning;
 import dev.allot.diagnose.advice.Recommendation;
+import dev.allot.diagnose.advice.Trouble;
 import dev.allot.diagnose.imports.ImportedGroup;
 import java.time.Instant;
 import java.util.List;
@@ -73,7 +74,7 @@ record GroupHealth(
                 row.figures(),
                 verdict.findings(),
                 verdict.pending(),
-                verdict.recommendation(),
+                advice(verdict, steering),
                 steering,
                 imported == null ? null : imported.request(),
                 imported == null ? List.of() : imported.warnings(),
@@ -86,5 +87,20 @@ record GroupHealth(
                                 point.readRate(),
                                 point.afterGap() ? true : null))
                         .toList());
+    }
+
+    private static @Nullable Recommendation advice(Verdict verdict, Steering steering) {
+        Recommendation advice = verdict.recommendation();
+        if (advice == null) {
+            return null;
+        }
+        List<String> codes = verdict.row().findings();
+        boolean isForSteering = !codes.isEmpty()
+                && (codes.get(0).equals(Trouble.UNEVEN_LOAD.code())
+                        || (codes.contains(Trouble.UNEVEN_LOAD.code())
+                                && advice.action().equals("switch")));
+        return isForSteering && (steering.isPaused() || steering.mode().equals(Steering.ACT))
+                ? advice.leftToSteering(steering.isPaused())
+                : advice.beside(verdict.membersNeeded(), steering.moves().size());
     }
 }

@@ -3,6 +3,7 @@ package dev.allot.assign.assignments;
 import static dev.allot.testing.Api.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.assign.history.Racers;
 import dev.allot.testing.Api;
@@ -154,5 +155,47 @@ class ShardingTest {
 
         assertThat(process.waitFor()).as(output).isZero();
         assertThat(output).isEqualTo(Docs.blocks("docs/workers.md", "text").get(0));
+    }
+
+    private static final String TENANTS =
+            "'strategy': 'weighted', 'explain': true, 'members': [{'id': 'a'}, {'id': 'b'}, {'id': 'c'}]";
+
+    @Test
+    void aTopicWithoutWeightsGetsTheMedianAndNoWeightsAtAllAWarning() {
+        JsonNode guessed = api.assign(json(
+                        "{%s, 'topics': [{'name': 'old', 'partitions': 3, 'weights': [1, 4, 100]}, {'name': 'new', 'partitions': 1}]}",
+                        TENANTS))
+                .ok();
+        assertThat(guessed.at("/metrics/load/mean").asDouble()).isCloseTo(109 / 3.0, within(1e-3));
+        assertThat(guessed.get("warnings").findValuesAsString("code")).contains("guessed-weights");
+
+        JsonNode counted = api.assign(json("{%s, 'topics': [{'name': 't', 'partitions': 3}]}", TENANTS))
+                .ok();
+        assertThat(counted.get("warnings").findValuesAsString("code")).containsExactly("no-weights");
+    }
+
+    @Test
+    void movesThatMakeTheCountsUnevenAreNotSaidToEvenThemOut() {
+        JsonNode answer = api.assign(json(
+                        "{%s, 'topics': [{'name': 't', 'partitions': 6, 'weights': [1, 1, 4, 1, 4, 1]}], 'previous': {'a': {'t': [0, 1]}, 'b': {'t': [2, 3]}, 'c': {'t': [4, 5]}}}",
+                        TENANTS))
+                .ok();
+        assertThat(answer.get("moves").findValuesAsString("reason")).containsExactly("load", "load");
+    }
+
+    @Test
+    void aPollSaysWhetherTheGroupOrTheMemberIsMissing() {
+        api.assign(json("{'groupId': 'polled-404', 'topics': [], 'members': [{'id': 'a'}]}"))
+                .ok();
+        assertThat(api.get("/groups/polled-404/members/b")
+                        .problem(404)
+                        .get("missing")
+                        .asString())
+                .isEqualTo("member");
+        assertThat(api.get("/groups/never-404/members/a")
+                        .problem(404)
+                        .get("missing")
+                        .asString())
+                .isEqualTo("group");
     }
 }

@@ -87,6 +87,8 @@ public final class Processes implements AutoCloseable {
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().putAll(Map.of("PYTHONPATH", "docs", "PYTHONDONTWRITEBYTECODE", "1", "PYTHONUTF8", "1"));
+        // Unbuffered, its lines would mix with those of the heartbeat's thread.
+        builder.environment().remove("PYTHONUNBUFFERED");
         Process process = builder.start();
         logs.put(process, log);
         alive.add(process);

@@ -50,7 +50,7 @@ final class Samples {
         while (!LiveImport.isDone(timeline, sample)) {
             timeline.add(lookAfter.apply(LiveImport.pause(sample).toMillis()));
         }
-        return new LiveRequests("g", TestService.sharedBean(Limits.class), Budget.UNLIMITED)
+        return new LiveRequests("g", false, TestService.sharedBean(Limits.class), Budget.UNLIMITED)
                 .ofSample(timeline)
                 .request()
                 .group();

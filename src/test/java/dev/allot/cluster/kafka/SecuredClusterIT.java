@@ -278,7 +278,7 @@ class SecuredClusterIT {
         Map<String, String> properties = login("right-secret", true).stream()
                 .map(line -> line.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-        KafkaCluster cluster = new KafkaCluster("secured", properties, TestService.sharedBean(Limits.class));
+        KafkaCluster cluster = new KafkaCluster("secured", properties, false, TestService.sharedBean(Limits.class));
         Map<String, Object> plain = Map.of("bootstrap.servers", "127.0.0.1:" + PLAIN_PORT, "group.id", "running");
         try (Admin admin = Admin.create(plain);
                 var member = new KafkaConsumer<>(plain, new ByteArrayDeserializer(), new ByteArrayDeserializer());

@@ -85,6 +85,7 @@ final class ModelCluster implements Brokers {
     boolean listsEmptyGroups = true;
 
     boolean answersLookups = true;
+    boolean isManaged;
 
     /** By fleet: what each worker holds. */
     final Map<String, SortedMap<String, List<String>>> fleets = new HashMap<>();
@@ -143,7 +144,7 @@ final class ModelCluster implements Brokers {
                         .map(setting -> setting.split("=", 2))
                         .collect(Collectors.toMap(pair -> "watch." + pair[0], pair -> pair[1]))))
                 .bindOrCreate("watch", WatchSettings.class);
-        KafkaCluster cluster = new KafkaCluster(name, Map.of(), limits) {
+        KafkaCluster cluster = new KafkaCluster(name, Map.of(), isManaged, limits) {
             @Override
             public long now() {
                 return ModelCluster.this.now();

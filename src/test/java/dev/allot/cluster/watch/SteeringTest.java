@@ -6,11 +6,14 @@ import dev.allot.assign.history.Leases;
 import dev.allot.assign.history.MemoryLeases;
 import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.cluster.steer.SteeringStep;
+import dev.allot.diagnose.advice.Recommendation;
 import dev.allot.plugin.Scenario;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -220,5 +223,60 @@ class SteeringTest {
         assertThat(last.speeds().get(SteeringNote.key(group.workers.get(1).id, null)))
                 .isLessThan(0.7f);
         assertThat(group.coordinator.visitors()).isZero();
+    }
+
+    @Test
+    void theAdviceForAPausedGroupIsToResume() {
+        ModelGroup group = group(Scenario.HOT_KEYS, SHARE);
+        group.run(INTERVAL);
+        group.watch.setPaused(ModelGroup.ID, true);
+        group.run(4 * WINDOW);
+
+        Recommendation advice =
+                GroupHealth.of(group.verdict(), group.steering()).recommendation();
+        assertThat(advice.action()).isEqualTo("resume");
+        assertThat(advice.steps()).singleElement().asString().doesNotContain("jar", "restart");
+        group.watch.setPaused(ModelGroup.ID, false);
+        group.run(10 * WINDOW);
+        assertThat(GroupHealth.of(group.verdict(), group.steering())
+                        .recommendation()
+                        .action())
+                .isEqualTo("keep");
+    }
+
+    @Test
+    void aGroupOnAManagedClusterIsNeverToldToInstallAJarInTheBrokers() {
+        ModelGroup group = group(Scenario.HOT_KEYS, SHARE);
+        group.cluster.isManaged = true;
+        group.watch(10, 300, SteeringRules.NONE, new MemoryLeases());
+        group.run(600);
+
+        GroupHealth health = GroupHealth.of(group.verdict(), group.steering());
+        assertThat(health.request().group().running().brokerPlugins()).isFalse();
+        assertThat(health.recommendation().steps()).isNotEmpty().asString().doesNotContain("libs/");
+        assertThat(health.recommendation().reasons()).last().asString().startsWith("Steering would move");
+    }
+
+    @Test
+    void aFleetsWorkersCountAsTheGroupsMembersAndAreNeverSteered() {
+        ModelGroup group = group(Scenario.HOT_KEYS, SHARE);
+        group.assigns = true;
+        group.cluster.fleets.put(
+                ModelGroup.ID,
+                group.workers.stream()
+                        .collect(Collectors.toMap(
+                                worker -> worker.id,
+                                worker -> worker.held.stream()
+                                        .map(at -> "t-" + at)
+                                        .toList(),
+                                (one, other) -> one,
+                                TreeMap::new)));
+        group.watch(10, 300, LISTED, new MemoryLeases());
+        group.run(600);
+
+        assertThat(group.verdict().row().figures().members()).isEqualTo(Scenario.MEMBERS);
+        assertThat(group.verdict().recommendation().steps()).asString().contains("The fleet balances");
+        assertThat(group.steering().mode()).isEqualTo("unable");
+        assertThat(group.coordinator.notes).isEmpty();
     }
 }

@@ -7,7 +7,7 @@ const REFRESH_MS = 5000;
 const slots = new Map();
 
 /**
- * Gives `{value, error, pending, retry}`. While a call is pending, `value` is the one before, if that was for the same
+ * Gives `{value, error, pending, retry, refresh}`. While a call is pending, `value` is the one before, if that was for the same
  * opened group. A `lasting` answer depends on its inputs alone, so it is kept while no view shows it. A `live` one is asked
  for again every few seconds while it is shown.
  */
@@ -32,7 +32,12 @@ function start(name, ask, fields) {
     slots.delete(name);
     update({});
   };
-  const slot = { ...fields, retry, pending: true, controller: new AbortController() };
+  const refresh = () => {
+    slot.controller.abort();
+    start(name, ask, { ...fields, value: slot.value }).wanted = true;
+    update({});
+  };
+  const slot = { ...fields, retry, refresh, pending: true, controller: new AbortController() };
   const settle = (outcome) => {
     Object.assign(slot, outcome, { pending: false });
     if (slots.get(name) !== slot) return;
@@ -59,5 +64,7 @@ export function sweep() {
     }
     slot.wanted = false;
   }
-  return [...slots.values()].some((slot) => slot.pending);
+    return isAwaiting();
 }
+
+export const isAwaiting = () => [...slots.values()].some((slot) => slot.pending);

@@ -7,8 +7,11 @@ async function send(path, options) {
   } catch {
     throw new Error('The service cannot be reached. Check that it is running, then try again.');
   }
+  const type = response.headers.get('Content-Type') ?? '';
+  if (response.ok && !type.includes('json'))
+    throw new Error('The answer is not from Allot. If a gateway wants you to log in again, reload the page.');
   if (response.ok) return response.json();
-  const isProblem = response.headers.get('Content-Type')?.includes('problem+json');
+  const isProblem = type.includes('problem+json');
   const problem = isProblem ? await response.json() : { detail: `The server answered ${response.status}.` };
   throw Object.assign(new Error(problem.detail), { status: response.status, faults: problem.errors });
 }

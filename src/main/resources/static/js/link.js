@@ -1,6 +1,6 @@
 // Keeps the work in the URL's fragment, which no server sees. Work that is too large for a link stays in the
 // browser's history entry, where a reload and Back still find it. So does all but the address of what is live.
-import { addressOf, workAt } from './address.js';
+import { addressOf, followed, workAt } from './address.js';
 import { NO_WORK, restore, state, subscribe, update } from './state.js';
 import { mapValues, memo, same } from './util.js';
 
@@ -69,7 +69,7 @@ async function read(fragment, entry) {
   try {
     const [rest, base] = await Promise.all((entry ?? fragment.slice(0, LONGEST_LINK)).split('.').map(unpack));
     if (base === undefined) throw new Error('The group is missing.');
-    return { work: workOf({ ...rest, base }) };
+    return { work: followed(workOf({ ...rest, base })) };
   } catch {
     return { work: NO_WORK, notice: 'This link is damaged or cut short, so its group cannot be shown.' };
   }
@@ -95,7 +95,12 @@ function arrive() {
 export const isSaving = () => waiting > 0;
 
 /** The link to the work, or nothing where it is too large for one. */
-export const link = () => queue.then(() => (location.hash === `#${TOO_LARGE}` ? undefined : location.href));
+export const link = () =>
+  queue.then(() => {
+    const address = addressOf(state);
+    if (address) return new URL(`#${address}`, location.href).href;
+    return location.hash === `#${TOO_LARGE}` ? undefined : location.href;
+  });
 
 /** Resolves once the work in the address has been restored. */
 export function keepWork() {

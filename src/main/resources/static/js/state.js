@@ -17,10 +17,12 @@ export const FRESH = {
 
 /** The work: what a reload, Back and a link bring back. */
 export const NO_WORK = {
-  /** The group as it was opened: `{name, source, request, warnings}`, and `watchedIn` and `historyId` if a watch gave it. */
+  /** The group as it was opened: `{name, source, request, warnings}`, and `watchedIn` and `isCopy` if a watch gave it. */
   base: null,
-  /** What is followed live, and so has a plain address: `{fleet}`. */
+  /** What is followed live, and so has a plain address: `{fleet}` or `{cluster, groupId}`. */
   place: null,
+  /** The cluster that the sources show. */
+  clusterName: null,
   /** The tab of the sources, while they are shown in place of the group. 'first' is the one that suits this service. */
   opening: 'first',
   ...FRESH,

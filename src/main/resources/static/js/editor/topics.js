@@ -17,6 +17,13 @@ const racksIn = (text) =>
     .filter(Boolean);
 
 /** Where history says who holds what, one owner cannot be changed alone. */
+/** The racks that, dealt in turn, give the topic's own. Nothing if no few do. */
+function dealt({ replicaRacks: racks }) {
+  if (!racks?.every((own) => own.length === 1)) return null;
+  const turn = times(12, (index) => index + 1).find((count) => racks.every(([rack], at) => rack === racks[at % count][0]));
+  return turn && racks.slice(0, turn).join(', ');
+}
+
 function ownerField(group, name, partition) {
   if (group.groupId && !group.previous) return nothing;
   const { short } = namesOf(group, group.previous);
@@ -58,7 +65,7 @@ function form(group, topic) {
   return html`<div class="fields">
       ${select('Joined with', [[null, 'no topic'], ...others], partner, (other) => edit('join', name, other))}
       ${numberField('Load of every partition', topic.weights?.every((weight) => weight === topic.weights[0]) ? topic.weights[0] : null, (load) => edit('deal', name, 'weights', [load ?? 1]), { whole: false, empty: '' })}
-      ${textField('Racks, dealt in turn', null, dealRacks, { empty: 'a, b, c' })}
+      ${textField('Racks, dealt in turn', dealt(topic), dealRacks, { empty: 'a, b, c' })}
     </div>
     ${paged(
       'edited partitions',

@@ -1,17 +1,33 @@
 // The open group, and what the service says of it.
 import { answer } from '../answers.js';
 import { post } from '../api.js';
+import { moment } from '../format.js';
 import { navigate, state } from '../state.js';
 import { memo, sum } from '../util.js';
 import { applyEdits } from './edits.js';
 import { hasTraffic } from './readings.js';
+import { isLive, watched } from './watched.js';
 
 const edited = memo(applyEdits);
 
-/** A body for /comparisons. */
-export const openGroup = () => edited(state.base.request, state.edits);
+const UNREAD = { request: { topics: [], members: [] }, warnings: [] };
 
-export const edit = (...change) => navigate({ edits: [...state.edits, change] });
+/** The group before any edit, as `{request, warnings}`. */
+export const original = () => (isLive() ? (watched().reading ?? UNREAD) : state.base);
+
+/** A body for /comparisons. */
+export const openGroup = () => edited(original().request, state.edits);
+
+/** The watch would overwrite an edit, so the first makes a copy of its latest reading. */
+function asCopy() {
+  const { request, warnings, readAt } = original();
+  const { name, watchedIn } = state.base;
+  const source = `From the cluster ${watchedIn}${readAt ? `, at ${moment(readAt)}` : ''}`;
+  const historyId = watched().health?.steering?.historyId;
+  return { place: null, base: { name, source, request, warnings, watchedIn, historyId, isCopy: true } };
+}
+
+export const edit = (...change) => navigate({ ...(isLive() && asCopy()), edits: [...state.edits, change] });
 export const undo = () => navigate({ edits: state.edits.slice(0, -1) });
 
 export const partitionCount = (group) => sum(group.topics, (topic) => topic.partitions);
@@ -23,7 +39,7 @@ export const shownLoad = (group, load) => (load !== undefined && hasRates(group)
 
 /** Weights count records only where they come from two readings. A recorded generation has weights of its own. */
 export function weightUnit(group) {
-  const wasMeasured = state.view !== 'generations' && (hasTraffic(state.base.request) || state.base.hadTraffic);
+  const wasMeasured = state.base && state.view !== 'generations' && (hasTraffic(original().request) || state.base.hadTraffic);
   return hasTraffic(group) || wasMeasured ? 'records' : 'weight';
 }
 

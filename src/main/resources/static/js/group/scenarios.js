@@ -94,16 +94,21 @@ export function objection(group, { kind, heartbeat, session, remove, rack }) {
 }
 
 export function simulationOf(group, current, settings) {
-  const members = settings.allStatic
-    ? group.members.map((member) => ({ instanceId: member.id, ...member }))
-    : group.members;
+  const events = SCENARIOS[settings.kind].events(group, settings);
+  // In Kafka a member is drained by stopping it, which any assignor can follow.
+  const leaving = new Set(events.flatMap((event) => event.events ?? event).flatMap(({ type, id }) => (type === 'leave' ? id : [])));
+  const members = group.members.map((member) => ({
+    ...(settings.allStatic && { instanceId: member.id }),
+    ...member,
+    ...(leaving.has(member.id) && { draining: undefined }),
+  }));
   return {
     topics: group.topics,
     members,
     options: group.options,
     coPartitioned: group.coPartitioned,
     previous: settings.fromNow ? current?.assignment : undefined,
-    events: SCENARIOS[settings.kind].events(group, settings),
+    events,
     sessionTimeoutMs: milliseconds(settings.session),
     heartbeatIntervalMs: milliseconds(settings.heartbeat),
     eagerPauseMs: milliseconds(settings.pause),

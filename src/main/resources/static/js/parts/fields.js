@@ -66,7 +66,7 @@ function mention(text) {
   if (text.startsWith('/')) return html`<a href="swagger-ui.html#/Assignments/assign">${text}</a>`;
   if (text.startsWith('docs/')) return html`<a href=${text}>the manual</a>`;
   if (text.endsWith('the group')) return link(text, () => navigate({ opening: 'first' }));
-  if (text.startsWith('members')) return fieldLink('members');
+  if (text.startsWith('members[')) return fieldLink('members');
   const name = text.match(/\w+/g).findLast((word) => own(FIELDS, word));
   if (!name) return text;
   return text.startsWith('set ') ? html`tick ${fieldLink(name)}` : fieldLink(name);

@@ -1,13 +1,13 @@
 // A group from a configured cluster: from its watch, or from a sample taken now.
 import { answer } from '../answers.js';
 import { get, pathOf } from '../api.js';
-import { html } from '../lit.js';
-import { button, numberField, select, tabs } from '../parts/controls.js';
+import { html, nothing } from '../lit.js';
+import { button, numberField, tabs } from '../parts/controls.js';
 import { contains, paged, searchBox, searched, table } from '../parts/list.js';
 import { shown } from '../parts/messages.js';
-import { adjust, state, update } from '../state.js';
+import { adjust, navigate, state, update } from '../state.js';
 import { load, open, progress } from './load.js';
-import { overview } from './overview.js';
+import { overview, worstOf } from './overview.js';
 
 function importGroup(name, groupId) {
   if (!document.querySelector('main [type=number]').reportValidity()) return;
@@ -74,14 +74,14 @@ export const cluster = () =>
         return html`<p class="none">
           No cluster is configured. The operator can add one under <code>allot.clusters</code>.
         </p>`;
-      const { name = items[0].name, way = 'overview' } = state.cluster;
+      const { way = 'overview' } = state.cluster;
+      const name = state.clusterName ?? items[0].name;
+      const choice = (item) =>
+        html`<button type="button" aria-pressed=${item.name === name} @click=${() => navigate({ opening: 'cluster', clusterName: item.name })}>
+          <b>${item.name}</b> ${items.length > 1 ? worstOf(item.name) : nothing}
+        </button>`;
       return html`<div class="tools">
-          ${select(
-            'Cluster',
-            items.map((item) => [item.name]),
-            name,
-            (to) => choose({ name: to }),
-          )}
+          <div class="counts clusters" role="group" aria-label="Clusters">${items.map(choice)}</div>
           ${tabs('Way', WAYS, way, (to) => choose({ way: to }), 'pills')}
         </div>
         ${WAYS[way].draw(name)}${progress()}`;

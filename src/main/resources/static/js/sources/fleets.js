@@ -9,7 +9,7 @@ import { shown } from '../parts/messages.js';
 import { visit } from './load.js';
 
 const COLUMNS = [
-  { label: 'Fleet', cell: ({ fleet }) => button(fleet, () => visit({ fleet }), { kind: 'link' }) },
+  { label: 'Fleet', cell: ({ fleet }) => button(fleet, () => visit({ place: { fleet } }), { kind: 'link' }) },
   { label: 'Workers', cell: (row) => figure(row.workers) },
   { label: 'Items', cell: (row) => figure(row.items) },
   { label: 'Without an owner', cell: (row) => figure(row.unowned) },

@@ -12,8 +12,8 @@ export function open(base, more = {}) {
 }
 
 /** Goes to something that is followed live. */
-export function visit(place) {
-  navigate({ ...FRESH, base: null, place, opening: null });
+export function visit(work) {
+  navigate({ ...FRESH, base: null, opening: null, ...work });
   focusSoon('h1');
 }
 

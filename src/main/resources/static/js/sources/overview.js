@@ -1,4 +1,5 @@
 // Every group of a watched cluster, worst first.
+import { liveGroup } from '../address.js';
 import { answer } from '../answers.js';
 import { get, pathOf } from '../api.js';
 import { duration, figure, moment, plural, timeOfDay, words } from '../format.js';
@@ -6,46 +7,25 @@ import { html, nothing } from '../lit.js';
 import { button } from '../parts/controls.js';
 import { listState, paged, searchBox, setList, table } from '../parts/list.js';
 import { shown } from '../parts/messages.js';
-import { load, open } from './load.js';
+import { visit } from './load.js';
 
 const LIST = 'overview';
 const MOST_ROWS = 1000;
 
-export const healthOf = (cluster, groupId, signal) => get(pathOf('clusters', cluster, 'groups', groupId, 'health'), signal);
-
 export const statusTag = ({ status, stale }) =>
   html`<span class="tag ${status}">${status}</span>${stale ? html` <span class="tag warn">stale</span>` : nothing}`;
 
-/** Opens the group as the watch last saw it. */
-export const openWatched = (cluster, groupId, more = {}) =>
-  load(
-    `Opening ${groupId}.`,
-    async (signal) => {
-      const health = await healthOf(cluster, groupId, signal);
-      if (!health.request) throw new Error(health.problem);
-      return health;
-    },
-    ({ readAt, request, warnings, steering: { historyId } }) =>
-      open(
-        {
-          name: groupId,
-          source: `Cluster ${cluster}, at ${moment(readAt)}`,
-          request,
-          warnings,
-          watchedIn: cluster,
-          historyId,
-        },
-        more,
-      ),
-  );
+export const STEERING_MODES = { act: 'Steering', off: 'Not steered', paused: 'Steering is paused', unable: 'Unable to steer' };
+
+export const openWatched = (cluster, groupId) => visit(liveGroup(cluster, groupId));
 
 function counts(health) {
-  const { query } = listState(LIST);
-  const pick = (status) => setList(LIST, { query: query === status ? '' : status, page: 0 });
+  const { status: picked } = listState(LIST);
+  const pick = (status) => setList(LIST, { status: picked === status ? undefined : status, page: 0 });
   return html`<div class="counts">
     ${Object.entries(health.counts).map(
       ([status, count]) =>
-        html`<button type="button" aria-pressed=${query === status} @click=${() => pick(status)}>
+        html`<button type="button" aria-pressed=${picked === status} @click=${() => pick(status)}>
           <b class=${count > 0 ? status : 'was'}>${figure(count)}</b> ${status}
         </button>`,
     )}
@@ -64,7 +44,8 @@ const columns = (cluster) => [
   {
     label: 'Status',
     kind: 'status',
-    cell: (row) => html`${statusTag(row)} ${row.problem ?? row.findings.filter((code) => code !== row.status).map(words).join(', ')}`,
+    cell: (row) => html`${statusTag(row)} ${row.problem ?? row.findings.filter((code) => code !== row.status).map(words).join(', ')}
+      ${row.steering === 'paused' || row.steering === 'unable' ? html`<span class="tag warn">${STEERING_MODES[row.steering]}</span>` : nothing}`,
   },
   { label: 'Members', cell: (row) => figure(row.members) },
   { label: 'Lag, records', cell: (row) => figure(row.lag) },
@@ -85,12 +66,22 @@ function rows(cluster, health) {
   ${health.next ? html`<p class="muted">These are the first ${figure(MOST_ROWS)}. Search to find the others.</p>` : nothing}`;
 }
 
+/** What a cluster's button says of it. */
+export function worstOf(cluster) {
+  const path = `${pathOf('clusters', cluster, 'health')}?limit=1`;
+  const { value } = answer(`worst of ${cluster}`, [], (signal) => get(path, signal), { live: true });
+  if (!value) return nothing;
+  if (value.stale) return html`<span class="tag ${value.problem ? 'critical' : 'warn'}">${value.problem ? 'cannot be read' : 'not read yet'}</span>`;
+  const worst = ['critical', 'warning'].find((status) => value.counts[status] > 0);
+  return worst ? html`<span class="tag ${worst}">${figure(value.counts[worst])} ${worst}</span>` : html`<span class="tag healthy">no trouble</span>`;
+}
+
 /** `unwatched` draws what stands in for it where the operator has turned the watch off. */
 export function overview(cluster, unwatched) {
-  const { query = '' } = listState(LIST);
-  const path = `${pathOf('clusters', cluster, 'health')}?${new URLSearchParams({ limit: MOST_ROWS, search: query.toWellFormed() })}`;
-  const health = answer(`health of ${cluster}`, [query], (signal) => get(path, signal), { live: true });
+  const { query = '', status = '' } = listState(LIST);
+  const path = `${pathOf('clusters', cluster, 'health')}?${new URLSearchParams({ limit: MOST_ROWS, search: query.toWellFormed(), status })}`;
+  const health = answer(`health of ${cluster}`, [query, status], (signal) => get(path, signal), { live: true });
   if (health.error?.status === 404) return unwatched();
-  return html`<div class="tools">${searchBox(LIST, 'Find a group, status or finding')}</div>
+  return html`<div class="tools">${searchBox(LIST, 'Find a group, topic, status or finding')}</div>
     ${shown(health, (value) => rows(cluster, value))}`;
 }

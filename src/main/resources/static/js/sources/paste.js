@@ -34,14 +34,18 @@ const keeping = (kept) => ({
   pastes: [kept, ...pastes().filter(({ at }) => at !== kept.at)].slice(0, KEPT_PASTES),
 });
 
+const trafficOf = ({ topics }) => JSON.stringify(topics.map(({ weights, consumed }) => [weights, consumed]));
+
 /** The group that was chosen stays chosen. If lines were only added, wherever that was, the edits stay too. */
 function use(found, text) {
   const [earlier, lines, at] = [openPaste(), new Set(linesOf(text).map((line) => line.trim())).add(''), Date.now()];
   const grew = earlier?.text && linesOf(earlier.text).every((line) => lines.has(line.trim()));
-  const groups = found.map(({ groupId: name = 'Unnamed group', request, warnings }) => ({
-    base: { name, source: SOURCE, pastedAt: at, request, warnings },
-    edits: (grew && earlier.groups.find(({ base }) => base.name === name)?.edits) || [],
-  }));
+  const groups = found.map(({ groupId: name = 'Unnamed group', request, warnings }) => {
+    const before = grew && earlier.groups.find(({ base }) => base.name === name);
+    // Another reading changes the time between the first and the last.
+    const stays = ([kind]) => kind !== 'sampleSeconds' || trafficOf(before.base.request) === trafficOf(request);
+    return { base: { name, source: SOURCE, pastedAt: at, request, warnings }, edits: before ? before.edits.filter(stays) : [] };
+  });
   const { base, edits } = groups.find(isChosen) ?? groups[0];
   open(base, { edits, drafts: keeping({ at, text, groups }) });
 }
@@ -57,6 +61,10 @@ function importFrom(body) {
 }
 
 function failure(error) {
+  if (/^\s*\{[^]*"(topics|members)"\s*:/.test(error.text)) {
+    const move = () => navigate({ opening: 'json', drafts: { ...state.drafts, json: error.text } });
+    return problemAsTyped({ message: 'This looks like a request to Allot, which belongs under JSON.' }, button('Open it under JSON', move));
+  }
   const { line } = faultsOf(error)[0];
   return problemAsTyped(
     error,

@@ -13,6 +13,9 @@ function editSettings() {
   focusSoon('.editor select');
 }
 
+/** A command with its options, or the plug-in's coordinates. */
+const TO_COPY = /kafka-[a-z-]+\.sh(?: describe-producers| --[a-z-]+(?: NAME)?)+|dev\.allot:[a-z-]+/g;
+
 /** `show` brings a member into view. */
 export function advice(compared, names, show) {
   const { action, headline, reasons, steps, stop = [], startLike = [] } = compared.recommendation;
@@ -29,6 +32,7 @@ export function advice(compared, names, show) {
       <div class="pointers">
         ${mentioned(instruction).map((id) => button(names.name(id), () => show(id), { kind: 'pointer' }))}
       </div>
+      ${(instruction.match(TO_COPY) ?? []).map((text) => snippet(text, `Copy ${text}`))}
       ${lines ? snippet(lines, `Copy the settings of step ${index + 1}`) : nothing}
     </li>`;
   };
@@ -84,7 +88,7 @@ function costOfSwitch({ group, current, results, recommendation: { strategy } })
 
 function costOfScaling({ group, recommendation: { members, stop = [], startLike } }) {
   const add = members - group.members.length + stop.length;
-  const change = add > 0 ? { kind: 'out', add, like: startLike } : { kind: 'in', remove: stop.length, first: stop };
+  const change = add > 0 ? { kind: 'out', add, like: startLike } : { kind: 'in', remove: stop.length, first: stop, together: false };
   const scenario = { ...state.scenario, ...change, fromNow: true };
   return html`${facts([['Consumers', shift(figure(group.members.length), figure(members))]])}
     <div class="actions">

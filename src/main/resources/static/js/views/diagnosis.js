@@ -1,10 +1,11 @@
 // The story in one view: the group now, and what is wrong with it. advice.js has the rest.
 import { sampleField } from '../editor/settings.js';
 import { figure, plural, words } from '../format.js';
-import { hasRates } from '../group/group.js';
+import { hasRates, original } from '../group/group.js';
 import { hasLostReadings } from '../group/readings.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
+import { isLive, watched } from '../group/watched.js';
 import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
 import { curlButton } from '../parts/copy.js';
@@ -31,6 +32,8 @@ function pointers({ code, members = [], partitions = {} }, names) {
 }
 
 function findingList({ findings, current }, names) {
+  if (findings.length === 0 && isLive())
+    return html`<p>${watched().health.stale ? 'That is not known now.' : 'The watch has raised nothing.'}</p>`;
   if (findings.length === 0)
     return html`<p>
       ${current ? 'Nothing that these figures show.' : 'Nobody holds anything yet, so there is nothing to diagnose.'}
@@ -57,6 +60,14 @@ function meaning({ weights, load, read, lag }, group) {
   return lag ? 'One reading shows lag, but not load. Add a second, a minute later, to see the traffic.' : nothing;
 }
 
+const evenness = (ratio) => (ratio === '1' ? 'The load is even' : `The peak load is ${ratio} times the mean`);
+
+function title() {
+  if (isLive() && watched().health.stale) return 'The last reading';
+  if (state.edits.some(([kind]) => kind !== 'sampleSeconds')) return 'As edited, before a rebalance';
+  return state.base.isCopy ? 'As copied' : 'The group now';
+}
+
 export function diagnosis(compared) {
   const { group, current, findings } = compared;
   const names = namesOf(group, current?.assignment);
@@ -76,14 +87,14 @@ export function diagnosis(compared) {
         <section class="panel now">
           <header>
             <h2>
-              ${state.edits.some(([kind]) => kind !== 'sampleSeconds') ? 'As edited, before a rebalance' : 'The group now'}
+              ${title()}
             </h2>
-            ${load?.mean > 0 ? html`<span class="muted">The peak load is ${figure(load.max / load.mean)} times the mean</span>` : nothing}
+            ${load?.mean > 0 ? html`<span class="muted">${evenness(figure(load.max / load.mean))}</span>` : nothing}
           </header>
           ${notes(hasLostReadings(group) || state.base.lostReadings ? [LOST_READINGS] : [])}
           ${roster(LIST, rows, names)}
           <p class="muted">${meaning(rows.known, group)}</p>
-          ${rows.known.read && state.base.request.sampleSeconds === undefined && state.editor !== 'settings' ? html`<div class="fields">${sampleField(group.sampleSeconds)}</div>` : nothing}
+          ${rows.known.read && !isLive() && original().request.sampleSeconds === undefined && state.editor !== 'settings' ? html`<div class="fields">${sampleField(group.sampleSeconds)}</div>` : nothing}
         </section>
         ${isShort ? wrong : nothing}
       </div>

@@ -5,6 +5,7 @@ import { figure, moment, words } from '../format.js';
 import { openGroup } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
+import { isLive, watched } from '../group/watched.js';
 import { html, nothing } from '../lit.js';
 import { button, focusSoon } from '../parts/controls.js';
 import { curlButton } from '../parts/copy.js';
@@ -26,12 +27,13 @@ const unlessDropped = (path, signal) =>
 const byType = (triggers) =>
   [...groupBy(triggers, ({ type }) => type)].sort(([a], [b]) => (b === 'member-left') - (a === 'member-left'));
 
-function summary({ generation, triggers }) {
+function summary({ generation, triggers, metrics: { migration } }) {
+  const isFirst = generation === 1 && migration.moved + migration.kept === 0;
   const counted = ([type, { length }]) =>
     ({ 'member-left': `${figure(length)} left`, 'member-joined': `${figure(length)} joined` })[type] ??
     words(type).toLowerCase();
   return (
-    byType(triggers).map(counted).join(', ') || (generation === 1 ? 'first assignment' : 'same members and topics')
+    byType(triggers).map(counted).join(', ') || (isFirst ? 'first assignment' : 'same members and topics')
   );
 }
 
@@ -125,7 +127,7 @@ function chain(groupId, { items, next }) {
 }
 
 export function generations() {
-  const groupId = state.base.historyId ?? openGroup().groupId;
+  const groupId = isLive() ? watched().reading.steering?.historyId : (state.base.historyId ?? openGroup().groupId);
   if (groupId === undefined) {
     const choose = () => {
       navigate({ opening: 'history' });
@@ -139,7 +141,7 @@ export function generations() {
       ${button('Open a group from history', choose)}
     </div>`;
   }
-  return generationsOf(groupId);
+  return generationsOf(groupId, { live: isLive() });
 }
 
 /** A `live` list shows the newest generation, until the user picks one. */

@@ -1,13 +1,11 @@
-// What the watch says of the open group now, and its last hour. The views below it keep to the moment when it was opened.
-import { answer } from '../answers.js';
+// What the watch says of the open group now, and its last hour. 
+
 import { duration, moment, plural, timeOfDay, words } from '../format.js';
+import { latestHealth, watched } from '../group/watched.js';
 import { html, nothing } from '../lit.js';
 import { lines } from '../parts/chart.js';
-import { button } from '../parts/controls.js';
 import { shown } from '../parts/messages.js';
-import { progress } from '../sources/load.js';
-import { healthOf, openWatched, statusTag } from '../sources/overview.js';
-import { state } from '../state.js';
+import { statusTag } from '../sources/overview.js';
 import { steering } from './steering.js';
 
 /** Each code once. */
@@ -16,8 +14,10 @@ const listed = (findings) =>
     ' ',
   );
 
-function doubt({ stale, problem, readAt, pending, status, findings }) {
-  if (stale) return html`<p class="error">${problem} These figures are stale: they are from ${moment(readAt)}.</p>`;
+function doubt({ isGone, stale, problem, readAt, pending, status, findings }) {
+  const from = readAt ? `from ${moment(readAt)}` : 'from the link';
+  if (isGone) return html`<p class="error" role="alert">The group has gone. This was its last reading, ${from}.</p>`;
+  if (stale) return html`<p class="error" role="alert">${problem} ${watched().reading ? `These figures are stale: they are ${from}.` : nothing}</p>`;
   const serious = pending.filter(({ severity }) => severity !== 'info');
   if (serious.length > 0)
     return html`<p class="notes">
@@ -45,24 +45,19 @@ function charts(series) {
   </div>`;
 }
 
+const summary = (group) =>
+  html`<div class="actions">
+    ${statusTag(group)}
+    <span class="summary"
+      >${listed(group.findings)} ${lag(group)}
+      ${group.catchUpSeconds === undefined ? nothing : `It will be gone in ${duration(group.catchUpSeconds)}.`}</span
+    >
+  </div>`;
+
 export function health() {
-  const { watchedIn, name } = state.base;
-  const now = answer('health', [], (signal) => healthOf(watchedIn, name, signal), { live: true });
+  const { health: group } = watched();
+  if (!group) return shown(latestHealth(), () => nothing);
   return html`<section class="panel health" aria-label="Health now">
-    ${shown(
-      now,
-      (group) =>
-        html`<div class="actions">
-            ${statusTag(group)}
-            <span class="summary"
-              >${listed(group.findings)}
-              ${lag(group)}
-              ${group.catchUpSeconds === undefined ? nothing : `It will be gone in ${duration(group.catchUpSeconds)}.`}</span
-            >
-            ${button('Diagnose the latest reading', () => openWatched(watchedIn, name))}
-          </div>
-          ${doubt(group)}${charts(group.series)}${steering(watchedIn, name, group.steering)}`,
-    )}
-    ${progress()}
+    ${group.isGone ? nothing : summary(group)} ${doubt(group)}${charts(group.series)}${group.steering ? steering(group.steering) : nothing}
   </section>`;
 }

@@ -1,12 +1,14 @@
 // The frame: the group's name and source, and the choice of view.
 import { editor } from '../editor/editor.js';
-import { plural } from '../format.js';
-import { asJson, comparison, openGroup, partitionCount, undo } from '../group/group.js';
+import { plural, timeOfDay } from '../format.js';
+import { asJson, comparison, openGroup, original, partitionCount, undo } from '../group/group.js';
+import { isLive, watched, withVerdict } from '../group/watched.js';
 import { link } from '../link.js';
 import { html, keyed, nothing } from '../lit.js';
 import { button, focusSoon, tabs } from '../parts/controls.js';
 import { copyButton, copyDialog, download } from '../parts/copy.js';
 import { notes, shown } from '../parts/messages.js';
+import { openWatched } from '../sources/overview.js';
 import { otherGroups } from '../sources/paste.js';
 import { navigate, state, update } from '../state.js';
 import { diagnosis } from './diagnosis.js';
@@ -18,9 +20,15 @@ import { sizing } from './sizing.js';
 import { sources } from './sources.js';
 import { strategies } from './strategies.js';
 
+function undoLast() {
+  undo();
+  focusSoon('#view');
+}
+
 const compared = (view) => () => {
   const answer = comparison();
-  return html`${shown(answer, view)}${answer.error && state.edits.length > 0 ? button('Undo the last edit', undo) : nothing}`;
+  const draw = (value) => view(isLive() ? withVerdict(value) : value);
+  return html`${shown(answer, draw)}${answer.error && state.edits.length > 0 ? button('Undo the last edit', undoLast) : nothing}`;
 };
 
 const VIEWS = {
@@ -49,7 +57,9 @@ function toggleEditor() {
 }
 
 function heading(group) {
-  const { name, source, warnings } = state.base;
+  const { name, watchedIn } = state.base;
+  const { warnings, readAt } = original();
+  const source = isLive() ? `Cluster ${watchedIn}${readAt ? `, read at ${timeOfDay(readAt)}` : ''}` : state.base.source;
   const { assignor, protocol, client } = group.running ?? {};
   const about = [
     plural(group.members.length, 'member'),
@@ -83,17 +93,28 @@ function heading(group) {
   </header>`;
 }
 
-const workspace = () =>
-  html`<div class="workspace ${state.editor ? 'editing' : ''}">
+const copyNote = ({ watchedIn, name }) =>
+  html`<p class="notes copy">
+    This is a copy, which does not follow the cluster.
+    ${button('Back to the live group', () => openWatched(watchedIn, name), { kind: 'link' })}
+  </p>`;
+
+function workspace() {
+  const { base } = state;
+  if (isLive() && !watched().reading) return html`<main><h1 tabindex="-1">${base.name}</h1>${health()}</main>`;
+  // The first edit of a watched group makes a copy, which must not take the focus out of the editor.
+  const identity = base.watchedIn ? `${base.watchedIn}/${base.name}` : base;
+  return html`<div class="workspace ${state.editor ? 'editing' : ''}">
     <main>
-      ${heading(openGroup())} ${state.base.watchedIn ? health() : nothing}
+      ${heading(openGroup())} ${isLive() ? health() : base.watchedIn ? copyNote(base) : nothing}
       ${tabs('View', VIEWS, state.view, (view) => navigate({ view }))}
       <div id="view" role="tabpanel" tabindex="-1" aria-label=${VIEWS[state.view].title}>
-        ${keyed(state.base, keyed(state.view, VIEWS[state.view].draw()))}
+        ${keyed(identity, keyed(state.view, VIEWS[state.view].draw()))}
       </div>
     </main>
-    ${state.editor ? keyed(state.base, editor()) : nothing}
+    ${state.editor ? keyed(identity, editor()) : nothing}
   </div>`;
+}
 
 function toggleSources() {
   navigate({ opening: state.opening ? null : 'first' });

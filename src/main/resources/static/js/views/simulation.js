@@ -178,7 +178,7 @@ function joining(request) {
       ];
 }
 
-function outcome(played, { recommendation, skipped = [] }, names, retry) {
+function outcome(played, { recommendation }, names, retry) {
   const result = chosen(played.results, recommendation.strategy);
   return html`<section class="panel">
       <header>
@@ -189,7 +189,7 @@ function outcome(played, { recommendation, skipped = [] }, names, retry) {
         >
       </header>
       ${leftUnread(result)}${totals(played.group, played.results, result.strategy)}${notes(joining(played.request))}
-      ${skippedNotes([...skipped, ...played.refused])}
+      ${skippedNotes(played.refused)}
       ${played.refused.some(({ error }) => mayPass(error)) ? html`<div class="actions">${button('Try again', retry)}</div>` : nothing}
       <p class="muted">
         Unread time is a model of Kafka's classic protocol. Set the eager pause to your consumers'
@@ -200,14 +200,14 @@ function outcome(played, { recommendation, skipped = [] }, names, retry) {
 }
 
 export function simulation(compared) {
-  const { group, current, results } = compared;
+  const { group, current, results, skipped = [] } = compared;
   const names = namesOf(group, current?.assignment);
   const settings = settingsOf(group, state.scenario);
   const outcomeOrObjection = () => {
     const message = objection(group, settings);
     if (message) return problem({ message });
     const request = requestOf(group, current, state.scenario);
-    const played = answer('simulation', [request], (signal) => play(group, request, results, signal), {
+    const played = answer('simulation', [request], (signal) => play(group, request, [...results, ...skipped], signal), {
       lasting: true,
     });
     return shown(played, (value) => outcome(value, compared, names, played.retry));

@@ -2,7 +2,7 @@
 import { answer } from '../answers.js';
 import { get, post } from '../api.js';
 import { figure, span } from '../format.js';
-import { chosen, comparison, edit, loadTitle, shownLoad } from '../group/group.js';
+import { chosen, comparison, edit, openGroup, loadTitle, shownLoad } from '../group/group.js';
 import { holdings } from '../group/holdings.js';
 import { namesOf } from '../group/names.js';
 import { html, live, nothing } from '../lit.js';
@@ -13,6 +13,7 @@ import { table } from '../parts/list.js';
 import { notes, shown, skippedNotes } from '../parts/messages.js';
 import { movePanel } from '../parts/partitions.js';
 import { roster } from '../parts/roster.js';
+import { load } from '../sources/load.js';
 import { update } from '../state.js';
 import { most } from '../util.js';
 
@@ -62,13 +63,20 @@ function figures({ group, current, results, recommendation }, picked) {
 /** Only the chosen strategy is explained: the moves of all would be most of a large answer. */
 const explainedCall = (group, strategy) => ({ ...group, strategies: [strategy], explain: true });
 
-function outcome({ group, current, results: [result] }, descriptions, adopt) {
+/** A click just after typing comes before the answer for what was typed, and must wait for that. */
+function adopt(strategy, assignment) {
+  if (!comparison().pending) return edit('adopt', assignment);
+  const ask = (signal) => post('comparisons', { ...openGroup(), strategies: [strategy] }, signal);
+  return load('Working out the assignment.', ask, ({ results }) => edit('adopt', results[0].assignment));
+}
+
+function outcome({ group, current, results: [result] }, descriptions, use) {
   const before = current && result.before;
   const names = namesOf(group, before);
   return html`<section class="panel outcome">
       <header>
         <h2>Under ${result.strategy}</h2>
-        ${button('Use as the current state', adopt, { off: comparison().pending })}
+        ${button('Use as the current state', use, { once: true })}
       </header>
       <p class="muted">
         ${descriptions.find(({ name }) => name === result.strategy)?.description} It is ${result.protocol}.
@@ -90,6 +98,6 @@ export function strategies(compared) {
       <h2>What each strategy would do</h2>
       ${figures(compared, strategy)}${skippedNotes(skipped)}
     </section>
-    ${shown(explained, (value) => outcome(value, catalog.value?.items ?? [], () => edit('adopt', assignment)))}
+    ${shown(explained, (value) => outcome(value, catalog.value?.items ?? [], () => adopt(strategy, assignment)))}
     ${curlButton('comparisons', call)}`;
 }

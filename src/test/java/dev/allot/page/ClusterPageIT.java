@@ -1,6 +1,8 @@
 package dev.allot.page;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.InstanceOfAssertFactories.LONG;
 
 import dev.allot.cluster.watch.LiveCase;
@@ -9,18 +11,28 @@ import dev.allot.plugin.BusyGroup;
 import dev.allot.plugin.Feed;
 import dev.allot.testing.Api;
 import dev.allot.testing.TestService;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.zip.DeflaterInputStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import tools.jackson.databind.JsonNode;
 
 /** The Cluster tab, on a real broker with real consumers. */
 class ClusterPageIT extends OnThePage {
     private static final String SAMPLE_TIME = "Sample time, seconds";
+
+    private static final String FIND = "Find a group, topic, status or finding";
+    private static final Map<String, String> QUICK =
+            Map.of("auto.commit.interval.ms", "500", "heartbeat.interval.ms", "300");
 
     private static Broker broker;
     private static TestService service;
@@ -30,7 +42,8 @@ class ClusterPageIT extends OnThePage {
         broker = new Broker();
         service = TestService.start(
                 "allot.clusters.local.bootstrap.servers=" + broker.address(),
-                "allot.limits.cluster-timeout=100s",
+                "allot.clusters.mirror.bootstrap.servers=" + broker.address(),
+                "allot.limits.cluster-timeout=20s",
                 "allot.limits.deadline=100s",
                 "allot.watch.interval=1s",
                 "allot.watch.window=15s",
@@ -50,9 +63,9 @@ class ClusterPageIT extends OnThePage {
 
     @Test
     void opensOnTheOverviewWhichFollowsTheGroupsByItself() throws Exception {
-        Map<String, String> quick = Map.of("auto.commit.interval.ms", "500", "heartbeat.interval.ms", "300");
-        try (LiveCase sick = new LiveCase(broker, "sick", quick)) {
-            String markup = "<b>resting</b>";
+
+        try (LiveCase sick = new LiveCase(broker, "sick", QUICK)) {
+            String markup = "<b>critical-resting</b>";
             broker.admin
                     .createTopics(List.of(new NewTopic("quiet", 1, (short) 1)))
                     .all()
@@ -62,11 +75,27 @@ class ClusterPageIT extends OnThePage {
             // The groups of other tests have stopped, and may be critical too.
             Browser.patiently().until(() -> browser.column("Groups", "Status").contains("critical Stuck partition"));
             assertThat(browser.column("Groups", "")).containsSubsequence("sick", markup);
-            assertThat(browser.text(".counts")).containsPattern("[1-3] critical");
+            assertThat(browser.text(".counts:not(.clusters)")).containsPattern("[1-5] critical");
 
-            browser.type("Find a group, status or finding", " RESTING");
+            Browser.patiently()
+                    .until(() -> browser.text(".clusters").matches("local \\d critical mirror \\d critical"));
+            browser.driver
+                    .findElement(By.cssSelector(".counts:not(.clusters) button"))
+                    .click();
+            browser.settle();
+            assertThat(browser.column("Groups", "")).contains("sick").doesNotContain(markup);
+            browser.driver
+                    .findElement(By.cssSelector(".counts:not(.clusters) button"))
+                    .click();
+            for (String words : List.of("crit stuc", "partition")) {
+                browser.type(FIND, words);
+                assertThat(browser.column("Groups", "")).as(words).containsExactly("sick");
+            }
+            browser.type(FIND, "quie");
             assertThat(browser.column("Groups", "")).containsExactly(markup);
-            browser.type("Find a group, status or finding", "stuck partition");
+            browser.type(FIND, " RESTING");
+            assertThat(browser.column("Groups", "")).containsExactly(markup);
+            browser.type(FIND, "stuck partition");
             browser.resize(390, 800);
             assertThat(browser.run("return document.documentElement.scrollWidth"))
                     .isEqualTo(390L);
@@ -102,10 +131,110 @@ class ClusterPageIT extends OnThePage {
             Browser.patiently().until(() -> browser.text(".steering").contains("See what moved"));
 
             browser.press("See what moved");
-            assertThat(browser.text("#view")).contains("Generation 1", "steered");
+            assertThat(browser.text("#view"))
+                    .contains("Generation 1", "steered")
+                    .doesNotContain("first assignment");
+            JsonNode step = api().get("/clusters/local/groups/steered/health")
+                    .ok()
+                    .at("/steering/steps")
+                    .valueStream()
+                    .filter(made -> made.path("generation").asInt() == 1)
+                    .findFirst()
+                    .orElseThrow();
+            JsonNode recorded =
+                    api().get("/groups/kafka:local:steered/generations/1").ok();
+            assertThat(api().post("/comparisons", recorded.get("request"))
+                            .ok()
+                            .at("/current/metrics/load/max")
+                            .asDouble())
+                    .isCloseTo(step.get("peakBefore").asDouble(), within(0.006));
             browser.press("Pause");
             Browser.patiently().until(() -> browser.text(".steering").contains("Steering is paused"));
+            browser.visit(api(), api().base() + "/#/clusters/local");
+            browser.type(FIND, "paused");
+            assertThat(browser.column("Groups", "Status"))
+                    .singleElement()
+                    .asString()
+                    .contains("Steering is paused");
         }
+    }
+
+    @Test
+    void aLinkLeadsToTheGroupAsItIsNowAndAnEditMakesACopy() throws Exception {
+        try (LiveCase group = new LiveCase(broker, "linked.", QUICK)) {
+            browser.visit(api(), api().base() + "/#/clusters/mirror");
+            Browser.patiently().until(() -> browser.column("Groups", "").contains(group.id));
+            browser.reload();
+            browser.press(group.id);
+            String link = browser.copied("Copy link");
+            assertThat(link).endsWith("/#/clusters/mirror/groups/linked.");
+
+            group.begin(LiveCase.Trouble.STUCK, Duration.ZERO);
+            browser.visit(api(), link);
+            Browser.patiently().until(() -> {
+                String page = browser.text("main");
+                assertThat(page.contains("Wait before you act") && page.contains("Change nothing"))
+                        .as(page)
+                        .isFalse();
+                return browser.text(".findings").contains("Stuck partition");
+            });
+
+            browser.press("Edit");
+            browser.enter("Number of members", "9");
+            assertThat(browser.focused()).isEqualTo("Number of members");
+            assertThat(browser.text("main"))
+                    .contains("This is a copy", "9 members")
+                    .doesNotContain("Lag, time");
+            browser.press("Back to the live group");
+            assertThat(browser.text(".health")).contains("Stuck partition");
+        }
+    }
+
+    @Test
+    void aLinkOfTheReleaseBeforeFollowsTheGroupOrElseShowsWhatItHeld() throws IOException {
+        broker.createTopic("old", 1);
+        broker.commit("of-0.3", "old", 1, 0);
+        String base =
+                "{'name': '%s', 'source': 'Cluster local', 'watchedIn': 'local', 'warnings': [], 'request': {'topics': [{'name': 'old', 'partitions': 1}], 'members': [{'id': 'former'}]}}";
+        String rest = packed("{'opening': null, 'edits': [], 'view': 'diagnosis'}");
+        Browser.patiently()
+                .until(() -> api().get("/clusters/local/groups/of-0.3/health").status() == 200);
+
+        browser.visit(api(), api().base() + "/#" + rest + "." + packed(base.formatted("of-0.3")));
+        assertThat(browser.text(".heading")).contains("0 members");
+        browser.visit(api(), api().base() + "/#" + rest + "." + packed(base.formatted("long-gone")));
+        assertThat(browser.text("main")).contains("The group has gone", "1 member");
+    }
+
+    private static String packed(String singleQuoted) throws IOException {
+        byte[] json = singleQuoted.replace('\'', '"').getBytes(UTF_8);
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(new DeflaterInputStream(new ByteArrayInputStream(json)).readAllBytes());
+    }
+
+    @Test
+    void saysWhenTheBrokerIsAwayAndWhenTheGroupHasGone() throws Exception {
+        broker.createTopic("kept", 1);
+        broker.commit("outlasts", "kept", 1, 0);
+        browser.visit(api(), api().base() + "/#/clusters/local/groups/outlasts");
+        Browser.patiently().until(() -> browser.text(".health").contains("idle"));
+        assertThat(browser.text("#view")).contains("needs none at present").doesNotContain("critical");
+
+        broker.server.stop();
+        try {
+            Browser.patiently().until(() -> browser.text(".health").contains("These figures are stale"));
+            assertThat(browser.text(".health")).contains("The cluster 'local' could not be read");
+            assertThat(browser.text("#view"))
+                    .contains("The last reading", "No advice")
+                    .doesNotContain("Change nothing");
+        } finally {
+            broker.server.start();
+        }
+        Browser.patiently().until(() -> browser.text(".health").contains("idle"));
+        broker.admin.deleteConsumerGroups(List.of("outlasts")).all().get();
+        Browser.patiently().until(() -> browser.text(".health").contains("The group has gone"));
+        assertThat(browser.text("#view")).doesNotContain("The group now");
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.allot.cluster.steer.CostHypotheses.Explanation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** A group's traffic, with the explanations of what its members have read. Loads are shares of a member's time. */
 record Estimate(Snapshot.Shape shape, double[] rates, List<Explanation> explanations) {
@@ -28,6 +29,33 @@ record Estimate(Snapshot.Shape shape, double[] rates, List<Explanation> explanat
 
     double speed(int member) {
         return 1 / mean(each -> each.slowness()[member]);
+    }
+
+    /** By member: the speeds under which the mean costs give each its present load. A recorded step shows these. */
+    double[] capacities() {
+        double[] loads = loads(owners());
+        double[] weights = weights(owners());
+        return IntStream.range(0, loads.length)
+                .mapToDouble(member -> loads[member] > 0 ? weights[member] / loads[member] : speed(member))
+                .toArray();
+    }
+
+    private double[] weights(int[] owners) {
+        double[] weights = new double[shape.members().size()];
+        IntStream.range(0, owners.length)
+                .filter(at -> owners[at] >= 0)
+                .forEach(at -> weights[owners[at]] += rates[at] * cost(at));
+        return weights;
+    }
+
+    /** The peak as a recorded step shows it. For the present owners that is {@link #peak}. */
+    double shownPeak(int[] owners) {
+        double[] weights = weights(owners);
+        double[] capacities = capacities();
+        return IntStream.range(0, weights.length)
+                .mapToDouble(member -> weights[member] / capacities[member])
+                .max()
+                .orElseThrow();
     }
 
     /** By member. */

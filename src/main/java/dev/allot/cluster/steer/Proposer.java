@@ -64,6 +64,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
                     .toArray();
             topics.add(new GroupTopic(topic.name(), weights.length, topic.racks(), weights, null, null));
         }
+        double[] capacities = estimate.capacities();
         // Behind a proxy all hosts look the same, so they are left out.
         List<GroupMember> readers = imported.members().stream()
                 .map(member -> new GroupMember(
@@ -75,7 +76,7 @@ record Proposer(Assigner assigner, @Nullable String historyId, int maxMoves) {
                         null,
                         null,
                         member.rack(),
-                        estimate.speed(requireNonNull(members.get(member.id()))),
+                        capacities[requireNonNull(members.get(member.id()))],
                         null,
                         null,
                         null,

@@ -35,7 +35,7 @@ public record SteeringStep(
                 UNDER_WAY,
                 step.moves(),
                 rounded(estimate.peak(estimate.owners())),
-                rounded(estimate.peak(step.owners())),
+                rounded(estimate.shownPeak(step.owners())),
                 null,
                 null);
     }

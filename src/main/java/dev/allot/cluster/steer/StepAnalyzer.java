@@ -117,7 +117,7 @@ final class StepAnalyzer {
                                 .formatted(
                                         busiest,
                                         Words.plural(step.moves().size(), "move"),
-                                        Math.round(100 * estimate.peak(step.owners()))),
+                                        Math.round(100 * estimate.shownPeak(step.owners()))),
                 step,
                 estimate);
     }

@@ -1,13 +1,14 @@
 package dev.allot.cluster.watch;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.contract.Cursor;
+import dev.allot.cluster.steer.Steering;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param counts How many groups have each status, whatever the search.
  * @param leftOut How many groups are not watched, because of `allot.watch.max-groups` or `allot.watch.max-partitions`.
  *     Groups that are steered, scaled or committing are the last to be left out.
- * @param groups By status, worst first. Within a status, those that are a minute or more behind come first.
+ * @param groups By status, worst first. Within a status, those that are furthest behind come first.
  * @param next The cursor for the next page. Absent on the last.
  */
 public record ClusterHealth(
@@ -48,16 +49,22 @@ public record ClusterHealth(
         return new ClusterHealth(at, stale, problem, counts, withoutRoom, groups, next);
     }
 
-    static ClusterHealth of(Overview overview, @Nullable String search, @Nullable String cursor, int limit) {
+    static ClusterHealth of(
+            Overview overview,
+            BiFunction<String, Boolean, Steering> steering,
+            GroupSearch search,
+            @Nullable String cursor,
+            int limit) {
         List<GroupRow> all =
                 overview.groups().values().stream().map(Verdict::row).toList();
-        String text = requireNonNullElse(search, "").strip().toLowerCase(Locale.ROOT);
+
         GroupRow.Rank after = rank(cursor);
         List<GroupRow> rows = all.stream()
                 .dropWhile(row -> after != null && row.rank().compareTo(after) <= 0)
-                .filter(row -> row.groupId().toLowerCase(Locale.ROOT).contains(text)
-                        || row.status().equals(text)
-                        || row.findings().contains(text.replace(' ', '-')))
+                .map(row ->
+                        row.steeredIn(steering.apply(row.groupId(), row.stale()).mode()))
+                .filter(row ->
+                        search.finds(row, requireNonNull(overview.groups().get(row.groupId()))))
                 .limit(limit + 1L)
                 .toList();
         return new ClusterHealth(

@@ -77,12 +77,12 @@ final class ClusterWatch implements AutoCloseable {
     Verdict verdict(String groupId) {
         Overview now = overview();
         Verdict verdict = now.groups().get(groupId);
+        String whyStale = requireNonNullElse(now.problem(), "The cluster has not been read lately. Try again shortly.");
         if (verdict != null) {
-            return verdict;
+            return now.stale() && verdict.row().problem() == null ? verdict.asStale(whyStale) : verdict;
         }
         throw now.stale()
-                ? Reason.CLUSTER_UNAVAILABLE.refusal(
-                        requireNonNullElse(now.problem(), "The cluster has not been read lately. Try again shortly."))
+                ? Reason.CLUSTER_UNAVAILABLE.refusal(whyStale)
                 : Reason.NOT_FOUND.refusal(
                         "No group with this id is watched. The cluster has none, allot.watch.groups or ignore-groups leaves it out, or it was left out for a limit.");
     }

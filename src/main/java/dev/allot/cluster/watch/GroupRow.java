@@ -3,6 +3,7 @@ package dev.allot.cluster.watch;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.allot.cluster.steer.Steering;
 import dev.allot.diagnose.advice.Finding;
 import dev.allot.diagnose.evidence.Evidence;
 import dev.allot.diagnose.evidence.RecordCounts;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param stale True if the figures are from an earlier reading, or missing.
  * @param problem Why the group could not be read.
  * @param findings The codes of the findings that have lasted, worst first.
+ * @param steering For a group that the settings list for steering: `act`, `paused` or `unable`.
  */
 public record GroupRow(
         String groupId,
@@ -27,7 +29,17 @@ public record GroupRow(
         boolean stale,
         @Nullable String problem,
         List<String> findings,
-        @JsonUnwrapped Figures figures) {
+        @JsonUnwrapped Figures figures,
+        @Nullable String steering) {
+    GroupRow(
+            String groupId,
+            String status,
+            boolean stale,
+            @Nullable String problem,
+            List<String> findings,
+            Figures figures) {
+        this(groupId, status, stale, problem, findings, figures, null);
+    }
 
     public static final Comparator<GroupRow> WORST_FIRST = Comparator.comparing(GroupRow::rank);
 
@@ -75,6 +87,11 @@ public record GroupRow(
         return new GroupRow(groupId, status, stale, problem, findings, better);
     }
 
+    GroupRow steeredIn(String mode) {
+        return new GroupRow(
+                groupId, status, stale, problem, findings, figures, mode.equals(Steering.OFF) ? null : mode);
+    }
+
     static List<String> codes(Stream<Finding> findings) {
         return findings.map(Finding::code).distinct().toList();
     }
@@ -83,12 +100,12 @@ public record GroupRow(
         return new GroupRow(groupId, Status.named(status).inDoubt().code, true, why, findings, figures);
     }
 
-    /** Lags below a minute come and go, and would only shuffle the rows. */
+    /** A healthy group's lag of a few seconds comes and goes with each commit, and would only shuffle the rows. */
     Rank rank() {
         double seconds = requireNonNullElse(figures.lagSeconds(), 0.0);
         return new Rank(
                 Status.named(status),
-                seconds < 60 ? 0 : seconds,
+                seconds < 10 && status.equals(Status.HEALTHY.code) ? 0 : seconds,
                 figures.lagSeconds() == null ? requireNonNullElse(figures.lag(), 0L) : 0,
                 groupId);
     }

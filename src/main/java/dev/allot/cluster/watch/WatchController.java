@@ -51,7 +51,8 @@ class WatchController {
      * between two pages may be on both, or on neither.
      *
      * @param name A configured cluster.
-     * @param search Only groups whose id holds this text, or that have this status or finding.
+     * @param search Only groups with each of these words, or a part of it, in their id, topics, status, findings or steering.
+     * @param status Only groups with this status.
      * @param limit The most groups on the page.
      * @param cursor The `next` of the page before.
      * @return A page of groups.
@@ -61,9 +62,15 @@ class WatchController {
     ClusterHealth getClusterHealth(
             @PathVariable String name,
             @RequestParam(required = false) @Nullable String search,
+            @RequestParam(required = false) @Nullable String status,
             @RequestParam(defaultValue = "100") @Min(1) @Max(1000) int limit,
             @RequestParam(required = false) @Nullable String cursor) {
-        return ClusterHealth.of(watch.of(name).overview(), search, cursor, limit);
+        return ClusterHealth.of(
+                watch.of(name).overview(),
+                watch.of(name).steering.shown(),
+                GroupSearch.of(search, status),
+                cursor,
+                limit);
     }
 
     /**

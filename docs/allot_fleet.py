@@ -5,6 +5,7 @@ import contextlib
 import json
 import logging
 import math
+import os
 import signal
 import socket
 import threading
@@ -20,8 +21,10 @@ log = logging.getLogger("allot")
 class Worker:
     """Runs this process's share of a fleet's items.
 
-    run() calls start(item) and stop(item) on its own thread, one at a time, and both should be quick. stop must not
-    return before the item has stopped. If Allot cannot be reached, a fifth of the lease is left to stop everything.
+    run() calls start(item), stop(item) and any step on its own thread, one at a time, so each should take under a second
+    or so. stop must not return before the item has stopped. If Allot cannot be reached, a fifth of the lease is left to
+    stop everything. If that fails, if stop raises, or if a call hangs for five minutes, the process is ended, since its
+    items are about to go to others.
 
     work             The names of all items. They are sent at the start, and again if Allot has lost them.
     options          Sent with the work, such as {"maxMoves": 4}.
@@ -66,7 +69,7 @@ class Worker:
         self._run = {}  # What Allot last allowed, with the tokens.
         self._held = {}  # What is starting, running or stopping, with its meter.
         self._had = {}
-        self._stop_by = self._drain_by = math.inf
+        self._stop_by = self._drain_by = self._lapse_ends = self._stuck_at = math.inf
         self._lapsed = self._hurry = self._ended = False
 
     def run(self, step=None):
@@ -76,6 +79,8 @@ class Worker:
                 signal.signal(number, lambda *_: self.drain())
         heart = threading.Thread(target=self._beat, name="allot-heartbeat", daemon=True)
         heart.start()
+        done = threading.Event()
+        threading.Thread(target=self._guard, args=[done], name="allot-guard", daemon=True).start()
         try:
             while monotonic() < self._drain_by and (self._drain_by == math.inf or self._held):
                 if not self._obey(wait=step is None) and step:
@@ -86,6 +91,7 @@ class Worker:
                 self._changed.notify_all()
             while self._obey(wait=False):
                 pass
+            done.set()
             heart.join(1)
             with contextlib.suppress(OSError):  # The lease ends anyway.
                 self._call("DELETE", self._path)
@@ -121,6 +127,7 @@ class Worker:
 
     def _obey(self, wait):
         """Stops or starts one item, and says whether there was one."""
+        self._stuck_at = monotonic() + 300
         with self._changed:
             self._check_lease()
             surplus = self._held.keys() - self._run.keys()
@@ -132,7 +139,11 @@ class Worker:
             item = min(surplus or missing)
             self._held.setdefault(item, _Meter())
         if surplus:
-            self._stop(item)
+            try:
+                self._stop(item)
+            except Exception:
+                log.exception("%s could not be stopped, so the process ends.", item)
+                os._exit(70)
             with self._changed:
                 del self._held[item]
                 self._hurry = True
@@ -148,12 +159,22 @@ class Worker:
                 self._changed.notify_all()
         return True
 
+    def _guard(self, done):
+        while not done.wait(0.1):
+            with self._changed:
+                self._check_lease()
+                limit = min(self._stuck_at, self._drain_by + 5, self._lapse_ends if self._lapsed else math.inf)
+                if self._held and monotonic() > limit:
+                    log.critical("Items could not be stopped in time, so the process ends.")
+                    os._exit(70)
+
     def _check_lease(self):
         if monotonic() >= self._stop_by:
             if self._run:
                 log.warning("The lease is ending, so all items stop until Allot answers again.")
                 self._had = {item: self._held[item].load if item in self._held else None for item in self._run}
             self._run, self._lapsed, self._stop_by = {}, True, math.inf
+            self._lapse_ends = monotonic() + self._lease / 5
             self._changed.notify_all()
 
     def _beat(self):
@@ -175,8 +196,8 @@ class Worker:
             try:
                 answer = self._call("PUT", self._path, {**self._profile, **beat})
                 due = monotonic() + (answer["nextInMs"] / 1000 if self._accept(answer, sent) else 0)
-                self._send_work(answer["workKnown"])
-                self._say(answer.get("waiting"))
+                if not self._send_work(answer["workKnown"]):
+                    self._say(answer.get("waiting"))
             except Exception as failure:  # noqa: BLE001 - Whatever went wrong, the heartbeats must go on.
                 self._say(f"Calling Allot at {self._url} failed: {failure}")
                 due = max(due, monotonic() + self._lease / 30)
@@ -194,10 +215,13 @@ class Worker:
             return True
 
     def _send_work(self, is_known):
+        """Says whether it had to."""
         work = self._work
-        if work is not None and (work is not self._sent_work or not is_known):
-            self._call("PUT", "", {"work": work, "options": self._options})
-            self._sent_work = work
+        if work is None or (is_known and work is self._sent_work):
+            return False
+        self._call("PUT", "", {"work": work, "options": self._options, "restore": work is self._sent_work})
+        self._sent_work = work
+        return True
 
     def _weigh(self, item, meter):
         try:

@@ -8,7 +8,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +17,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
@@ -30,7 +31,8 @@ import java.util.stream.Collectors;
  *
  * <p>{@link #run} calls the functions that start and stop an item on its own thread, one at a time, and both should be
  * quick. The second must not return before the item has stopped. If Allot cannot be reached, a fifth of the lease is
- * left to stop everything.
+ * left to stop everything. If that fails, if stopping throws, or if a call hangs for five minutes, the process is ended,
+ * since its items are about to go to others.
  */
 public final class FleetWorker {
     private static final System.Logger LOG = System.getLogger("allot");
@@ -65,6 +67,8 @@ public final class FleetWorker {
     private final Map<String, Double> had = new HashMap<>();
     private double stopBy = NEVER;
     private double drainBy = NEVER;
+    private double lapseEnds = NEVER;
+    private double stuckAt = NEVER;
     private double due = now();
     private boolean hasLapsed;
     private boolean hasEnded;
@@ -92,7 +96,7 @@ public final class FleetWorker {
 
     /** Sets the names of all items, at any time. They are sent again if Allot has lost them. */
     public FleetWorker work(Collection<String> items) {
-        work = items.stream().map(FleetWorker::json).collect(Collectors.joining(",", "{\"work\":[", "]}"));
+        work = items.stream().map(FleetWorker::json).collect(Collectors.joining(",", "[", "]"));
         return this;
     }
 
@@ -160,6 +164,9 @@ public final class FleetWorker {
         Thread heart = new Thread(this::beat, "allot-heartbeat");
         heart.setDaemon(true);
         heart.start();
+        Thread guard = new Thread(this::guard, "allot-guard");
+        guard.setDaemon(true);
+        guard.start();
         try {
             while (awaitOrders()) {
                 obey();
@@ -192,6 +199,7 @@ public final class FleetWorker {
     /** Returns false once it has drained. */
     private synchronized boolean awaitOrders() throws InterruptedException {
         for (checkLease(); now() < drainBy && (drainBy == NEVER || !held.isEmpty()); checkLease()) {
+            stuckAt = now() + 300;
             if (!held.keySet().equals(run.keySet())) {
                 return true;
             }
@@ -215,7 +223,12 @@ public final class FleetWorker {
             missing.ifPresent(item -> held.put(item, new Meter()));
         }
         surplus.ifPresent(item -> {
-            stop.accept(item);
+            try {
+                stop.accept(item);
+            } catch (RuntimeException failure) {
+                LOG.log(Level.ERROR, item + " could not be stopped, so the process ends.", failure);
+                Runtime.getRuntime().halt(70);
+            }
             synchronized (this) {
                 held.remove(item);
                 hurry();
@@ -235,6 +248,21 @@ public final class FleetWorker {
         });
     }
 
+    private synchronized void guard() {
+        try {
+            for (checkLease(); !hasEnded || !held.isEmpty(); checkLease()) {
+                if (!held.isEmpty()
+                        && now() > Math.min(Math.min(stuckAt, drainBy + 5), hasLapsed ? lapseEnds : NEVER)) {
+                    LOG.log(Level.ERROR, "Items could not be stopped in time, so the process ends.");
+                    Runtime.getRuntime().halt(70);
+                }
+                wait(100);
+            }
+        } catch (InterruptedException ended) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private synchronized void hurry() {
         due = now();
         notifyAll();
@@ -248,6 +276,7 @@ public final class FleetWorker {
             run.keySet().forEach(item -> had.put(item, held.getOrDefault(item, new Meter()).load));
             run.clear();
             hasLapsed = true;
+            lapseEnds = now() + lease / 5;
             stopBy = NEVER;
             notifyAll();
         }
@@ -270,8 +299,9 @@ public final class FleetWorker {
                     if (!list.isEmpty()
                             && (!list.equals(sentWork)
                                     || field(rest, "workKnown").equals("false"))) {
-                        call("PUT", "", list);
+                        call("PUT", "", "{\"work\":%s,\"restore\":%s}".formatted(list, list.equals(sentWork)));
                         sentWork = list;
+                        continue;
                     }
                     news = field(rest, "waiting");
                 } catch (IOException | RuntimeException failure) {
@@ -358,10 +388,18 @@ public final class FleetWorker {
 
     private String call(String method, String path, String body) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path))
-                .timeout(Duration.ofMillis((long) (200 * lease)))
                 .method(method, HttpRequest.BodyPublishers.ofString(body));
         headers.forEach(request::header);
-        HttpResponse<String> reply = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        CompletableFuture<HttpResponse<String>> call =
+                http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> reply;
+        try {
+            reply = call.get((long) (200 * lease), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException failure) {
+            throw new IOException(failure);
+        } finally {
+            call.cancel(true);
+        }
         if (reply.statusCode() >= 300) {
             throw new IOException(reply.statusCode() + " " + reply.body());
         }

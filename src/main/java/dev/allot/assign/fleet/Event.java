@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that can change a {@link Fleet}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 sealed interface Event {
-    record Listed(List<String> items, GroupOptions options) implements Event {}
+    record Listed(List<String> items, @Nullable GroupOptions options, boolean restores) implements Event {}
 
     record Heard(
             String worker,

@@ -125,15 +125,17 @@ final class Fleet {
         Set<String> names = Set.copyOf(work.items());
         List<Item> changed = Stream.concat(
                         items.all().stream()
-                                .filter(item -> item.listed() != names.contains(item.name()))
+                                .filter(item -> item.listed() != names.contains(item.name())
+                                        && !(item.listed() && work.restores()))
                                 .map(item -> item.listed(!item.listed())),
                         names.stream().filter(name -> items.get(name) == null).map(name -> Item.named(name, true)))
                 .toList();
         changed.forEach(items::put);
-        if (!changed.isEmpty() || !work.options().equals(options)) {
+        GroupOptions next = requireNonNullElse(work.options(), requireNonNullElse(options, GroupOptions.NONE));
+        if (!changed.isEmpty() || !next.equals(options)) {
             schedule = schedule.changed();
         }
-        options = work.options();
+        options = next;
     }
 
     private void follow(Event.Planned plan, Stamp now) {
@@ -161,7 +163,7 @@ final class Fleet {
         if (last == null || !last.isHeard(now)) {
             schedule = schedule.joined(now);
             Stream.of(beat.had(), beat.holds())
-                    .forEach(loads -> loads.forEach((name, load) -> giveBack(name, load, id)));
+                    .forEach(loads -> loads.forEach((name, load) -> giveBack(name, load, id, now)));
         } else if (!beat.profile().equals(last.profile())) {
             schedule = schedule.changed();
         }
@@ -169,7 +171,8 @@ final class Fleet {
             beat.holds().keySet().forEach(name -> believe(name, id, now));
         }
         long elapsed = last == null ? now.interval() : Math.max(1, Math.min(now.interval(), now.at() - last.heardAt()));
-        for (Item item : items.heldBy(id)) {
+        for (Item held : items.heldBy(id)) {
+            Item item = held.confirmedBy(id);
             Double load = beat.holds().get(item.name());
             Item weighed = load == null
                     ? item
@@ -189,13 +192,13 @@ final class Fleet {
         nextEnd = Math.min(nextEnd, now.leaseEnd());
     }
 
-    /** Without a list, whatever a worker names is work. */
-    private Item itemNamed(String name) {
-        return requireNonNullElseGet(items.get(name), () -> Item.named(name, options == null));
+    /** Whatever a worker names is work, while there is no list or that may be out of date. */
+    private Item itemNamed(String name, Stamp now) {
+        return requireNonNullElseGet(items.get(name), () -> Item.named(name, options == null || now.isRecovering()));
     }
 
-    private void giveBack(String name, @Nullable Double load, String worker) {
-        Item item = itemNamed(name);
+    private void giveBack(String name, @Nullable Double load, String worker, Stamp now) {
+        Item item = itemNamed(name, now);
         if (!item.isHeldByOtherThan(worker)) {
             items.put((load == null || item.load() != null ? item : item.weighing(Load.of(load))).boundFor(worker));
         }
@@ -203,7 +206,7 @@ final class Fleet {
 
     /** The token is renewed even where the claim is known, since a later one may have been lost. */
     private void believe(String name, String worker, Stamp now) {
-        Item item = itemNamed(name);
+        Item item = itemNamed(name, now);
         if (!item.holders().contains(worker)) {
             items.put(item.boundFor(worker).grantedTo(worker, now.at()));
         } else if (item.runsOn(worker)) {

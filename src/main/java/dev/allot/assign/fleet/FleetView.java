@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param summary Its figures.
  * @param workers Those with a lease, in the order of their ids.
  * @param handovers The items that are on their way to another worker.
- * @param unowned The items that no worker holds.
+ * @param unowned The items that no worker holds, or that their worker fails to start.
  */
 record FleetView(FleetSummary summary, List<FleetWorker> workers, List<Handover> handovers, List<String> unowned) {
     /**
@@ -91,8 +91,9 @@ record FleetView(FleetSummary summary, List<FleetWorker> workers, List<Handover>
         List<Handover> handovers = new ArrayList<>();
         List<String> unowned = new ArrayList<>();
         for (Item item : fleet.items()) {
-            List<String> holders =
-                    item.holders().stream().filter(holds::containsKey).toList();
+            List<String> holders = item.holders().stream()
+                    .filter(id -> holds.containsKey(id) && !item.failsToStart())
+                    .toList();
             holders.forEach(id -> requireNonNull(holds.get(id))
                     .put(item.name(), item.load() == null ? null : item.load().mean()));
             if (holders.isEmpty() && item.listed()) {

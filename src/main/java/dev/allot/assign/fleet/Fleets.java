@@ -1,17 +1,17 @@
 package dev.allot.assign.fleet;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.allot.api.contract.GroupOptions;
 import dev.allot.api.contract.Names;
 import dev.allot.api.limits.Limits;
 import dev.allot.api.refusal.Reason;
 import dev.allot.api.refusal.Refusal;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -52,14 +52,14 @@ public class Fleets {
     }
 
     void list(String name, Work work) {
-        checkRoom(
-                name,
-                store.glance(name, fleet -> work.work().size() - fleet.items.size())
-                        .orElse(work.work().size()));
-        store.record(
-                name,
-                new Event.Listed(work.work(), requireNonNullElse(work.options(), GroupOptions.NONE)),
-                (fleet, stamp) -> stamp);
+        boolean restores = Objects.equals(work.restore(), true);
+        Function<Fleet, Integer> growth = fleet -> restores
+                ? (int) work.work().stream()
+                        .filter(item -> fleet.items.get(item) == null)
+                        .count()
+                : work.work().size() - fleet.items.size();
+        checkRoom(name, store.glance(name, growth).orElse(work.work().size()));
+        store.record(name, new Event.Listed(work.work(), work.options(), restores), (fleet, stamp) -> stamp);
     }
 
     Orders hear(String name, String worker, Heartbeat heartbeat) {

@@ -22,8 +22,11 @@ record Item(
         List<String> holders,
         @Nullable Grant grant) {
 
-    /** @param revokedAt when the worker was first told to stop */
-    record Grant(String worker, long token, @Nullable Long revokedAt) {}
+    /**
+     * @param revokedAt when the worker was first told to stop
+     * @param unconfirmed how often in a row it has been granted to this worker, with no heartbeat that held it
+     */
+    record Grant(String worker, long token, @Nullable Long revokedAt, int unconfirmed) {}
 
     static Item named(String name, boolean listed) {
         return new Item(name, listed, null, null, List.of(), null);
@@ -72,12 +75,27 @@ record Item(
                 load != null && changesHandsFor(worker) ? load.handedOver() : load,
                 target,
                 Stream.concat(holders.stream(), Stream.of(worker)).distinct().toList(),
-                new Grant(worker, grant == null ? now : Math.max(now, grant.token + 1), null));
+                new Grant(
+                        worker,
+                        grant == null ? now : Math.max(now, grant.token + 1),
+                        null,
+                        grant == null || changesHandsFor(worker) ? 1 : grant.unconfirmed + 1));
+    }
+
+    Item confirmedBy(String worker) {
+        return grant == null || grant.unconfirmed == 0 || changesHandsFor(worker)
+                ? this
+                : new Item(name, listed, load, target, holders, new Grant(worker, grant.token, grant.revokedAt, 0));
+    }
+
+    /** Whether its worker keeps dropping it, as when it cannot be started there. */
+    boolean failsToStart() {
+        return grant != null && grant.unconfirmed > 2;
     }
 
     Item revoked(long now) {
         Grant last = requireNonNull(grant);
-        return new Item(name, listed, load, target, holders, new Grant(last.worker, last.token, now));
+        return new Item(name, listed, load, target, holders, new Grant(last.worker, last.token, now, 0));
     }
 
     Item releasedBy(String worker) {

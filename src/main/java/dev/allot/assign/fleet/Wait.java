@@ -27,7 +27,7 @@ enum Wait {
         } else if (now.isRecovering()) {
             return Optional.of(RECOVERY);
         } else if (expectsMore) {
-            return Optional.of(HANDOVER);
+            return Optional.of(HANDOVER).filter(any -> run.isEmpty());
         }
         return Optional.of(fleet.problem != null ? PROBLEM : fleet.schedule.awaitsPlan() ? PLAN : SPARE);
     }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** The contract, in memory and on two replicas with Redis. */
@@ -213,6 +215,36 @@ class FleetApiTest {
             assertThat(answer.at("/run/item-0").asLong()).isGreaterThan(token);
             assertThat(answer.get("workKnown").asBoolean()).isFalse();
             assertThat(answer.get("waiting").asString()).contains("grants nothing");
+        }
+    }
+
+    @Test
+    void anOldListThatIsRestoredRemovesNothingAndAnItemThatNeverStartsIsUnowned() {
+        Api api = memory.get(0);
+        beat(api, "/fleets/grown/workers/w", "'had': {'new': 1}");
+        api.put("/fleets/grown", json("{'work': ['old'], 'restore': true}"));
+        awaitItems(api, "/fleets/grown/workers/w", 2);
+
+        for (int beats = 0; beats < 3; beats++) {
+            beat(api, "/fleets/grown/workers/w", "'holds': {'old': 1}");
+        }
+        assertThat(api.get("/fleets/grown").ok().get("unowned").toString()).isEqualTo("[\"new\"]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"raise OSError()", "time.sleep(999)"})
+    void aWorkerThatCannotStopAnItemEnds(String stop) throws Exception {
+        String program =
+                "import sys, time\nfrom allot_fleet import Worker\ndef stop(item): %s\nworker = Worker(sys.argv[1], sys.argv[2], lambda item: worker.drain(), stop, work=['x'], drain_seconds=1)\nworker.run()";
+        try (Processes workers = new Processes()) {
+            Process worker = workers.start(
+                    Server.program("python3"),
+                    "-c",
+                    program.formatted(stop),
+                    memory.get(0).base(),
+                    stop);
+            assertThat(worker.waitFor(1, TimeUnit.MINUTES)).isTrue();
+            assertThat(worker.exitValue()).as(workers.output(worker)).isEqualTo(70);
         }
     }
 

@@ -33,7 +33,7 @@ public final class Processes implements AutoCloseable {
         JAVA
     }
 
-    /** @param token the one with which the worker started the item */
+    /** One line of a log. Its token is the one with which the worker started the item. */
     public record Entry(long at, String event, String item, long token, Process worker) {}
 
     public final List<Process> alive = new ArrayList<>();

@@ -1,6 +1,5 @@
 package dev.allot.assign.fleet;
 
-import dev.allot.api.contract.GroupOptions;
 import dev.allot.api.contract.Records;
 import dev.allot.api.limits.Limits;
 import dev.allot.assign.assignments.Assigner;
@@ -39,7 +38,6 @@ final class World {
     /** The spread of single reports. */
     double noise;
 
-    GroupOptions options = GroupOptions.NONE;
     Set<Rule> broken = Set.of();
     long now = 1_800_000_000_000L;
     long downUntil;
@@ -120,7 +118,7 @@ final class World {
     }
 
     void sendWork() {
-        store.record(FLEET, new Event.Listed(List.copyOf(work), options), (fleet, stamp) -> stamp);
+        store.record(FLEET, new Event.Listed(List.copyOf(work), null, false), (fleet, stamp) -> stamp);
     }
 
     long delay() {

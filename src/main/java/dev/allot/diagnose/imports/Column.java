@@ -80,6 +80,7 @@ enum Column {
     final int mostWords;
     private final Pattern shape;
     private final boolean takesAnything;
+    private final boolean takesCounts;
     private final String titles;
 
     Column(int fewestWords, int mostWords, String shape, String titles) {
@@ -87,6 +88,7 @@ enum Column {
         this.mostWords = mostWords;
         this.shape = Pattern.compile(shape, Pattern.DOTALL);
         takesAnything = shape.equals(".+");
+        takesCounts = this.shape.matcher("1").matches();
         this.titles = titles;
     }
 
@@ -98,7 +100,17 @@ enum Column {
     boolean accepts(String cell) {
         return cell.isEmpty()
                 ? fewestWords == 0
-                : takesAnything || shape.matcher(cell).matches();
+                : takesAnything
+                        || (isCount(cell) ? takesCounts : shape.matcher(cell).matches());
+    }
+
+    /** Most cells are plain numbers, and need no pattern. */
+    static boolean isCount(String cell) {
+        int at = 0;
+        while (at < cell.length() && cell.charAt(at) >= '0' && cell.charAt(at) <= '9') {
+            at++;
+        }
+        return at == cell.length() && at <= 9;
     }
 
     boolean mayRepeat() {

@@ -45,9 +45,10 @@ public final class Conditions {
 
     Holdings of(Collection<TopicDraft> topics) {
         Holdings.Builder found = new Holdings.Builder();
+        List<TopicPartition> all =
+                topics.stream().flatMap(TopicDraft::partitions).toList();
         for (Condition condition : Condition.values()) {
-            List<TopicPartition> partitions =
-                    topics.stream().flatMap(topic -> find(condition, topic)).toList();
+            List<TopicPartition> partitions = find(condition, all, topics).toList();
             if (!partitions.isEmpty()) {
                 found.holder(condition.code());
                 partitions.forEach(partition -> found.add(found.topic(partition.topic()), partition.partition()));
@@ -56,20 +57,20 @@ public final class Conditions {
         return found.build();
     }
 
-    private Stream<TopicPartition> find(Condition condition, TopicDraft topic) {
+    private Stream<TopicPartition> find(Condition condition, List<TopicPartition> all, Collection<TopicDraft> topics) {
         Cancellation.check();
-        return topic.partitions()
-                .filter(
-                        switch (condition) {
-                            case NOT_COMMITTED -> this::isUncommitted;
-                            case PAST_END -> this::isPastEnd;
-                            // Only a cluster shows these.
-                            case OFFLINE, OPEN_TRANSACTION, NEAR_RETENTION, STANDING_STILL, PERHAPS_ABORTED ->
-                                partition -> false;
-                            case UNMEASURED -> this::isUnmeasured;
-                            case NOT_SHOWN -> partition -> !isWhole && !now.marks.containsKey(partition);
-                            case MOST_WRITTEN -> mostWritten(topic);
-                        });
+        return switch (condition) {
+            case NOT_COMMITTED -> all.stream().filter(this::isUncommitted);
+            case PAST_END -> all.stream().filter(this::isPastEnd);
+            // Only a cluster shows these.
+            case OFFLINE, OPEN_TRANSACTION, NEAR_RETENTION, STANDING_STILL, PERHAPS_ABORTED -> Stream.empty();
+            case UNMEASURED -> all.stream().filter(this::isUnmeasured);
+            case NOT_SHOWN -> all.stream().filter(partition -> !isWhole && !now.marks.containsKey(partition));
+            case MOST_WRITTEN ->
+                topics.stream()
+                        .filter(topic -> topic.size() > 1)
+                        .flatMap(topic -> topic.partitions().filter(mostWritten(topic)));
+        };
     }
 
     boolean isUncommitted(TopicPartition partition) {

@@ -4,9 +4,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringTokenizer;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,6 +57,7 @@ final class Header {
     private final String margin;
     private final @Nullable Pattern delimited;
     private final List<Column> columns = new ArrayList<>();
+    private final Map<String, Column> accepted = new HashMap<>();
     private final List<Integer> starts = new ArrayList<>();
     private final Set<Column> present = EnumSet.noneOf(Column.class);
 
@@ -146,7 +151,8 @@ final class Header {
     List<Row> read(String line) {
         String text = withoutMargin(line);
         if (delimited == null) {
-            return new RowSearch(columns, starts, text).best();
+            Row plain = plainRow(text);
+            return plain != null ? List.of(plain) : new RowSearch(columns, starts, text).best();
         }
         List<String> cells = cells(delimited, text);
         Row row = new Row();
@@ -159,6 +165,28 @@ final class Header {
             row.cells().put(column, cell);
         }
         return cells.size() < columns.size() ? List.of() : List.of(row);
+    }
+
+    /** Nearly every row has one word in each cell, and then needs no search. */
+    private @Nullable Row plainRow(String text) {
+        StringTokenizer words = new StringTokenizer(text);
+        Row row = new Row();
+        for (Column column : columns) {
+            if (!words.hasMoreTokens()) {
+                return null;
+            }
+            String cell = words.nextToken();
+            // The same ids and hosts come again and again, and their patterns are the slowest.
+            boolean isKnown = FREE_TEXT.contains(column) && Objects.equals(accepted.get(cell), column);
+            if (cell.startsWith("<") || (!isKnown && !column.accepts(cell))) {
+                return null;
+            } else if (!isKnown && FREE_TEXT.contains(column)) {
+                accepted.put(cell, column);
+            }
+            row.cells().put(column, cell);
+        }
+        // Where an instance id may be blank, the same words could be shared out in another way.
+        return !words.hasMoreTokens() && row.plausibility() > (has(Column.INSTANCE_ID) ? 3 : 0) ? row : null;
     }
 
     private String withoutMargin(String line) {

@@ -25,6 +25,9 @@ record Line(int number, String text) {
     /** A remark after a row begins with an arrow, a comment's mark or, after a gap, a bracket. */
     private static final Pattern NOTE = Pattern.compile("\\s(?:<[-=<]|[-=]{1,9}>|[←⬅👈]|(?://|#|--)\\s|\\s\\(\\p{L})");
 
+    /** Each remark has one of these, which are far quicker to look for. */
+    private static final List<String> NOTE_SIGNS = List.of("<", ">", "←", "⬅", "👈", "//", "#", "--", "(");
+
     /** A run of offsets, or a member's id before its host: not even a log line has those. */
     private static final Pattern CELLS = Pattern.compile("\\s\\d++(?:[\\s|]++(?:-|\\d++)){3}(?:\\s|$)|"
             + Column.Shapes.UUID_ENDING + "[\\s|]++(?:[^\\s|]++[\\s|]++)?/\\d");
@@ -38,7 +41,9 @@ record Line(int number, String text) {
         text = QUOTATION.matcher(text).replaceFirst("").strip();
         Matcher string = STRING.matcher(text);
         text = string.matches() ? string.group(1).strip() : text;
-        return new Line(number, ID_AT_HOST.matcher(text).replaceAll("$0 "));
+        boolean hasHostApart =
+                text.indexOf('/') == text.lastIndexOf('/') && (text.contains(" /") || !text.contains("/"));
+        return new Line(number, hasHostApart ? text : ID_AT_HOST.matcher(text).replaceAll("$0 "));
     }
 
     String uncommented() {
@@ -49,7 +54,7 @@ record Line(int number, String text) {
     String bare() {
         String bare = uncommented();
         Matcher note = NOTE.matcher(bare);
-        return note.find() && !hasCells(bare.substring(note.start()))
+        return NOTE_SIGNS.stream().anyMatch(bare::contains) && note.find() && !hasCells(bare.substring(note.start()))
                 ? bare.substring(0, note.start()).strip()
                 : bare;
     }

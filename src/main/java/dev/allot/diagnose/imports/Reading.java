@@ -1,6 +1,5 @@
 package dev.allot.diagnose.imports;
 
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -32,8 +31,7 @@ final class Reading {
     final int line;
 
     /** Sorted, as topic names could be chosen to share a hash. */
-    final Map<TopicPartition, Mark> marks =
-            new TreeMap<>(Comparator.comparingInt(TopicPartition::partition).thenComparing(TopicPartition::topic));
+    final Map<TopicPartition, Mark> marks = new TreeMap<>(Reading::compare);
 
     final Set<Integer> members = new HashSet<>();
     boolean showsOwners;
@@ -43,6 +41,11 @@ final class Reading {
         this.line = line;
         this.showsOwners = showsOwners;
         this.showsOffsets = showsOffsets;
+    }
+
+    private static int compare(TopicPartition one, TopicPartition other) {
+        int order = one.topic().compareTo(other.topic());
+        return order != 0 ? order : Integer.compare(one.partition(), other.partition());
     }
 
     Mark at(TopicPartition partition) {

@@ -48,7 +48,10 @@ record Row(Map<Column, String> cells) {
         String cell = get(column);
         return cell == null
                 ? -1
-                : Long.parseLong(NUMBER_FORMATTING.matcher(cell).replaceAll(""));
+                : Long.parseLong(
+                        Column.isCount(cell)
+                                ? cell
+                                : NUMBER_FORMATTING.matcher(cell).replaceAll(""));
     }
 
     private boolean hasIdColumn() {

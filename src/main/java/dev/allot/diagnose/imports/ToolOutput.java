@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringTokenizer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -275,7 +276,7 @@ public final class ToolOutput {
     }
 
     private static String firstWord(String text) {
-        return text.split("\\s", 2)[0];
+        return text.isBlank() ? "" : new StringTokenizer(text).nextToken();
     }
 
     private List<ImportedGroup> finish() {

@@ -64,18 +64,16 @@ final class Adviser {
                 && situation.platform.assignor() != null) {
             return withoutLimitsInKafka();
         }
+        if (awaitsARebalance()) {
+            reasons.add(words.say("keep.until-rebalance"));
+            return finish("keep", null);
+        }
         Set<Trouble> curable =
                 troubles.stream().filter(Trouble.OF_THE_ASSIGNMENT::contains).collect(Collectors.toSet());
         Optional<Prospect> cure = curable.isEmpty() ? Optional.empty() : cures.choose(curable);
         if (cure.isPresent()) {
             reasons.addAll(new Gains(situation, cure.get(), cure.get().assignor()).over(troubles));
             return switchTo(cure.get().assignor());
-        }
-        if (findings.causes().contains(Cause.AWAITS_REBALANCE)
-                && findings.causes().stream()
-                        .allMatch(cause -> cause == Cause.AWAITS_REBALANCE || cause == Cause.ABOVE_FAIR_SHARE)) {
-            reasons.add(words.say("keep.until-rebalance"));
-            return finish("keep", null);
         }
         if (troubles.isEmpty()) {
             reasons.addAll(new ReasonsToKeep(situation).reasons(findings.tradeOffs));
@@ -98,6 +96,27 @@ final class Adviser {
                 }));
         investigate(trouble -> trouble != Trouble.NEAR_RETENTION);
         return finish("investigate", null);
+    }
+
+    /** Whether the group has only been edited: it has lost a member, gained partitions, or gained a member that its own assignor will use. */
+    private boolean awaitsARebalance() {
+        if (findings.causes().contains(Cause.AWAITS_REBALANCE)) {
+            return findings.causes().stream()
+                    .allMatch(cause -> cause == Cause.AWAITS_REBALANCE || cause == Cause.ABOVE_FAIR_SHARE);
+        }
+        Assignor running = situation.platform.assignor();
+        return running != null
+                && findings.has(Trouble.UNEVEN_COUNTS)
+                && !situation.evidence.hasTwoReadings()
+                && situation.description.previous() != null
+                && !situation
+                        .description
+                        .previous()
+                        .holders()
+                        .containsAll(situation.members().mapToObj(situation::id).toList())
+                && Prospect.of(running, situation)
+                        .filter(own -> own.troubles().isEmpty())
+                        .isPresent();
     }
 
     private void investigate(Predicate<Trouble> into) {

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks among the assignors that a group could switch to, by what each would give. */
 final class Cures {
-    /** A member needs this much room to work off its backlog. */
-    static final double RELIEVED = 0.95;
 
     /** Puts first the set that lacks the worst trouble on which the two differ. So advice can never go round in a circle. */
     private static final Comparator<Set<Trouble>> MILDER = (one, other) -> Stream.of(Trouble.values())
@@ -118,9 +116,7 @@ final class Cures {
         // One that leaves the load uneven would be followed by a second switch, where there is a better.
         boolean isFinal = !prospect.troubles().contains(Trouble.UNEVEN_LOAD)
                 || prospects().stream().allMatch(other -> other.troubles().contains(Trouble.UNEVEN_LOAD));
-        return moves
-                && isFinal
-                && prospect.peak() <= Math.max(RELIEVED * situation.limit(), 1.06 * situation.lowestPeak());
+        return moves && isFinal && prospect.peak() <= Math.max(0.99 * situation.limit(), 1.06 * situation.lowestPeak());
     }
 
     boolean mends(Prospect prospect, Trouble trouble) {

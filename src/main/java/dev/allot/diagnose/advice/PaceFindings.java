@@ -23,6 +23,9 @@ final class PaceFindings {
      */
     private static final double MANY_BATCHES = 5000;
 
+    /** A member needs this much room to work off its backlog. */
+    private static final double BARELY = 0.95;
+
     private final Situation situation;
     private final Evidence evidence;
     private final Findings findings;
@@ -145,7 +148,7 @@ final class PaceFindings {
                         !situation.group.members().get(reader.member()).draining())
                 .toList();
         int present = (int) (staying.stream().mapToDouble(Reader::speed).sum() + 1e-6);
-        boolean tooFew = peerGroup.limit().isPresent() && scaling.membersFor(Cures.RELIEVED * limit) > present;
+        boolean tooFew = peerGroup.limit().isPresent() && scaling.membersFor(BARELY * limit) > present;
         IntStream members = peerGroup.overloaded.stream().mapToInt(Reader::member);
         if (tooFew || (heavy.length > 1 && 2 * heavy.length > peerGroup.readers.size())) {
             RecordCounts all = evidence.recordsOf(scaling.partitions);

@@ -1,8 +1,10 @@
 package dev.allot.diagnose.advice;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.contract.Assignor;
+import dev.allot.api.contract.LeftTopic;
 import dev.allot.core.group.Group;
 import dev.allot.core.report.Metrics;
 import dev.allot.diagnose.evidence.Evidence;
@@ -34,6 +36,10 @@ record ReasonsToKeep(Situation situation) {
         } else {
             reasons.add(words.say(evidence.knowsLoad() ? "keep.no-pace" : "keep.one-reading"));
         }
+        requireNonNullElse(evidence.observed.leftTopics(), List.<LeftTopic>of()).stream()
+                .filter(topic -> topic.lag() > 0)
+                .limit(1)
+                .forEach(topic -> reasons.add(words.say("keep.left-topic", topic.name(), topic.lag())));
         Group group = situation.group;
         if (group.cohorts().count() > 1
                 && IntStream.range(0, group.topics().count())

@@ -5,17 +5,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.contract.Condition;
+import dev.allot.api.contract.GroupMember;
 import dev.allot.api.contract.LeftTopic;
 import dev.allot.core.engine.Engine;
 import dev.allot.core.group.Ownership;
+import dev.allot.core.group.Topics;
 import dev.allot.diagnose.evidence.Evidence;
 import dev.allot.diagnose.evidence.PaceVerdict;
 import dev.allot.diagnose.evidence.RecordCounts;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Why something is not being read at all, as far as the state of the group and its partitions shows it. */
 final class StateFindings {
@@ -107,25 +112,32 @@ final class StateFindings {
         return isEdited ? Cause.AWAITS_REBALANCE : Cause.UNREAD;
     }
 
-    /** A member that is left with nothing to read by a name that matches no topic. */
+    /** A name that matches no topic is a slip if it leaves its member idle, or if some topic has no subscriber. */
     private static void findUnknownTopics(Situation situation, Findings findings) {
-        Map<String, List<String>> named = new HashMap<>();
-        situation.description.members().stream()
-                .filter(member -> member.topics() != null)
-                .forEach(member -> named.put(member.id(), member.topics()));
-        int[] idle = situation
-                .members()
-                .filter(member ->
-                        situation.group.members().get(member).subscription().topics().length == 0
-                                && named.containsKey(situation.id(member)))
-                .toArray();
-        if (idle.length > 0) {
+        Topics topics = situation.group.topics();
+        boolean anyUnread = situation.evidence.partitions().count() < topics.partitionCount();
+        Map<String, GroupMember> described =
+                situation.description.members().stream().collect(Collectors.toMap(GroupMember::id, member -> member));
+        SortedMap<Integer, String> slips = new TreeMap<>();
+        situation.members().forEach(index -> {
+            GroupMember member = requireNonNull(described.get(situation.id(index)));
+            boolean isIdle = situation.group.members().get(index).subscription().topics().length == 0;
+            Stream<String> names = Stream.ofNullable(member.topics())
+                    .flatMap(List::stream)
+                    .filter(name -> topics.indexOf(name) == Topics.UNKNOWN);
+            if (isIdle || anyUnread) {
+                Stream.concat(names, Stream.ofNullable(isIdle ? member.pattern() : null))
+                        .findFirst()
+                        .ifPresent(name -> slips.put(index, name));
+            }
+        });
+        if (!slips.isEmpty()) {
             findings.addOfMembers(
                     Cause.UNKNOWN_TOPIC,
-                    Arrays.stream(idle),
-                    situation.id(idle[0]),
-                    requireNonNull(named.get(situation.id(idle[0]))).get(0),
-                    idle.length - 1);
+                    slips.keySet().stream().mapToInt(index -> index),
+                    situation.id(slips.firstKey()),
+                    requireNonNull(slips.get(slips.firstKey())),
+                    slips.size() - 1);
         }
     }
 

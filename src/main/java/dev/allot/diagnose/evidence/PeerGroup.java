@@ -29,7 +29,7 @@ public final class PeerGroup {
      */
     private static final double SLOWER_THAN_UNTIMED = 0.6;
 
-    /** Where the pace has been timed, machines that differ by less count as alike. */
+    /** A reader that reaches this share of what another keeps up with counts as being like it. */
     private static final double ALIKE = 0.89;
 
     private static final double SAME_TRAFFIC = 1.1;
@@ -108,12 +108,16 @@ public final class PeerGroup {
         double provenPace = Math.max(provenPace(), quantile(level, bounds::leastPace, 0.5));
         // Those that keep up have room to spare, so their limit is higher still.
         double keptUpWith = quantile(keepingUp, this::keptUpWith, 0.9);
+        double fairShare =
+                readers.stream().mapToDouble(Reader::traffic).average().orElse(0);
         double paceBehind = quantile(behind, Reader::pace, 0.5);
         double usualTraffic = mostKeepUp() ? quantile(keepingUp, Reader::traffic, 0.5) : 0;
         return reader -> {
             double atBest = bounds.mostPace(reader);
             return atBest < SLOWER * provenPace
-                    || reader.pace() < (reader.timing() == null ? 1 : ALIKE) * keptUpWith
+                    || reader.pace() < ALIKE * keptUpWith
+                    // No assignment would let it keep up, though another keeps up with more.
+                    || (reader.timing() == null && reader.pace() < Math.min(keptUpWith, fairShare))
                     || reader.traffic() <= SAME_TRAFFIC * usualTraffic
                     || (reader.timedError() == null
                             ? reader.pace() < SLOWER_THAN_UNTIMED * paceBehind

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -16,8 +17,11 @@ class AdviceLawsTest {
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
     private static final String WORSE = "it was made worse";
 
+    /** How often the advice ended in each way. */
+    private final Map<String, Integer> endings = new TreeMap<>();
+
     /** The first law that the advice for this group breaks. */
-    private static Optional<String> broken(AdvisedGroup advised) {
+    private Optional<String> broken(AdvisedGroup advised) {
         ModelGroup group = advised.group;
         double before = group.peak();
         JsonNode answer = advised.advice();
@@ -37,6 +41,7 @@ class AdviceLawsTest {
         }
         String action = answer.at("/recommendation/action").asString();
         if (action.equals("keep") || !advised.follow(answer)) {
+            endings.merge(before < 1 ? "left alone" : "left alone, though overloaded", 1, Integer::sum);
             // Within a few percent of its limit, a member shows nothing yet.
             return before < 1.05
                     ? Optional.empty()
@@ -59,8 +64,9 @@ class AdviceLawsTest {
                 .map(finding -> finding.get("code").asString())
                 .filter(code -> !answer.at("/recommendation/reasons").toString().contains("does not mend " + code))
                 .toList();
-        boolean switchesAgain = action.equals("switch")
-                && again.at("/recommendation/action").asString().equals("switch");
+        String next = again.at("/recommendation/action").asString();
+        endings.merge("then " + next, 1, Integer::sum);
+        boolean switchesAgain = action.equals("switch") && (next.equals("switch") || next.equals("scale"));
         boolean isMended = !switchesAgain
                 && (left.isEmpty()
                         || (isSlow && !again.get("findings").toString().contains("critical")));
@@ -101,7 +107,7 @@ class AdviceLawsTest {
             }
         }
         failures.forEach(System.out::println);
-        System.out.printf("%d of %d groups broke a law%n", failures.size(), GROUPS);
+        System.out.printf("%d of %d groups broke a law. %s%n", failures.size(), GROUPS, endings);
         assertThat(failures).noneMatch(failure -> failure.contains(WORSE)).hasSizeLessThanOrEqualTo(GROUPS / 100);
     }
 }

@@ -91,10 +91,27 @@ class ClaimsTest {
     }
 
     @Test
-    void aMisspeltTopicIsNamed() {
+    void aNewMemberThatTheGroupsOwnAssignorWillUseCallsForNoSwitch() {
         JsonNode answer = compare(
                 json(
-                        "{'topics': [{'name': 'orders', 'partitions': 2}], 'members': [{'id': 'a'}, {'id': 'b', 'topics': ['ordres']}], 'previous': {'a': {'orders': [0, 1]}}}"));
+                        "{'topics': [{'name': 't', 'partitions': 6}], 'members': [{'id': 'a'}, {'id': 'b'}, {'id': 'c'}], 'previous': {'a': {'t': [0, 1, 2]}, 'b': {'t': [3, 4, 5]}}, 'running': {'assignor': 'range'}}"));
+        assertThat(verdict(answer)).isEqualTo("uneven-counts:warning keep");
+    }
+
+    @Test
+    void aHotMemberIsNotCalledSlowForATinyDifference() {
+        JsonNode answer = compare(json("""
+    {'topics': [{'name': 't', 'partitions': 6, 'weights': [50000, 50000, 30500, 30500, 2000, 2000], 'consumed': [30000, 30000, 30500, 30500, 2000, 2000], 'lag': [200000, 200000, 9, 9, 9, 9]}],
+     'members': [{'id': 'a'}, {'id': 'b'}, {'id': 'c'}], 'previous': {'a': {'t': [0, 1]}, 'b': {'t': [2, 3]}, 'c': {'t': [4, 5]}}, 'sampleSeconds': 60}"""));
+        assertThat(verdict(answer)).doesNotContain("slow-member");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'topics': ['ordres']", "'pattern': 'ordres.*'"})
+    void aMisspeltTopicIsNamed(String subscription) {
+        JsonNode answer = compare(json(
+                "{'topics': [{'name': 'orders', 'partitions': 2}], 'members': [{'id': 'a'}, {'id': 'b', %s}], 'previous': {'a': {'orders': [0, 1]}}}",
+                subscription));
         assertThat(answer.at("/findings/0/message").asString()).contains("ordres");
         assertThat(answer.get("recommendation").toString()).contains("spelling").doesNotContain("Stop consumers");
     }

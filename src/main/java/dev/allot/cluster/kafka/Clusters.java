@@ -7,9 +7,13 @@ import dev.allot.api.refusal.Reason;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 /** The configured clusters. Each is lent to a bounded number of imports, so that a dead one holds up no other. */
@@ -23,17 +27,17 @@ public class Clusters {
     private final Map<String, KafkaCluster> configured = new TreeMap<>();
     private final Map<String, Semaphore> open = new HashMap<>();
 
-    Clusters(ClusterSettings settings, Limits limits) {
-        settings.clusters().forEach((name, properties) -> {
-            configured.put(
-                    name,
-                    new KafkaCluster(
-                            name, properties, settings.watch().managed().contains(name), limits));
+    Clusters(Environment environment, Limits limits) {
+        Set<String> managed = Binder.get(environment)
+                .bind("allot.watch.managed", Bindable.setOf(String.class))
+                .orElse(Set.of());
+        ClusterSettings.read(environment).forEach((name, properties) -> {
+            configured.put(name, new KafkaCluster(name, properties, managed.contains(name), limits));
             open.put(name, new Semaphore(MOST_AT_ONCE));
         });
-        if (!configured.keySet().containsAll(settings.watch().managed())) {
-            throw new IllegalArgumentException("allot.watch.managed names %s, but the clusters are %s."
-                    .formatted(settings.watch().managed(), configured.keySet()));
+        if (!configured.keySet().containsAll(managed)) {
+            throw new IllegalArgumentException(
+                    "allot.watch.managed names %s, but the clusters are %s.".formatted(managed, configured.keySet()));
         }
     }
 

@@ -99,15 +99,21 @@ public class KafkaCluster {
         return Reason.CLUSTER_UNAVAILABLE.refusal(explain(failure));
     }
 
+    /** Only the log names an address or a file, since any caller may see an answer. */
     public void log(Throwable failure) {
         LOG.warn(
-                "The cluster {} could not be read: {}",
-                name,
+                "{} {} The client reported {}.",
+                explain(failure),
+                hint(),
                 causes(failure)
                         .reduce((outer, inner) -> inner)
                         .orElseThrow()
                         .getClass()
-                        .getName());
+                        .getSimpleName());
+    }
+
+    private String hint() {
+        return properties.containsKey("bootstrap.servers") ? new ConnectionHint(name, properties).find() : "";
     }
 
     public static Stream<Throwable> causes(Throwable failure) {

@@ -23,7 +23,7 @@ class UnreachableClusterTest {
     }
 
     @Test
-    void isAClearErrorThatShowsNoProperty(CapturedOutput log) {
+    void isAClearErrorThatShowsNoPropertyAndOnlyTheLogHasTheAddress(CapturedOutput log) {
         String address = "127.0.0.1:" + Server.freePort();
         try (TestService service = TestService.start(
                 "logging.level.root=info",
@@ -41,6 +41,8 @@ class UnreachableClusterTest {
                 assertThat(problem.toString()).doesNotContain(address, "hunter2");
             }
         }
-        assertThat(log.getAll()).contains("The cluster down could not be read").doesNotContain(address, "hunter2");
+        assertThat(log.getAll())
+                .contains(address + " refuses connections", "allot.clusters.down.bootstrap.servers")
+                .doesNotContain("hunter2");
     }
 }

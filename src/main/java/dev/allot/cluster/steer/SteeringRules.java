@@ -3,6 +3,7 @@ package dev.allot.cluster.steer;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,12 @@ public record SteeringRules(
         if (maxMoves < 1 || maxMoves > SteeringNote.MOST_MOVES) {
             throw new IllegalArgumentException("max-moves must be from 1 to %d.".formatted(SteeringNote.MOST_MOVES));
         }
-        Pattern.compile(requireNonNullElse(groups, ""));
+        try {
+            Pattern.compile(requireNonNullElse(groups, ""));
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(
+                    "groups must be an RE2 pattern for a whole id, such as billing|mail-.*. " + e.getMessage());
+        }
     }
 
     /** By the name of the cluster. */

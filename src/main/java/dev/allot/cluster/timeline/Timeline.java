@@ -288,7 +288,7 @@ public final class Timeline {
         return all().mapToLong(this::ageOf).max().orElse(0);
     }
 
-    long ageOf(int partition) {
+    public long ageOf(int partition) {
         Unread unread = progress[partition].unread;
         return unread.waits() ? logs.age(shape().partitions().get(partition), unread.firstSure, now()) : 0;
     }

@@ -126,6 +126,14 @@ final class ClusterWatch implements AutoCloseable {
             if (overview.problem() != null) {
                 LOG.info("The cluster {} can be read again.", cluster.name());
             }
+            if (overview.readAt() == null) {
+                LOG.info(
+                        "The cluster {} has been read for the first time. Groups that are watched: {}.",
+                        cluster.name(),
+                        fresh.groups().size());
+            }
+            logFindings(overview, fresh, "raised");
+            logFindings(fresh, overview, "cleared");
             overview = fresh;
         } catch (ExecutionException | KafkaException | LinkageError failure) {
             fail(cluster.explain(failure), () -> cluster.log(failure));
@@ -136,6 +144,21 @@ final class ClusterWatch implements AutoCloseable {
                     OUR_FAULT.formatted("cluster"),
                     () -> LOG.error("The watch of the cluster {} failed.", cluster.name(), fault));
         }
+    }
+
+    /** Those that the second overview has, and the first lacks. */
+    private void logFindings(Overview without, Overview with, String change) {
+        with.groups().forEach((id, verdict) -> {
+            Verdict other = without.groups().get(id);
+            verdict.row().findings().stream()
+                    .filter(code -> other == null || !other.row().findings().contains(code))
+                    .forEach(code -> LOG.info(
+                            "The finding {} is {} for the group {} in {}.",
+                            code,
+                            change,
+                            MemberIndex.fit(id),
+                            cluster.name()));
+        });
     }
 
     private void fail(String why, Runnable log) {

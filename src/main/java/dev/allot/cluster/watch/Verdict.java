@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param imported null for a group that has never been read
  * @param outlook the same
  * @param membersNeeded by the default policy. Null for an idle group, and where it is not known.
+ * @param backlogs null while it is stale
  */
 record Verdict(
         GroupRow row,
@@ -23,9 +24,10 @@ record Verdict(
         @Nullable ImportedGroup imported,
         List<Trend.Point> trend,
         @Nullable Outlook outlook,
-        @Nullable Integer membersNeeded) {
+        @Nullable Integer membersNeeded,
+        @Nullable Backlogs backlogs) {
 
     Verdict asStale(@Nullable String why) {
-        return new Verdict(row.asStale(why), readAt, findings, pending, null, imported, trend, outlook, null);
+        return new Verdict(row.asStale(why), readAt, findings, pending, null, imported, trend, outlook, null, null);
     }
 }

@@ -26,7 +26,14 @@ record WatchSettings(
         @Nullable String ignoreTopics,
         @DefaultValue("5000") @Positive int maxGroups,
         @DefaultValue("100000") @Positive int maxPartitions,
-        @DefaultValue("20000") @Positive int maxSeries) {
+        @DefaultValue("20000") @Positive int maxSeries,
+        @DefaultValue("topic") Detail metrics) {
+    /** The finest level that has metrics. */
+    enum Detail {
+        GROUP,
+        TOPIC,
+        PARTITION
+    }
 
     WatchSettings {
         if (interval.toMillis() < 100

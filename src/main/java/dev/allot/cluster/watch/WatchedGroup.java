@@ -26,7 +26,8 @@ final class WatchedGroup {
     private final Trend trend;
 
     /** What the last reading showed, before its findings have had to last. */
-    private record Seen(Timeline timeline, long at, Diagnosis diagnosis, Figures figures, boolean isIdle) {}
+    private record Seen(
+            Timeline timeline, long at, Diagnosis diagnosis, Figures figures, Backlogs backlogs, boolean isIdle) {}
 
     private @Nullable Seen seen;
     private @Nullable Outlook outlook;
@@ -44,7 +45,8 @@ final class WatchedGroup {
         this.diagnoser = diagnoser;
         alarms = new Alarms(periods.hold());
         trend = new Trend(periods.window());
-        verdict = new Verdict(GroupRow.unread(id, null), null, List.of(), List.of(), null, null, List.of(), null, null);
+        verdict = new Verdict(
+                GroupRow.unread(id, null), null, List.of(), List.of(), null, null, List.of(), null, null, null);
     }
 
     Verdict verdict() {
@@ -78,7 +80,7 @@ final class WatchedGroup {
         Advice advice = diagnosis.advice();
         Figures figures = Figures.of(timeline, advice.evidence().secondsToCatchUp());
         trend.add(now, figures);
-        seen = new Seen(timeline, now, diagnosis, figures, needsNobody(timeline, advice));
+        seen = new Seen(timeline, now, diagnosis, figures, Backlogs.of(timeline), needsNobody(timeline, advice));
         // A young timeline cannot show yet what an earlier one found.
         boolean isTooYoung = isHeir && timeline.age() < (timeline.standsAtATransaction() ? 3 : 1) * periods.window();
         if (seen.isIdle && !(isTooYoung && timeline.recordsWait())) {
@@ -140,7 +142,8 @@ final class WatchedGroup {
                 last.diagnosis.imported(),
                 trend.points(),
                 outlook,
-                isIdle || outlook == null ? null : new ReplicaCount(outlook, ScalePolicy.DEFAULT, periods).members());
+                isIdle || outlook == null ? null : new ReplicaCount(outlook, ScalePolicy.DEFAULT, periods).members(),
+                last.backlogs);
     }
 
     Optional<Learnt> learnt() {
@@ -178,6 +181,7 @@ final class WatchedGroup {
                             null,
                             null,
                             List.of(),
+                            null,
                             null,
                             null);
         }

@@ -144,7 +144,7 @@ class SteeringIT {
             assertThat(
                             service.api()
                                     .metric(
-                                            "allot_watch_steering_steps{cluster=\"main\",group=\"steered-slow\",outcome=\"made\"}"))
+                                            "allot_watch_steering_steps{group=\"steered-slow\",kafka_cluster=\"main\",outcome=\"made\"}"))
                     .isPositive();
             patiently().until(() -> slow.steeringMembers().isEmpty());
 

@@ -70,7 +70,7 @@ class HungBrokerIT {
                 assertThat(health.apply(cutOff.id).get("status").asString()).isEqualTo("critical");
                 service.api().get("/clusters/main/groups/well/scale").problem(503);
                 assertThat(service.api().get("/actuator/prometheus").text())
-                        .contains("allot_watch_stale{cluster=\"main\"} 1.0", "code=\"offline-partition\"")
+                        .contains("allot_watch_stale{kafka_cluster=\"main\"} 1.0", "code=\"offline-partition\"")
                         .doesNotContain("allot_watch_lag_seconds{");
             } finally {
                 broker.server.signal("CONT");

@@ -56,8 +56,6 @@ class MonitoringFilesTest {
                         .results()
                         .map(MatchResult::group))
                 .isNotEmpty()
-                .isSubsetOf(Stream.of(WatchMetrics.Metric.values())
-                        .map(WatchMetrics.Metric::fullName)
-                        .toList());
+                .isSubsetOf(Stream.of(Metric.values()).map(Metric::fullName).toList());
     }
 }

@@ -124,8 +124,8 @@ class WatchIT {
 
             assertThat(metrics())
                     .contains(
-                            "allot_watch_finding{cluster=\"main\",code=\"stuck-partition\",group=\"stuck\",severity=\"critical\"} 1.0")
-                    .contains("allot_watch_members_needed{cluster=\"main\",group=\"stuck\"} 3.0");
+                            "allot_watch_finding{kafka_cluster=\"main\",code=\"stuck-partition\",group=\"stuck\",severity=\"critical\"} 1.0")
+                    .contains("allot_watch_members_needed{group=\"stuck\",kafka_cluster=\"main\"} 3.0");
             JsonNode tooFew = health("too-few");
             assertThat(tooFew.at("/findings/0/since").asString())
                     .isLessThan(tooFew.get("readAt").asString());
@@ -287,7 +287,7 @@ class WatchIT {
         commit(odd, "goes", 0);
         commit(odd, "stays", 0);
         commit("_unwatched", "stays", 0);
-        String series = "allot_watch_lag_records{cluster=\"main\",group=\"a/b \\\"c\\\"\\n} 1\"}";
+        String series = "allot_watch_lag_records{group=\"a/b \\\"c\\\"\\n} 1\",kafka_cluster=\"main\"}";
         patiently().until(() -> metrics().contains(series + " 100.0"));
 
         broker.admin.deleteTopics(List.of("goes")).all().get();
@@ -325,7 +325,7 @@ class WatchIT {
         assertThat(service.api().get("/clusters/dead/health").ok().get("stale").asBoolean())
                 .isTrue();
         service.api().get("/clusters/dead/groups/any/scale").problem(503);
-        assertThat(metrics()).contains("allot_watch_stale{cluster=\"dead\"} 1.0");
+        assertThat(metrics()).contains("allot_watch_stale{kafka_cluster=\"dead\"} 1.0");
     }
 
     @Test
@@ -344,7 +344,7 @@ class WatchIT {
                     .until(() -> small.api().get("/clusters/main/health").ok(), now -> now.has("readAt"));
             assertThat(overview.get("groups")).hasSize(3);
             assertThat(overview.get("leftOut").asInt()).isEqualTo(2);
-            assertThat(small.api().metric("allot_watch_groups_left_out{cluster=\"main\",limit=\"series\"}"))
+            assertThat(small.api().metric("allot_watch_groups_left_out{kafka_cluster=\"main\",limit=\"series\"}"))
                     .isOne();
         }
     }

@@ -1,13 +1,19 @@
-FROM maven:3.9-eclipse-temurin-17 AS build
+ARG BUILD_IMAGE=maven:3.9-eclipse-temurin-17
+ARG RUN_IMAGE=eclipse-temurin:25-jre
+
+FROM $BUILD_IMAGE AS build
 WORKDIR /build
 COPY .mvn .mvn
 COPY pom.xml .
 COPY src/main src/main
 COPY docs docs
+COPY monitoring monitoring
+COPY openapi openapi
+COPY deploy deploy
 RUN --mount=type=cache,target=/root/.m2 mvn --batch-mode --no-transfer-progress -Dmaven.test.skip=true package
 RUN java -Djarmode=tools -jar target/allot.jar extract --layers --destination layers
 
-FROM eclipse-temurin:25-jre
+FROM $RUN_IMAGE
 WORKDIR /app
 # Least often changed first, so that a new release pulls only the last layer.
 COPY --from=build /build/layers/dependencies/ ./

@@ -11,7 +11,7 @@
 
   <groupId>dev.allot</groupId>
   <artifactId>allot</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <name>Allot</name>
   <description>Kafka consumer partition assignment as a service</description>
 
@@ -183,6 +183,19 @@
         <targetPath>static/docs</targetPath>
         <includes>
           <include>*.md</include>
+          <include>*.py</include>
+          <include>*.png</include>
+          <include>*.svg</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>.</directory>
+        <targetPath>static</targetPath>
+        <includes>
+          <include>monitoring/*</include>
+          <include>openapi/*</include>
+          <include>deploy/allot/values.yaml</include>
+          <include>src/main/java/dev/allot/client/FleetWorker.java</include>
         </includes>
       </resource>
     </resources>

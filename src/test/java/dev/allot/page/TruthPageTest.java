@@ -61,15 +61,15 @@ class TruthPageTest extends OnThePage {
     }
 
     @Test
-    void sizingCountsPartitionsAndThePresentMembers() {
+    void sizingCountsJoinedPartitionsAsTheServiceDoesAndThePresentMembers() {
         useJson(json("""
                 {'topics': [{'name': 'x', 'partitions': 12}, {'name': 'y', 'partitions': 12}], 'coPartitioned': [['x', 'y']],
                  'members': [{'id': 'a'}, {'id': 'b'}, {'id': 'c'}, {'id': 'd'}]}"""));
         browser.press("Sizing");
-        browser.enter("One member can carry, partitions", "4");
+        browser.enter("One member can carry, sets of joined partitions", "2");
         browser.enter("Members a host", "3");
 
-        assertThat(browser.text(".sizing .figures")).contains("Members now 4", "evened out 6", "Members needed 6");
+        assertThat(browser.text(".sizing .figures")).contains("Members now 4", "evened out 3", "Members needed 6");
 
         browser.press("Open a group");
         paste(resource("advice/too-few-consumers.txt"));

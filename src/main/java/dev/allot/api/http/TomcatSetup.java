@@ -1,5 +1,6 @@
 package dev.allot.api.http;
 
+import java.util.stream.Stream;
 import org.apache.catalina.core.StandardHost;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -28,7 +29,7 @@ class TomcatSetup implements WebServerFactoryCustomizer<TomcatServletWebServerFa
         });
         // So that a browser shows the manual's pages, and does not download them.
         MimeMappings types = new MimeMappings();
-        types.add("md", "text/plain;charset=UTF-8");
+        Stream.of("md", "py", "java", "yml", "yaml").forEach(ending -> types.add(ending, "text/plain;charset=UTF-8"));
         factory.addMimeMappings(types);
         factory.setProtocol(FrugalProtocol.class.getName());
         // Neither a crowd of connections nor one of stalled requests may fill a small heap.

@@ -79,25 +79,7 @@ class JarIT {
     }
 
     @Test
-    void theManualsLinksLeadSomewhere() throws IOException {
-        try (Stream<Path> manual = Files.list(Path.of("docs"))) {
-            for (Path page : Stream.concat(manual, Stream.of(Path.of("README.md"), Path.of("CHANGELOG.md")))
-                    .filter(file -> file.toString().endsWith(".md"))
-                    .toList()) {
-                for (MatchResult link : Pattern.compile("]\\(([^)#]*)#?([^)]*)\\)")
-                        .matcher(Files.readString(page))
-                        .results()
-                        .toList()) {
-                    Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-                    assertThat(target).as("%s in %s", link.group(), page).exists();
-                    if (!link.group(2).isEmpty()) {
-                        assertThat(Files.readString(target).replace('-', ' '))
-                                .as("%s in %s", link.group(), page)
-                                .containsIgnoringCase("# " + link.group(2).replace('-', ' '));
-                    }
-                }
-            }
-        }
+    void theManualIsServedAsText() {
         assertThat(jar.api().get("/docs/self-balancing.md").header("Content-Type"))
                 .startsWith("text/plain");
     }

@@ -8,6 +8,7 @@ import dev.allot.testing.Api;
 import dev.allot.testing.RealConsumers;
 import dev.allot.testing.Server;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -62,6 +64,8 @@ final class WatchReport {
                     "overview, ms",
                     "/scale, ms",
                     "metrics, ms",
+                    "assign, ms",
+                    "assign beside 30 scrapers, ms",
                     "statuses");
             for (int groups : List.of(200, 2000)) {
                 report.growTo(groups);
@@ -129,7 +133,9 @@ final class WatchReport {
                 millis(
                         51,
                         () -> api.get("/clusters/main/groups/group-0-0/scale").ok()),
-                millis(11, () -> api.get("/actuator/prometheus"))
+                millis(11, () -> api.get("/actuator/prometheus")),
+                assignBeside(0, api),
+                assignBeside(30, api)
             };
             counts = api.get("/clusters/main/health").ok().get("counts");
             held = liveMib(allot);
@@ -154,7 +160,29 @@ final class WatchReport {
                 answers[0],
                 answers[1],
                 answers[2],
+                answers[3],
+                answers[4],
                 counts);
+    }
+
+    /** Each scraper asks again at once, and for a compressed answer as Prometheus does. */
+    @SuppressWarnings("FutureReturnValueIgnored") // They end with the shutdown.
+    private static double assignBeside(int scrapers, Api api) throws Exception {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        for (int scraper = 0; scraper < scrapers; scraper++) {
+            threads.submit(() -> {
+                while (!threads.isShutdown()) {
+                    api.send(
+                            api.request("/actuator/prometheus").header("Accept-Encoding", "gzip"),
+                            HttpResponse.BodyHandlers.discarding());
+                }
+            });
+        }
+        Object request =
+                Api.json("{'topics': [{'name': 't', 'partitions': 24}], 'members': [{'id': 'a'}, {'id': 'b'}]}");
+        double median = millis(201, () -> api.assign(request).ok());
+        threads.shutdown();
+        return median;
     }
 
     private Object readBare() throws Exception {

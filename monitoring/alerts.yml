@@ -33,6 +33,7 @@ groups:
 
       - alert: ConsumerGroupVanished
         expr: max by (kafka_cluster, group) (allot_watch_finding{code="vanished"})
+        keep_firing_for: 5m
         labels:
           severity: warning
         annotations:
@@ -55,7 +56,7 @@ groups:
         expr: >-
           max by (kafka_cluster, group) (
             last_over_time(allot_watch_lag_seconds[3m]) > 900
-            and (last_over_time(allot_watch_members[3m]) > 0 or last_over_time(allot_watch_read_rate[3m]) > 0))
+            and (last_over_time(allot_watch_members[3m]) > 0 or max_over_time(allot_watch_read_rate[30m]) > 0))
           or max by (kafka_cluster, group) (last_over_time(allot_watch_lag_seconds[1h]) > 900)
             and on (kafka_cluster, group) ALERTS{alertname="ConsumerGroupFarBehind", alertstate="firing"}
             and on (kafka_cluster, group) allot_watch_group_stale
@@ -71,8 +72,12 @@ groups:
       - alert: ConsumerGroupLeftRecordsUnread
         expr: >-
           max by (kafka_cluster, group) (
-            last_over_time(allot_watch_lag_seconds[3m]) > 3600 and last_over_time(allot_watch_members[3m]) == 0)
+            last_over_time(allot_watch_lag_seconds[3m]) > 3600 and last_over_time(allot_watch_members[3m]) == 0
+            unless last_over_time(allot_watch_read_rate[3m]) > 0)
           and max by (kafka_cluster, group) (max_over_time(allot_watch_members[1d])) > 0
+          or max by (kafka_cluster, group) (
+            allot_watch_group_stale
+            and on (kafka_cluster, group) ALERTS{alertname="ConsumerGroupLeftRecordsUnread", alertstate="firing"})
         for: 10m
         keep_firing_for: 5m
         labels:
@@ -84,6 +89,7 @@ groups:
       - alert: AllotCannotReadCluster
         expr: min by (kafka_cluster) (allot_watch_stale) == 1
         for: 5m
+        keep_firing_for: 5m
         labels:
           severity: critical
         annotations:
@@ -111,7 +117,7 @@ groups:
           page: *group
 
       - alert: AllotLeavesGroupsOut
-        expr: max by (kafka_cluster, limit) (allot_watch_groups_left_out) > 0
+        expr: max by (kafka_cluster, limit) (allot_watch_groups_left_out{limit!="detail"}) > 0
         for: 15m
         keep_firing_for: 5m
         labels:
@@ -132,6 +138,7 @@ groups:
       - alert: AllotCannotReachRedis
         expr: count(allot_history_size_bytes != allot_history_size_bytes)
         for: 1m
+        keep_firing_for: 5m
         labels:
           severity: critical
         annotations:

@@ -161,3 +161,27 @@ tests:
               summary: 3 items of the fleet f have no owner.
               page: http://localhost:8080/#/fleets/f
               description: Its workers are down or cannot reach Allot, they fail to start those items, or their caps and patterns leave no room. Delete a fleet that is gone for good.
+
+  - name: Alerts on outages and stopped groups outlast a gap, and missing detail or a reader that calls assign() raises none.
+    interval: 1m
+    input_series:
+      - {series: 'allot_watch_stale{kafka_cluster="dead"}', values: "1x20 stale _x2 1x20"}
+      - {series: allot_history_size_bytes, values: "NaN NaN NaN NaN stale _ _ NaN NaN NaN NaN"}
+      - {series: 'allot_watch_finding{kafka_cluster="c", group="gone", code="vanished"}', values: "1x20 stale _x2 1x20"}
+      - {series: 'allot_watch_lag_seconds{kafka_cluster="c", group="stopped"}', values: "4000x20 stale"}
+      - {series: 'allot_watch_members{kafka_cluster="c", group="stopped"}', values: "3 0x19 stale"}
+      - {series: 'allot_watch_group_stale{kafka_cluster="c", group="stopped"}', values: "_x21 1x30"}
+      - {series: 'allot_watch_lag_seconds{kafka_cluster="c", group="assigning"}', values: "4000x50"}
+      - {series: 'allot_watch_members{kafka_cluster="c", group="assigning"}', values: "3 0x49"}
+      - {series: 'allot_watch_read_rate{kafka_cluster="c", group="assigning"}', values: "100x50"}
+      - {series: 'allot_watch_groups_left_out{kafka_cluster="c", limit="detail"}', values: "7x50"}
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="AllotCannotReachRedis", alertstate="firing"})
+        eval_time: 6m
+        exp_samples: [{labels: "{}", value: 1}]
+      - expr: count(ALERTS{alertname=~"AllotCannotReadCluster|ConsumerGroupVanished", alertstate="firing"})
+        eval_time: 23m
+        exp_samples: [{labels: "{}", value: 2}]
+      - expr: count by (group) (ALERTS{alertname=~"ConsumerGroupLeftRecordsUnread|AllotLeavesGroupsOut", alertstate="firing"})
+        eval_time: 45m
+        exp_samples: [{labels: '{group="stopped"}', value: 1}]

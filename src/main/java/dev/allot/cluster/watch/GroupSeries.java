@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The series of one cluster's groups, within the cap. */
 final class GroupSeries {
     private final List<Sample> samples = new ArrayList<>();
-    private final Set<String> lacking = new HashSet<>();
+
     private final Labels cluster;
     private final Overview overview;
     private final int maxSeries;
@@ -36,31 +36,35 @@ final class GroupSeries {
     static List<Sample> of(
             Labels cluster, Overview overview, BiFunction<String, Boolean, Steering> steering, WatchSettings settings) {
         GroupSeries series = new GroupSeries(cluster, overview, settings.maxSeries());
-        series.add((group, verdict) ->
+        Set<String> unseen = series.add((group, verdict) ->
                 ofGroup(group, verdict, steering.apply(verdict.row().groupId(), false)));
-        if (settings.metrics() != WatchSettings.Detail.GROUP) {
-            series.add(
-                    (group, verdict) -> verdict.backlogs() == null ? List.of() : ofTopics(group, verdict.backlogs()));
+        Set<String> undetailed = new HashSet<>();
+        if (settings.metrics() != WatchSettings.Detail.GROUP && unseen.isEmpty()) {
+            undetailed.addAll(series.add(
+                    (group, verdict) -> verdict.backlogs() == null ? List.of() : ofTopics(group, verdict.backlogs())));
         }
-        if (settings.metrics() == WatchSettings.Detail.PARTITION) {
-            series.add((group, verdict) ->
-                    verdict.backlogs() == null ? List.of() : ofPartitions(group, verdict.backlogs()));
+        if (settings.metrics() == WatchSettings.Detail.PARTITION && unseen.isEmpty()) {
+            undetailed.addAll(series.add((group, verdict) ->
+                    verdict.backlogs() == null ? List.of() : ofPartitions(group, verdict.backlogs())));
         }
-        series.samples.add(new Sample(Metric.GROUPS_LEFT_OUT, cluster.add("limit", "series"), series.lacking.size()));
+        series.samples.add(new Sample(Metric.GROUPS_LEFT_OUT, cluster.add("limit", "series"), unseen.size()));
+        series.samples.add(new Sample(Metric.GROUPS_LEFT_OUT, cluster.add("limit", "detail"), undetailed.size()));
         series.samples.add(new Sample(Metric.GROUPS_LEFT_OUT, cluster.add("limit", "watch"), overview.leftOut()));
         return series.samples;
     }
 
-    /** The groups come worst first, so the cap takes the series of those that matter least. */
-    private void add(BiFunction<Labels, Verdict, List<Sample>> level) {
+    /** The groups come worst first, so the cap takes the series of those that matter least. Returns those that did not fit. */
+    private Set<String> add(BiFunction<Labels, Verdict, List<Sample>> level) {
+        Set<String> lacking = new HashSet<>();
         overview.groups().forEach((id, verdict) -> {
-            List<Sample> more = lacking.isEmpty() ? level.apply(cluster.add("group", id), verdict) : List.of();
-            if (lacking.isEmpty() && samples.size() + more.size() <= maxSeries) {
+            List<Sample> more = level.apply(cluster.add("group", id), verdict);
+            if (samples.size() + more.size() <= maxSeries) {
                 samples.addAll(more);
             } else {
                 lacking.add(id);
             }
         });
+        return lacking;
     }
 
     /** A stale group keeps its findings, so that losing sight of it resolves no alert. */

@@ -9,7 +9,7 @@ enum Metric {
     READING_DURATION_SECONDS("How long that reading took, diagnosis included."),
     GROUPS("The watched groups, by status."),
     GROUPS_LEFT_OUT(
-            "Groups that are not watched, or lack some or all of their series, because of the limit that the label names."),
+            "Groups that a limit leaves unwatched (watch), without series (series), or without those of their topics or partitions (detail)."),
     GROUP_STALE("1 for a group whose latest reading failed. It then has only its last findings."),
     FINDING("1 for each finding that has lasted."),
     LAG_RECORDS("The records that wait."),

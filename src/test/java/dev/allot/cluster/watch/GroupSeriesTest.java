@@ -66,10 +66,10 @@ class GroupSeriesTest {
         group.cluster.addStopped("other", () -> 0, "t");
         group.run(100);
         List<Sample> capped = series(
-                "metrics=partition", "max-series=" + series("metrics=group").size());
+                "metrics=partition", "max-series=" + (series("metrics=group").size() - 1));
 
         assertThat(values(capped, Metric.LAG_RECORDS)).hasSize(2);
         assertThat(values(capped, Metric.TOPIC_LAG_RECORDS)).hasSize(1);
-        assertThat(values(capped, Metric.GROUPS_LEFT_OUT)).containsExactly(2L, 0L);
+        assertThat(values(capped, Metric.GROUPS_LEFT_OUT)).containsExactly(0L, 2L, 0L);
     }
 }

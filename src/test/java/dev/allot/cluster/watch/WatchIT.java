@@ -124,7 +124,7 @@ class WatchIT {
 
             assertThat(metrics())
                     .contains(
-                            "allot_watch_finding{kafka_cluster=\"main\",code=\"stuck-partition\",group=\"stuck\",severity=\"critical\"} 1.0")
+                            "allot_watch_finding{code=\"stuck-partition\",group=\"stuck\",kafka_cluster=\"main\",severity=\"critical\"} 1.0")
                     .contains("allot_watch_members_needed{group=\"stuck\",kafka_cluster=\"main\"} 3.0");
             JsonNode tooFew = health("too-few");
             assertThat(tooFew.at("/findings/0/since").asString())

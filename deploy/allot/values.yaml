@@ -31,6 +31,8 @@ secret: ""
 loginJars: {}
 
 # Settings under spring.data.redis, such as host. With any, history and fleets are kept there.
+# When this changes, helm upgrade stops the old pods first. A rollback or a rendered manifest cannot know of the change,
+# so scale to 0 before you apply one of those.
 redis: {}
 
 # Where people reach the page through your gateway. The alerts link to it.

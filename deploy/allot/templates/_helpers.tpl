@@ -19,6 +19,12 @@ labels:
 {{- end }}
 
 {{- define "allot.settings" -}}
+{{- if or (hasKey .Values.settings "allowed-hosts") (dig "history" "store" "" .Values.settings) }}
+{{- fail "The chart sets allowed-hosts and history.store itself. Use its values allowedHosts and redis." }}
+{{- end }}
+{{- if or .Values.redis.password (dig "sentinel" "password" "" .Values.redis) }}
+{{- fail "A password under redis would be kept in a ConfigMap. Put spring.data.redis.password in the Secret that the value secret names." }}
+{{- end }}
 {{- $name := include "allot.name" . }}
 {{- $service := printf "%s.%s" $name .Release.Namespace }}
 {{- $hosts := concat (list $name $service (printf "%s.svc" $service) (printf "%s.svc.cluster.local" $service)) .Values.allowedHosts }}

@@ -3,13 +3,14 @@
 {{- fail "More than one replica needs Redis, or each would keep its own history and give a fleet's items a second owner. Set redis.host." }}
 {{- end }}
 {{- $running := lookup "apps/v1" "Deployment" .Release.Namespace (include "allot.name" .) }}
-{{- $rolls := and (eq $store "redis") (eq (dig "metadata" "annotations" "allot.dev/store" "redis" $running) "redis") }}
+{{- $which := pick .Values.redis "host" "port" "url" "database" "sentinel" "cluster" | toJson | sha256sum | trunc 12 | printf "%s-%s" $store }}
+{{- $rolls := and (eq $store "redis") (eq (dig "metadata" "annotations" "allot.dev/store" $which $running) $which) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   {{- include "allot.metadata" . | nindent 2 }}
   annotations:
-    allot.dev/store: {{ $store }}
+    allot.dev/store: {{ $which }}
 spec:
   replicas: {{ .Values.replicas }}
   {{- if $rolls }}

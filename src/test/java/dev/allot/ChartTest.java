@@ -55,6 +55,10 @@ class ChartTest {
         assertThat(objects.get("Deployment").at("/spec/strategy/type").asString())
                 .isEqualTo("Recreate");
         assertThat(helm("template", "replicas=2").output).contains("More than one replica needs Redis");
+        assertThat(helm("template", "settings.history.store=redis").output).contains("Use its values");
+        assertThat(helm("template", "redis.password=hunter2").output)
+                .contains("in the Secret")
+                .doesNotContain("hunter2");
         assertThat(Files.readString(Path.of("pom.xml")))
                 .contains("<version>%s</version>"
                         .formatted(objects.get("Deployment")

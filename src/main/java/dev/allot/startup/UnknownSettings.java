@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -15,9 +16,11 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBean;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.stereotype.Component;
 
 /** Warns of each {@code allot.*} setting that nothing reads, and names the nearest real one. */
@@ -53,17 +56,29 @@ class UnknownSettings implements SmartInitializingSingleton {
                         ConfigurationPropertySources.get(context.getEnvironment())
                                 .spliterator(),
                         false)
-                .flatMap(source ->
-                        source instanceof IterableConfigurationPropertySource names ? names.stream() : Stream.empty())
-                .map(Object::toString)
-                .filter(name ->
-                        name.startsWith("allot.") && !SERVICE_LINK.matcher(name).matches())
-                .filter(name -> known.stream()
-                        .noneMatch(setting ->
-                                letters(name).matches(letters(setting).replace("*", ".+") + "\\d*")))
+                .flatMap(source -> unknownIn(source, known))
                 .distinct()
                 .forEach(name -> LOG.warn(
                         "There is no setting {}, so it is ignored. The nearest is {}.", name, nearest(name, known)));
+    }
+
+    static Stream<String> unknownIn(ConfigurationPropertySource source, List<String> known) {
+        if (!(source instanceof IterableConfigurationPropertySource names)) {
+            return Stream.empty();
+        }
+        // A variable's name has the same mark for a dot and a dash.
+        boolean isEnvironment = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+        Pattern isKnown = Pattern.compile(known.stream()
+                .map(setting -> setting.replace(".", "\\.")
+                                .replace("-", isEnvironment ? "\\.?" : "")
+                                .replace("*", ".+") + "(\\.\\d+)?")
+                .collect(Collectors.joining("|")));
+        return names.stream()
+                .map(Object::toString)
+                .filter(name -> name.startsWith("allot.")
+                        && !(isEnvironment && SERVICE_LINK.matcher(name).matches()))
+                .filter(name -> !isKnown.matcher(name.replace('[', '.').replaceAll("[\\]_-]", ""))
+                        .matches());
     }
 
     private Stream<String> ofRecords() {

@@ -3,13 +3,20 @@ package dev.allot.startup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.allot.cluster.steer.SteeringRules;
 import dev.allot.testing.TestService;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 @ExtendWith(OutputCaptureExtension.class)
 class MistakesTest {
@@ -22,17 +29,19 @@ class MistakesTest {
                         "allot.limits.maxBody=1MB",
                         "allot.watch.maxGroups=9",
                         "allot.allowed-hosts[0]=a",
-                        "allot.service.host=10.0.0.1")
+                        "allot.cluster.staging.client.id=a",
+                        "allot.watch.ignore.groups=a")
                 .close();
 
         assertThat(log.getAll())
                 .contains(
                         "allot.watch.intervall, so it is ignored. The nearest is allot.watch.interval.",
                         "The nearest is allot.clusters.prod.password.",
-                        "The nearest is allot.limits.body.")
+                        "The nearest is allot.limits.body.",
+                        "The nearest is allot.watch.ignore-groups.")
                 .doesNotContain("hunter2");
         assertThat(log.getAll().lines().filter(line -> line.contains("There is no setting")))
-                .hasSize(3);
+                .hasSize(5);
     }
 
     @ParameterizedTest
@@ -51,5 +60,30 @@ class MistakesTest {
         assertThatThrownBy(() -> TestService.start("logging.level.root=info", setting));
 
         assertThat(log.getAll()).contains("APPLICATION FAILED TO START", words).doesNotContain("\tat ");
+    }
+
+    @Test
+    void variablesMayUseOneMarkForDotsAndDashes() {
+        StandardEnvironment environment = new StandardEnvironment();
+        SystemEnvironmentPropertySource variables = new SystemEnvironmentPropertySource(
+                "systemEnvironment",
+                Map.of(
+                        "ALLOT_STEER_PROD_EU_GROUPS",
+                        "g",
+                        "ALLOT_STEER_PROD_EU_MAX_MOVES",
+                        "3",
+                        "ALLOT_SERVICE_HOST",
+                        "10.0.0.1",
+                        "ALLOT_STEER_PROD_GROUP",
+                        "g"));
+        environment.getPropertySources().replace(variables.getName(), variables);
+        ConfigurationPropertySources.attach(environment);
+
+        assertThat(UnknownSettings.unknownIn(
+                        ConfigurationPropertySource.from(variables),
+                        List.of("allot.steer.*.groups", "allot.steer.*.max-moves")))
+                .containsExactly("allot.steer.prod.group");
+        assertThat(new SteeringRules.All(Map.of()).of("prod-eu", environment))
+                .isEqualTo(new SteeringRules("g", false, 3));
     }
 }

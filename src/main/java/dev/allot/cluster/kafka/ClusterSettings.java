@@ -7,6 +7,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.config.provider.DirectoryConfigProvider;
+import org.apache.kafka.common.config.provider.EnvVarConfigProvider;
+import org.apache.kafka.common.config.provider.FileConfigProvider;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -17,6 +21,13 @@ import org.springframework.core.env.Environment;
 final class ClusterSettings {
     private static final String SERVERS = "bootstrap.servers";
     private static final String PROVIDERS = "config.providers";
+    private static final Map<String, Class<?>> KAFKAS_PROVIDERS = Map.of(
+            "file",
+            FileConfigProvider.class,
+            "directory",
+            DirectoryConfigProvider.class,
+            "env",
+            EnvVarConfigProvider.class);
 
     private ClusterSettings() {}
 
@@ -31,12 +42,22 @@ final class ClusterSettings {
                                 ResolvableType.forClass(String.class),
                                 ResolvableType.forClassWithGenerics(Map.class, String.class, String.class))))
                 .orElse(Map.of());
+        Set<String> names = new TreeSet<>();
+        bound.forEach((name, properties) -> properties.keySet().stream()
+                .filter(key -> ("." + key).endsWith("." + SERVERS))
+                .forEach(key -> names.add(name
+                        + ("." + key)
+                                .substring(0, key.length() - SERVERS.length())
+                                .replace('.', '-'))));
         Map<String, Map<String, String>> clusters = new TreeMap<>();
         bound.forEach((name, properties) -> properties.forEach((key, value) -> {
-            String rest = restOfName(key, properties.keySet());
-            clusters.computeIfAbsent(
-                            (name + "." + rest).replaceFirst("\\.$", "").replace('.', '-'), first -> new HashMap<>())
-                    .put(key.substring(rest.length()), value);
+            String owner = ownerOf(name, key, names);
+            // What the environment says of a longer name wins over a file.
+            clusters.computeIfAbsent(owner, first -> new HashMap<>())
+                    .merge(
+                            key.substring(owner.length() - name.length()),
+                            value,
+                            (other, own) -> owner.equals(name) ? other : own);
         }));
         clusters.forEach((name, properties) -> {
             if (!properties.containsKey(SERVERS)) {
@@ -51,23 +72,27 @@ final class ClusterSettings {
         return clusters;
     }
 
-    /** Spring reads ALLOT_CLUSTERS_PROD_EU_BOOTSTRAP_SERVERS as the cluster prod. The servers show that "eu." belongs to the name. */
-    private static String restOfName(String key, Set<String> keys) {
-        return keys.stream()
-                .filter(other -> other.endsWith("." + SERVERS))
-                .map(other -> other.substring(0, other.length() - SERVERS.length()))
-                .filter(key::startsWith)
+    /** Spring reads ALLOT_CLUSTERS_PROD_EU_CLIENT_ID as a property of prod. It is one of prod-eu, if that has servers. */
+    private static String ownerOf(String name, String key, Set<String> names) {
+        return names.stream()
+                .filter(other -> other.startsWith(name + "-")
+                        && !AdminClientConfig.configNames().contains(key))
+                .filter(other ->
+                        key.startsWith(other.substring(name.length() + 1).replace('-', '.') + "."))
                 .max(Comparator.comparingInt(String::length))
-                .orElse("");
+                .orElse(name);
     }
 
     /** Spring would take Kafka's ${file:/path:key} for a placeholder of its own, with a default. */
-    private static String resolve(String value, List<String> providers, Environment environment, String cluster) {
-        if (value.contains("${file:") && !providers.contains("file")) {
-            throw new IllegalArgumentException(
-                    "A property of the cluster '%s' uses ${file:…}. Set allot.clusters.%1$s.config.providers=file, and config.providers.file.class=org.apache.kafka.common.config.provider.FileConfigProvider beside it."
-                            .formatted(cluster));
-        }
+    private static String resolve(String given, List<String> providers, Environment environment, String cluster) {
+        KAFKAS_PROVIDERS.forEach((provider, type) -> {
+            if (given.contains("${" + provider + ":") && !providers.contains(provider)) {
+                throw new IllegalArgumentException(
+                        "A property of the cluster '%s' uses ${%s:…}. Set allot.clusters.%1$s.config.providers=%2$s, and config.providers.%2$s.class=%3$s beside it."
+                                .formatted(cluster, provider, type.getName()));
+            }
+        });
+        String value = given;
         for (String provider : providers) {
             value = value.replace("${" + provider + ":", "\\${" + provider + ":");
         }

@@ -30,9 +30,9 @@ record ConnectionHint(String cluster, Map<String, ?> properties) {
         return missingFile().orElseGet(() -> {
             // Anything before an @ would be a user and a password.
             String address = String.valueOf(properties.get("bootstrap.servers"))
+                    .replaceFirst("(?s).*@", "")
                     .split(",", -1)[0]
-                    .strip()
-                    .replaceFirst("(?s).*@", "");
+                    .strip();
             String host = Utils.getHost(address);
             Integer port = Utils.getPort(address);
             return host == null || port == null || port > 65_535
@@ -71,7 +71,11 @@ record ConnectionHint(String cluster, Map<String, ?> properties) {
         String protocol = Objects.toString(properties.get("security.protocol"), "PLAINTEXT")
                 .strip()
                 .toUpperCase(Locale.ROOT);
-        boolean isTls = reply.limit() == 0 || reply.get(0) == TLS_ALERT;
+        if (reply.limit() == 0) {
+            return "hangs up without an answer. It may be a proxy whose broker is down, or expect TLS. Check the broker, and %s."
+                    .formatted(setting("security.protocol"));
+        }
+        boolean isTls = reply.get(0) == TLS_ALERT;
         if (!isTls && (reply.limit() < 10 || reply.getInt(4) != 7)) {
             return "is no Kafka broker. Check the port in %s.".formatted(setting("bootstrap.servers"));
         } else if (isTls && !protocol.endsWith("SSL")) {

@@ -95,25 +95,25 @@ public class KafkaCluster {
     }
 
     private Refusal refusal(Exception failure) {
-        log(failure);
+        LOG.warn(complaint(failure));
         return Reason.CLUSTER_UNAVAILABLE.refusal(explain(failure));
     }
 
-    /** Only the log names an address or a file, since any caller may see an answer. */
-    public void log(Throwable failure) {
-        LOG.warn(
-                "{} {} The client reported {}.",
-                explain(failure),
-                hint(),
-                causes(failure)
-                        .reduce((outer, inner) -> inner)
-                        .orElseThrow()
-                        .getClass()
-                        .getSimpleName());
-    }
-
-    private String hint() {
-        return properties.containsKey("bootstrap.servers") ? new ConnectionHint(name, properties).find() : "";
+    /** For the log. Only that names an address or a file, since any caller may see an answer. */
+    public String complaint(Throwable failure) {
+        boolean gotThrough = causes(failure)
+                .anyMatch(cause -> cause instanceof AuthorizationException || cause instanceof SchemaException);
+        return "%s %sThe client reported %s."
+                .formatted(
+                        explain(failure),
+                        gotThrough || !properties.containsKey("bootstrap.servers")
+                                ? ""
+                                : new ConnectionHint(name, properties).find() + " ",
+                        causes(failure)
+                                .reduce((outer, inner) -> inner)
+                                .orElseThrow()
+                                .getClass()
+                                .getSimpleName());
     }
 
     public static Stream<Throwable> causes(Throwable failure) {

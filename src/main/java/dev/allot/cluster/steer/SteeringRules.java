@@ -8,7 +8,11 @@ import dev.allot.traffic.load.SteeringNote;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.env.Environment;
 
 /**
  * The settings under {@code allot.steer.CLUSTER}. docs/steering.md says what each is for.
@@ -36,7 +40,16 @@ public record SteeringRules(
 
     /** By the name of the cluster. */
     @ConfigurationProperties("allot")
-    public record All(@DefaultValue Map<String, SteeringRules> steer) {}
+    public record All(@DefaultValue Map<String, SteeringRules> steer) {
+        /** The map lacks ALLOT_STEER_PROD_EU_GROUPS, which Spring finds only when asked for prod-eu. */
+        public SteeringRules of(String cluster, Environment environment) {
+            return Binder.get(environment)
+                    .bind(
+                            ConfigurationPropertyName.adapt("allot.steer." + cluster, '.'),
+                            Bindable.of(SteeringRules.class))
+                    .orElse(steer.getOrDefault(cluster, NONE));
+        }
+    }
 
     public boolean lists(String groupId) {
         return groups != null && Pattern.matches(groups, groupId);

@@ -49,6 +49,7 @@ final class ClusterWatch implements AutoCloseable {
     private final Map<String, WatchedGroup> groups = new HashMap<>();
 
     private @Nullable ClusterReader reader;
+    private String loggedCause = "";
     private volatile Overview overview = Overview.UNREAD;
 
     ClusterWatch(
@@ -136,12 +137,14 @@ final class ClusterWatch implements AutoCloseable {
             logFindings(fresh, overview, "cleared");
             overview = fresh;
         } catch (ExecutionException | KafkaException | LinkageError failure) {
-            fail(cluster.explain(failure), () -> cluster.log(failure));
+            String complaint = cluster.complaint(failure);
+            fail(cluster.explain(failure), complaint, () -> LOG.warn(complaint));
             // A new client resolves the addresses again, and logs in anew.
             disconnect();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError fault) {
             fail(
                     OUR_FAULT.formatted("cluster"),
+                    fault.getClass().getName(),
                     () -> LOG.error("The watch of the cluster {} failed.", cluster.name(), fault));
         }
     }
@@ -161,11 +164,13 @@ final class ClusterWatch implements AutoCloseable {
         });
     }
 
-    private void fail(String why, Runnable log) {
+    /** An outage is logged once for each cause. */
+    private void fail(String why, String cause, Runnable log) {
         Cancellation.check();
-        if (!why.equals(overview.problem())) {
+        if (overview.problem() == null || !cause.equals(loggedCause)) {
             log.run();
         }
+        loggedCause = cause;
         groups.values().forEach(WatchedGroup::missReading);
         if (overview.readAt() == null) {
             // Findings that were raised before this replica began must not resolve while it cannot read.

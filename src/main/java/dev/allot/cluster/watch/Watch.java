@@ -21,6 +21,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 /** Runs a watch of each configured cluster on a thread of its own, so that no cluster waits for another. */
@@ -41,12 +42,13 @@ class Watch implements SmartLifecycle {
             Shelves shelves,
             Fleets fleets,
             Assigner assigner,
-            Limits limits) {
+            Limits limits,
+            Environment environment) {
         this.clusters = clusters;
         interval = settings.interval();
 
         for (KafkaCluster cluster : settings.enabled() ? clusters.all() : List.<KafkaCluster>of()) {
-            SteeringRules rules = steer.steer().getOrDefault(cluster.name(), SteeringRules.NONE);
+            SteeringRules rules = steer.of(cluster.name(), environment);
             ClusterSteering steering = new ClusterSteering(
                     SteeringContext.of(cluster, rules, leases, assigner, settings.window(), interval),
                     shelves,

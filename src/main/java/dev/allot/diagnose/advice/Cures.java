@@ -39,6 +39,11 @@ final class Cures {
     private List<Prospect> prospects() {
         if (prospects == null) {
             prospects = offers().filter(offer -> offer != Assignor.ALLOT_WEIGHTED || situation.evidence.knowsLoad())
+                    // Evening out the load of unlike members is worth a restart of the brokers only if one falls
+                    // behind.
+                    .filter(offer -> offer != Assignor.ALLOT_WEIGHTED
+                            || !situation.isBlindToCapacities(offer)
+                            || situation.hasOverload())
                     .flatMap(offer -> Prospect.of(offer, situation).stream())
                     .toList();
         }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.contract.Assignor;
 import dev.allot.core.report.Metrics;
+import dev.allot.core.strategy.Protocol;
+import dev.allot.core.weighted.LowerBound;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +17,9 @@ record Gains(Situation situation, Prospect prospect, Assignor cure) {
     List<String> over(List<Trouble> troubles) {
         Words words = situation.words;
         Metrics now = requireNonNull(situation.now);
-        Metrics then = situation.result(cure.strategy).orElseThrow();
+        Metrics then = situation.isBlindToCapacities(cure)
+                ? situation.preview(cure).orElseThrow().metrics()
+                : situation.result(cure.strategy).orElseThrow();
 
         List<String> reasons = new ArrayList<>();
         for (Trouble trouble : troubles) {
@@ -42,7 +46,15 @@ record Gains(Situation situation, Prospect prospect, Assignor cure) {
             case BROKEN_RULE -> words.say("gain.rules", cure.label);
             case UNEVEN_LOAD ->
                 loadGain(
-                        requireNonNull(now.load()).max(),
+                        // The metrics of the present have no load while a partition has no owner.
+                        requireNonNull(Metrics.of(
+                                                situation.group,
+                                                situation.held,
+                                                Protocol.COOPERATIVE,
+                                                LowerBound.of(situation.group),
+                                                null)
+                                        .load())
+                                .max(),
                         requireNonNull(then.load()).max());
             case UNEVEN_COUNTS -> words.say("gain.counts", cure.label, counts(then), counts(now));
             case UNEVEN_TOPICS ->

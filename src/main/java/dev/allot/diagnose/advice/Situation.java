@@ -123,6 +123,10 @@ final class Situation {
         return lightest().map(Metrics::load).map(Load::max).orElse(0.0);
     }
 
+    boolean isBlindToCapacities(Assignor assignor) {
+        return group.hasCapacities() && !platform.runsInConsumers(assignor);
+    }
+
     /** What an assignor gives in Kafka, where it does not see all that the request says of the members. */
     Optional<Preview> preview(Assignor assignor) {
         boolean seesRacks = assignor != Assignor.UNIFORM && assignor != Assignor.STICKY;

@@ -116,6 +116,10 @@ final class AdvisedGroup {
             ((ObjectNode) member)
                     .put("rack", hasRacks && seesRacks ? "r" + at % 2 : null)
                     .put("capacity", seesAll ? capacities.get(group.workers.get(at)) : null);
+            if (request.has("strategy") && assignor.equals("fleet")) {
+                // A fleet's workers report the time that they are busy, which shows each one's true speed.
+                ((ObjectNode) member).put("capacity", group.workers.get(at).speed / SPEED);
+            }
         }
         for (JsonNode topic : request.get("topics")) {
             for (int number = 0;

@@ -13,7 +13,7 @@ async function send(path, options) {
   if (response.ok) return response.json();
   const isProblem = type.includes('problem+json');
   const problem = isProblem ? await response.json() : { detail: `The server answered ${response.status}.` };
-  throw Object.assign(new Error(problem.detail), { status: response.status, faults: problem.errors });
+  throw Object.assign(new Error(problem.detail), { status: response.status, isProblem, faults: problem.errors });
 }
 
 export const get = (path, signal) => send(path, { signal });

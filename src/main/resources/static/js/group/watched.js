@@ -15,18 +15,21 @@ let kept = {};
 
 /**
  * Gives `{health, reading}`, each once it is known. If the watch stops answering, its last health stays, as stale or
- * gone. The views work on the `reading`, which is replaced only when they have finished with the one before.
+ * gone. The views work on the `reading`, which is replaced only when they and the editor have finished with the one before.
  */
 export function watched() {
   const { base } = state;
   const { value, error } = latestHealth();
   if (kept.base !== base) kept = { base };
   kept.health = value ?? kept.health;
-  if (value?.request && value.readAt !== kept.reading?.readAt && !(kept.reading && isAwaiting())) kept.reading = value;
+  const isInUse = kept.reading && (isAwaiting() || document.activeElement?.matches('.editor input'));
+  if (value?.request && value.readAt !== kept.reading?.readAt && !isInUse) kept.reading = value;
   if (!error) return kept;
   kept.reading ??= base.request && base;
-  const lost = { stale: true, isGone: error.status === 404, problem: error.message, recommendation: undefined };
-  return { ...kept, health: kept.reading && { ...NEVER_READ, ...kept.health, ...lost, steering: undefined } };
+  const last = { ...NEVER_READ, ...kept.health, recommendation: undefined, steering: undefined, catchUpSeconds: undefined };
+  const status = ['critical', 'warning'].includes(last.status) ? last.status : 'unclear';
+  const isGone = error.status === 404 && error.isProblem;
+  return { ...kept, health: kept.reading && { ...last, status, stale: true, isGone, problem: error.message } };
 }
 
 function withoutAdvice({ isGone, stale }) {

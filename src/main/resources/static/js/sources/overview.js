@@ -71,8 +71,8 @@ export function worstOf(cluster) {
   const path = `${pathOf('clusters', cluster, 'health')}?limit=1`;
   const { value } = answer(`worst of ${cluster}`, [], (signal) => get(path, signal), { live: true });
   if (!value) return nothing;
-  if (value.stale) return html`<span class="tag ${value.problem ? 'critical' : 'warn'}">${value.problem ? 'cannot be read' : 'not read yet'}</span>`;
-  const worst = ['critical', 'warning'].find((status) => value.counts[status] > 0);
+  if (value.stale) return html`<span class="tag ${value.problem ? 'critical' : 'warn'}">${value.problem ? 'cannot be read' : value.readAt ? 'stale' : 'not read yet'}</span>`;
+  const worst = ['critical', 'warning', 'unclear'].find((status) => value.counts[status] > 0);
   return worst ? html`<span class="tag ${worst}">${figure(value.counts[worst])} ${worst}</span>` : html`<span class="tag healthy">no trouble</span>`;
 }
 

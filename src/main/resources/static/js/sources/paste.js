@@ -36,6 +36,9 @@ const keeping = (kept) => ({
 
 const trafficOf = ({ topics }) => JSON.stringify(topics.map(({ weights, consumed }) => [weights, consumed]));
 
+/** How many tables of offsets name the group. */
+const readings = (text, name) => text.split(/current-offset/i).filter((rows) => rows.includes(`\n${name} `)).length;
+
 /** The group that was chosen stays chosen. If lines were only added, wherever that was, the edits stay too. */
 function use(found, text) {
   const [earlier, lines, at] = [openPaste(), new Set(linesOf(text).map((line) => line.trim())).add(''), Date.now()];
@@ -43,7 +46,9 @@ function use(found, text) {
   const groups = found.map(({ groupId: name = 'Unnamed group', request, warnings }) => {
     const before = grew && earlier.groups.find(({ base }) => base.name === name);
     // Another reading changes the time between the first and the last.
-    const stays = ([kind]) => kind !== 'sampleSeconds' || trafficOf(before.base.request) === trafficOf(request);
+    const stays = ([kind]) =>
+      kind !== 'sampleSeconds' ||
+      (trafficOf(before.base.request) === trafficOf(request) && readings(earlier.text, name) === readings(text, name));
     return { base: { name, source: SOURCE, pastedAt: at, request, warnings }, edits: before ? before.edits.filter(stays) : [] };
   });
   const { base, edits } = groups.find(isChosen) ?? groups[0];

@@ -14,7 +14,7 @@ function editSettings() {
 }
 
 /** A command with its options, or the plug-in's coordinates. */
-const TO_COPY = /kafka-[a-z-]+\.sh(?: describe-producers| --[a-z-]+(?: NAME)?)+|dev\.allot:[a-z-]+/g;
+const TO_COPY = /kafka-[a-z-]+\.sh(?: describe-producers| --[a-z-]+(?: [A-Z]+\b)?)+|dev\.allot:[a-z-]+/g;
 
 /** `show` brings a member into view. */
 export function advice(compared, names, show) {

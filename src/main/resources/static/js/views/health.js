@@ -16,12 +16,13 @@ const listed = (findings) =>
 
 function doubt({ isGone, stale, problem, readAt, pending, status, findings }) {
   const from = readAt ? `from ${moment(readAt)}` : 'from the link';
-  if (isGone) return html`<p class="error" role="alert">The group has gone. This was its last reading, ${from}.</p>`;
+  if (isGone) return html`<p class="error" role="alert">The group has gone, or is no longer watched. This was its last reading, ${from}.</p>`;
   if (stale) return html`<p class="error" role="alert">${problem} ${watched().reading ? `These figures are stale: they are ${from}.` : nothing}</p>`;
   const serious = pending.filter(({ severity }) => severity !== 'info');
   if (serious.length > 0)
     return html`<p class="notes">
-      ${listed(serious)} That has not lasted yet, and a burst or a deploy could explain it. Wait before you act on it.
+      ${listed(serious)} That has not lasted yet, and a burst or a deploy could explain it.
+      ${findings.length === 0 ? 'Wait before you act on it.' : nothing}
     </p>`;
   if (status === 'idle') return html`<p class="notes">The group has no members, and needs none at present.</p>`;
   return status === 'unclear' && findings.length === 0

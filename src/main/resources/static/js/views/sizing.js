@@ -26,11 +26,15 @@ function reach(group, targetLoad, recommended = 0) {
 /** Without weights the service counts joined partitions as one. */
 const unitOf = (group) => (!hasWeights(group) && group.coPartitioned ? 'sets of joined partitions' : loadUnit(group));
 
+/** A target that was typed as a rate stays that rate when the readings come to span another time. */
+const targetOf = (group, { targetLoad, seconds }) =>
+  targetLoad && seconds && hasRates(group) ? (targetLoad / seconds) * group.sampleSeconds : (targetLoad ?? undefined);
+
 const requestOf = memo((group, chosen, recommended) => ({
   ...described(group),
-  targetLoad: chosen.targetLoad ?? undefined,
+  targetLoad: targetOf(group, chosen),
   membersPerHost: chosen.membersPerHost ?? 1,
-  maxMembers: chosen.maxMembers ?? reach(group, chosen.targetLoad, recommended),
+  maxMembers: chosen.maxMembers ?? reach(group, targetOf(group, chosen), recommended),
 }));
 
 /** The answer lists only the counts at which the peak falls. */
@@ -103,8 +107,8 @@ export function sizing({ group, recommendation }) {
   const field = (label, name, limits) =>
     numberField(label, request[name], (value) => adjust('sizing', { [name]: value }), limits);
   const measured = request.targetLoad === undefined && shownLoad(group, sized.value?.targetLoad);
-  const setTarget = (load) =>
-    adjust('sizing', { targetLoad: load && hasRates(group) ? load * group.sampleSeconds : load });
+  const seconds = hasRates(group) ? group.sampleSeconds : null;
+  const setTarget = (load) => adjust('sizing', { targetLoad: load && load * (seconds ?? 1), seconds });
   return html`<section class="panel sizing">
       <h2>How many members are enough?</h2>
       <div class="fields">

@@ -13,8 +13,8 @@ import { table } from '../parts/list.js';
 import { notes, shown, skippedNotes } from '../parts/messages.js';
 import { movePanel } from '../parts/partitions.js';
 import { roster } from '../parts/roster.js';
-import { load } from '../sources/load.js';
-import { update } from '../state.js';
+import { load, progress } from '../sources/load.js';
+import { state, update } from '../state.js';
 import { most } from '../util.js';
 
 /** A row's heading that picks its strategy, for this view and the simulation alike. */
@@ -98,6 +98,7 @@ export function strategies(compared) {
       <h2>What each strategy would do</h2>
       ${figures(compared, strategy)}${skippedNotes(skipped)}
     </section>
+    ${state.failure ? progress() : nothing}
     ${shown(explained, (value) => outcome(value, catalog.value?.items ?? [], () => adopt(strategy, assignment)))}
     ${curlButton('comparisons', call)}`;
 }

@@ -173,9 +173,9 @@ class ClusterPageIT extends OnThePage {
             browser.visit(api(), link);
             Browser.patiently().until(() -> {
                 String page = browser.text("main");
-                assertThat(page.contains("Wait before you act") && page.contains("Change nothing"))
-                        .as(page)
-                        .isFalse();
+                if (page.contains("Wait before you act")) {
+                    assertThat(browser.text("#view")).containsAnyOf("Wait for more readings", "Working");
+                }
                 return browser.text(".findings").contains("Stuck partition");
             });
 
@@ -218,16 +218,15 @@ class ClusterPageIT extends OnThePage {
         broker.createTopic("kept", 1);
         broker.commit("outlasts", "kept", 1, 0);
         browser.visit(api(), api().base() + "/#/clusters/local/groups/outlasts");
-        Browser.patiently().until(() -> browser.text(".health").contains("idle"));
-        assertThat(browser.text("#view")).contains("needs none at present").doesNotContain("critical");
+        Browser.patiently().until(() -> browser.text("#view").contains("needs none at present"));
+        assertThat(browser.text("main")).contains("idle").doesNotContain("critical");
 
         broker.server.stop();
         try {
             Browser.patiently().until(() -> browser.text(".health").contains("These figures are stale"));
             assertThat(browser.text(".health")).contains("The cluster 'local' could not be read");
-            assertThat(browser.text("#view"))
-                    .contains("The last reading", "No advice")
-                    .doesNotContain("Change nothing");
+            Browser.patiently().until(() -> browser.text("#view").contains("No advice"));
+            assertThat(browser.text("#view")).contains("The last reading").doesNotContain("Change nothing");
         } finally {
             broker.server.start();
         }

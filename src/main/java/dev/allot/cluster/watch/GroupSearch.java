@@ -40,6 +40,7 @@ record GroupSearch(List<String> words, String status) {
                 row.groupId(),
                 row.status(),
                 row.stale() ? "stale" : "",
+                requireNonNullElse(row.problem(), ""),
                 STEERING.getOrDefault(String.valueOf(row.steering()), ""));
         Stream<String> topics = Stream.ofNullable(verdict.imported())
                 .flatMap(group -> group.request().group().topics().stream())

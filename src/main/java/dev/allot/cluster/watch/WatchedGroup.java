@@ -15,6 +15,7 @@ import dev.allot.diagnose.evidence.PaceVerdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one group its verdict at each reading. Only its cluster's thread calls it. */
@@ -122,7 +123,12 @@ final class WatchedGroup {
         boolean isIdle = last.isIdle && raised.isEmpty();
         Status status = isIdle ? Status.IDLE : isSure ? lasting : lasting.inDoubt();
         // Advice is given only for what has lasted, and "change nothing" only once all has been cleared.
-        boolean agrees = isSure && Status.of(advice.findings().stream()) == lasting;
+        boolean standsOnARaisedOne = lasting != Status.HEALTHY
+                && advice.findings().stream()
+                        .filter(finding -> Status.of(Stream.of(finding)) == lasting)
+                        .anyMatch(finding -> raised.stream()
+                                .anyMatch(held -> held.finding().code().equals(finding.code())));
+        boolean agrees = (isSure || standsOnARaisedOne) && Status.of(advice.findings().stream()) == lasting;
         verdict = new Verdict(
                 new GroupRow(
                         id,

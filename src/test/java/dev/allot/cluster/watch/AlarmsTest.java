@@ -3,6 +3,10 @@ package dev.allot.cluster.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -10,9 +14,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
 
 /** The watch on default settings, over groups whose truth is known. {@code -Dgroups=200 -DfirstSeed=1000} tries others. */
 class AlarmsTest {
@@ -238,5 +244,45 @@ class AlarmsTest {
         assertThat(group.verdict().recommendation().headline()).isEqualTo("Wait for more readings");
         group.run(180);
         assertThat(group.verdict().recommendation().action()).isEqualTo("scale");
+    }
+
+    @Test
+    void aRaisedFindingKeepsItsStepsWhileAnotherHasNotLastedYet() {
+        ModelGroup group = new ModelGroup(0, 12, 3, 10, 200);
+        group.run(WINDOW);
+        group.stuck.set(0);
+        group.run(WINDOW);
+        group.workers.get(2).held.forEach(at -> group.rates[at] *= 3);
+        while (group.verdict().pending().isEmpty() && group.now < 4 * WINDOW) {
+            group.run(10);
+        }
+
+        assertThat(group.verdict().pending()).isNotEmpty();
+        assertThat(group.verdict().recommendation().steps()).isNotEmpty();
+    }
+
+    @Test
+    void theLogHasTheFirstReadingAndEachFindingThatIsRaisedOrCleared() {
+        Logger log = (Logger) LoggerFactory.getLogger(ClusterWatch.class);
+        ListAppender<ILoggingEvent> lines = new ListAppender<>();
+        lines.start();
+        log.addAppender(lines);
+        log.setLevel(Level.INFO);
+        try {
+            ModelGroup group = new ModelGroup(0, 12, 3, 10, 200);
+            group.run(WINDOW);
+            group.stuck.set(0);
+            group.run(WINDOW);
+            group.stuck.clear();
+            group.run(2 * WINDOW);
+        } finally {
+            log.setLevel(null);
+            log.detachAppender(lines);
+        }
+
+        assertThat(lines.list.stream().map(ILoggingEvent::getFormattedMessage).collect(Collectors.joining("\n")))
+                .containsOnlyOnce("has been read for the first time")
+                .containsOnlyOnce("stuck-partition is raised for the group g")
+                .containsOnlyOnce("stuck-partition is cleared for the group g");
     }
 }

@@ -105,7 +105,7 @@ class ArchitectureTest {
     void onlyTheAdaptersKnowOfHttp() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.allot.api.http")
+                .resideOutsideOfPackages("dev.allot.api.http", "dev.allot.client")
                 .and()
                 .areNotAnnotatedWith(RestController.class)
                 .and()

@@ -309,13 +309,15 @@ class SecuredClusterIT {
             Coordinator.Visit visit =
                     coordinator.visit("running", new SteeringNote(1, 0, List.of(), Map.of(), Map.of()).asRack(), null);
             patiently.until(visit::hasEnded);
-            assertThat(visit.refusal()).get().asString().contains("does not have Allot's assignor");
+            assertThat(visit.refusal()).get().asString().contains("Not every broker has Allot's assignor");
 
             admin.createAcls(List.of(may(AclOperation.DESCRIBE_CONFIGS, ResourceType.CLUSTER, "kafka-cluster")))
                     .all()
                     .get();
-            patiently.until(
-                    () -> coordinator.obstacle("running", shape).orElse("").contains("does not have Allot's assignor"));
+            patiently.until(() -> coordinator
+                    .obstacle("running", shape)
+                    .orElse("")
+                    .contains("Not every broker has Allot's assignor"));
             member.commitSync();
             assertThat(member.groupMetadata().generationId()).isEqualTo(generation);
             assertThat(cluster.ask(reader -> reader.snapshot("running")).shape())

@@ -10,6 +10,8 @@ import dev.allot.diagnose.advice.Recommendation;
 import dev.allot.plugin.Scenario;
 import dev.allot.traffic.load.SteeringNote;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.TreeMap;
@@ -179,13 +181,15 @@ class SteeringTest {
     @Test
     void itBacksOffWhenTheTroubleFollowsItsSteps() {
         ModelGroup group = group(Scenario.EVEN, 0.7);
-        // Whoever reads partition 0 becomes slow, whatever else it has.
+        // Whoever holds the most can read only two thirds of it, so no step helps.
         while (group.now < 40 * WINDOW) {
-            group.workers.forEach(worker -> worker.speed = worker.held.contains(0) ? 0.08 * worker.held.size() : 1);
+            ModelGroup.Worker fullest =
+                    Collections.max(group.workers, Comparator.comparingInt(worker -> worker.held.size()));
+            group.workers.forEach(worker -> worker.speed = worker == fullest ? 0.08 * worker.held.size() : 1);
             group.run(1);
         }
         // Without backing off it would make about one step in each window.
-        assertThat(group.coordinator.notes).hasSizeBetween(1, 12);
+        assertThat(group.coordinator.notes).hasSizeBetween(6, 12);
         assertThat(group.coordinator.notes)
                 .filteredOn(note -> ModelCoordinator.secondOf(note) > 25 * WINDOW)
                 .hasSizeLessThanOrEqualTo(2);

@@ -33,6 +33,11 @@ public record Pace(
             return stretch.rates(offsets, course.from(), course.to());
         }
 
+        /** The age of the oldest record that its last commit left, in milliseconds. */
+        double delay() {
+            return stretch.delay(course.to());
+        }
+
         public long millis() {
             return stretch.millis(course.to()) - stretch.millis(course.from());
         }
@@ -93,7 +98,12 @@ public record Pace(
         Course course = Course.of(stretch, timeline.rhythm.isKnown() ? timeline.rhythm.usual() : interval);
         boolean hasPaused = awaitsACommit && now - committedAt > 1.25 * Math.max(interval, timeline.rhythm.usual());
         PaceVerdict verdict = hasPaused ? course.verdict().worse(PaceVerdict.AWAITS_COMMIT) : course.verdict();
-        return new Pace(member, verdict, moving, stuck, new Backlog(stretch, course));
+        Backlog backlog = new Backlog(stretch, course);
+        // A new partition of a retry topic fills up until its records are as old as the others'.
+        boolean mayBeMeant = verdict == PaceVerdict.BEHIND
+                && member != Group.NOBODY
+                && backlog.delay() <= 1.05 * timeline.rhythm.presentDelay(now);
+        return new Pace(member, mayBeMeant ? PaceVerdict.IN_DOUBT : verdict, moving, stuck, backlog);
     }
 
     /** Partitions without an owner may have many readers. Those that keep up would only blur the trend of the others. */

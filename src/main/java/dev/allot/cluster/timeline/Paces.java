@@ -4,8 +4,10 @@ import dev.allot.cluster.kafka.Snapshot;
 import dev.allot.core.group.Group;
 import dev.allot.diagnose.evidence.PaceVerdict;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * How all of a group's readers are doing at its latest reading.
@@ -73,6 +75,18 @@ public record Paces(PaceVerdict overall, boolean isUnsettled, List<Pace> readers
         boolean hasLasted = timeline.oldestAge() >= timeline.periods.window() / 2
                 && timeline.now() - timeline.standing.heldItsGroundAt >= timeline.periods.window();
         return new Paces(verdict.losesGround() && !hasLasted ? PaceVerdict.IN_DOUBT : verdict, true, List.of(all));
+    }
+
+    /** The delay with which several members, and at least half of all, keep a level backlog. Otherwise 0. */
+    long commonDelay() {
+        DoubleSummaryStatistics delays = readers.stream()
+                .filter(reader -> reader.verdict() == PaceVerdict.LEVEL_BACKLOG)
+                .flatMap(reader -> Stream.ofNullable(reader.backlog()))
+                .mapToDouble(Pace.Backlog::delay)
+                .summaryStatistics();
+        boolean isCommon =
+                delays.getCount() >= Math.max(2, readers.size() / 2.0) && delays.getMax() <= 1.2 * delays.getMin();
+        return isCommon ? Math.round(delays.getMax()) : 0;
     }
 
     public IntStream stuck() {

@@ -116,6 +116,11 @@ final class Rhythm {
         delay = level > 0 ? Math.min(level, periods.firstPatience()) : now - delayedAt > periods.longTime() ? 0 : delay;
     }
 
+    /** The delay of a level backlog that has been seen within the last minute or so, or else 0. */
+    long presentDelay(long now) {
+        return now - delayedAt <= periods.shortest() ? delay : 0;
+    }
+
     boolean isKnown() {
         return waits == ENOUGH_WAITS;
     }

@@ -89,7 +89,7 @@ public final class Timeline {
         rhythm.hasBacklog = all().anyMatch(at ->
                 progress[at].lateness > periods.shortest() && now() - progress[at].lateAt <= periods.window());
         paces = Paces.of(this);
-        rhythm.seeDelay(standing.see(paces, now(), periods.hold()) ? oldestAge() : 0, now());
+        rhythm.seeDelay(standing.see(paces, now(), periods.hold()) ? oldestAge() : paces.commonDelay(), now());
         if (presence() == Presence.ASSIGNING) {
             leftTopics.findUnread(this, latest);
         }

@@ -124,7 +124,7 @@ final class ClusterWatch implements AutoCloseable {
             memory.load(cluster.now());
             reader = reader == null ? cluster.connect() : reader;
             Overview fresh = readAll(reader);
-            if (overview.problem() != null) {
+            if (overview.problem() != null && overview.readAt() != null) {
                 LOG.info("The cluster {} can be read again.", cluster.name());
             }
             if (overview.readAt() == null) {

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The laws of the watch, on default settings, over seeded {@link Story stories}. {@code -Dgroups=2000 -DfirstSeed=1000000}
@@ -65,6 +67,13 @@ class LawsTest {
 
         assertThat(breaches.remove(Breach.IS_LATE)).hasSizeLessThanOrEqualTo((int) (troubled / 100));
         assertThat(breaches.values().stream().flatMap(List::stream)).isEmpty();
+    }
+
+    /** In these a retry topic gains partitions or is made anew, while a broker is out of reach. */
+    @ParameterizedTest
+    @ValueSource(ints = {1001052, 1001740})
+    void aDelayThatMostMembersKeepPagesForNone(int seed) {
+        assertThat(new Referee(new Story(seed)).play().breaches).isEmpty();
     }
 
     /** Holds each reading of one story against the truth. */

@@ -27,6 +27,7 @@ import org.openqa.selenium.By;
 import tools.jackson.databind.JsonNode;
 
 /** The Cluster tab, on a real broker with real consumers. */
+@Tag("long")
 class ClusterPageIT extends OnThePage {
     private static final String SAMPLE_TIME = "Sample time, seconds";
 

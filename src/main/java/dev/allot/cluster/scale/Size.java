@@ -2,6 +2,7 @@ package dev.allot.cluster.scale;
 
 import dev.allot.cluster.timeline.Periods;
 import dev.allot.cluster.timeline.Timeline;
+import java.util.Objects;
 
 /**
  * How many members a group is meant to have, as far as Kafka shows that.
@@ -44,7 +45,10 @@ record Size(int settled, int earlier, long settledAt, int running, long runningS
     private int meant(ReplicaCount figures, Timeline timeline) {
         Periods periods = timeline.periods;
         long lasted = timeline.now() - runningSince;
-        if (running == settled || lasted < periods.shortest()) {
+        if (running < settled && Objects.equals(figures.members(), running)) {
+            // It has followed the answer, which must not be given a second time.
+            return running;
+        } else if (running == settled || lasted < periods.shortest()) {
             return settled;
         } else if (running > settled) {
             int needed = figures.kept();

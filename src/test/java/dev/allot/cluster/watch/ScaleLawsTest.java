@@ -182,12 +182,19 @@ class ScaleLawsTest {
     @Test
     void theLawsHold() {
         List<String> broken = IntStream.range(FIRST_SEED, FIRST_SEED + GROUPS)
+                .parallel()
                 .boxed()
                 .flatMap(seed -> new Play(seed).broken.stream().map(law -> "seed %d: %s".formatted(seed, law)))
                 .toList();
         System.out.printf("%d of %d groups broke a law%n", broken.size(), GROUPS);
         broken.forEach(System.out::println);
         assertThat(broken).isEmpty();
+    }
+
+    /** Somebody grows this one just after it has been shrunk. */
+    @Test
+    void aFallThatWasCarriedOutIsNotAskedForAgain() {
+        assertThat(new Play(1000048).broken).isEmpty();
     }
 
     private enum Start {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** A simulated day under /scale, and under KEDA's rule of lag ÷ threshold. */
 final class ScalingReport {
-    private static final int FIRST_SEED = Integer.getInteger("firstSeed", 100);
+    private static final int FIRST_SEED = Integer.getInteger("firstSeed", 200);
 
     private ScalingReport() {}
 
@@ -44,6 +44,7 @@ final class ScalingReport {
     private static Map<Integer, List<Outcome>> sweep(int seed, boolean exclude) {
         return IntStream.iterate(200, threshold -> threshold < 20_000, threshold -> threshold * 23 / 20)
                 .boxed()
+                .parallel()
                 .collect(Collectors.toMap(
                         threshold -> threshold, threshold -> ScaledDay.underLagRule(seed, threshold, exclude)));
     }

@@ -145,6 +145,11 @@ record Demand(
                 .max(highestByWindow.get(Math.max(0, highestByWindow.size() - 2)));
     }
 
+    /** Over the last window that ended at least a window ago, or else the first. */
+    Work highestEarlier() {
+        return highestByWindow.get(Math.max(0, highestByWindow.size() - 3));
+    }
+
     String nameOf(int partition) {
         int number = partition;
         for (Map.Entry<String, Integer> topic : topics.entrySet()) {

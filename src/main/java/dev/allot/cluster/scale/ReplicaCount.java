@@ -117,7 +117,7 @@ public final class ReplicaCount {
         // With members missing, the others are busier than they are meant to be.
         double use = Math.max(loads.usualUse(settled()), running() < settled() ? 0 : loads.presentUse());
         if (isLimitKnown && use > policy.mostUtilization()) {
-            return rise(loads, use, figures);
+            return rise(demand, loads, use, figures);
         }
         BitSet heavy = heavy(demand);
         if (!heavy.isEmpty()) {
@@ -129,14 +129,16 @@ public final class ReplicaCount {
         return fall(demand, figures);
     }
 
-    /** It at most doubles, so that the next measurement can show whether that helped. */
-    private Replicas rise(ReplicaLoads loads, double use, String figures) {
+    /** It at most doubles, so that the next measurement can show whether that helped. Hot keys may need more before they are sure to be apart, and get that once their overload has lasted. */
+    private Replicas rise(Demand demand, ReplicaLoads loads, double use, String figures) {
         String now = "%s With any backlog, the busiest of %s needs %s of its time."
                 .formatted(figures, members(settled()), percent(use));
         if (policy.memberRate() == null && outlook.capacity().isShared()) {
             return stay(now + " More members read no more in all, so the limit is something that they share.");
         }
-        int more = Math.min(loads.replicasNeeded(), loads.asGoodAs(2 * settled()));
+        int doubled = Math.min(loads.replicasNeeded(), loads.asGoodAs(2 * settled()));
+        boolean hasLasted = use > 1 && loads(demand, demand.highestEarlier()).presentUse() > 1;
+        int more = hasLasted && loads.worstUse(doubled) >= 0.95 * use ? loads.replicasNeeded() : doubled;
         if (more <= settled() || loads.worstUse(more) >= 0.95 * use) {
             return stay(now + " More members are not sure to lower that. See its findings.");
         }

@@ -26,6 +26,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -212,6 +213,17 @@ class SecuredClusterIT {
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;
+    }
+
+    @Test
+    void theLogsHintNamesTheProtocolThatTheListenerHas() {
+        BiFunction<Integer, String, String> hint = (port, protocol) -> new ConnectionHint(
+                        "c", Map.of("bootstrap.servers", "u:p,w@127.0.0.1:" + port, "security.protocol", protocol))
+                .find();
+
+        assertThat(hint.apply(PORT, "PLAINTEXT")).startsWith("127.0.0.1:%d seems to expect TLS.".formatted(PORT));
+        assertThat(hint.apply(PLAIN_PORT, "SASL_SSL")).endsWith("Set allot.clusters.c.security.protocol to PLAINTEXT.");
+        assertThat(hint.apply(PLAIN_PORT, "PLAINTEXT")).contains("advertised.listeners");
     }
 
     private static List<String> login(String secret, boolean trusting) {

@@ -264,13 +264,15 @@ class ScaleTest {
     }
 
     @Test
-    void itDoesNotRiseForHotKeysThatMoreMembersMightStillShare() {
+    void forHotKeysItRisesOnlyOnceTheyLastAndOnlyToACountThatIsSureToHelp() {
         learnCapacity();
         List<Integer> held = group.workers.get(0).held;
         Arrays.fill(group.rates, 20);
         List.of(held.get(0), held.get(1), group.workers.get(1).held.get(0)).forEach(hot -> group.rates[hot] = 330);
-        assertThat(follow(14)).containsExactly(6);
+        assertThat(follow(5)).containsExactly(6);
         assertThat(reason()).contains("not sure to lower that");
+        assertThat(follow(9)).containsExactly(6, 36);
+        assertThat(group.peak()).isLessThan(1);
     }
 
     @Test

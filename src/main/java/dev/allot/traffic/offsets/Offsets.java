@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -23,6 +24,8 @@ import org.apache.kafka.common.TopicPartition;
  * @param nanos when the last of them came, by {@link System#nanoTime()}
  */
 public record Offsets(long nanos, Map<TopicPartition, ListOffsetsResultInfo> found) {
+    private static final int PARTITIONS_IN_A_CALL = 500;
+    private static final int MOST_CALLS = 8;
 
     /**
      * The partitions that have a leader. For any other, Kafka's {@code Admin.listOffsets} retries until the deadline.
@@ -56,18 +59,35 @@ public record Offsets(long nanos, Map<TopicPartition, ListOffsetsResultInfo> fou
     public static Offsets read(
             Admin admin, Map<TopicPartition, OffsetSpec> asked, IsolationLevel isolation, Duration limit)
             throws ExecutionException, InterruptedException {
-        ListOffsetsResult result =
-                admin.listOffsets(asked, new ListOffsetsOptions(isolation).timeoutMs((int) limit.toMillis()));
+        ListOffsetsOptions options = new ListOffsetsOptions(isolation).timeoutMs((int) limit.toMillis());
         AtomicLong lastAnswer = new AtomicLong(System.nanoTime());
         Map<TopicPartition, Future<ListOffsetsResultInfo>> parts = new HashMap<>();
-        for (TopicPartition partition : asked.keySet()) {
-            parts.put(partition, result.partitionResult(partition).thenApply(info -> {
-                lastAnswer.set(System.nanoTime());
-                return info;
-            }));
+        for (Map<TopicPartition, OffsetSpec> call : inCalls(asked)) {
+            ListOffsetsResult result = admin.listOffsets(call, options);
+            for (TopicPartition partition : call.keySet()) {
+                parts.put(partition, result.partitionResult(partition).thenApply(info -> {
+                    lastAnswer.set(System.nanoTime());
+                    return info;
+                }));
+            }
         }
         Map<TopicPartition, ListOffsetsResultInfo> found = Answers.within(limit, parts);
         return new Offsets(lastAnswer.get(), found);
+    }
+
+    /**
+     * The partitions of topics with numbered names have nearly the same hash codes, and Kafka's client then takes a time
+     * that grows with the square of their number. So they are dealt out over a few calls. Each call costs a round trip.
+     */
+    private static List<Map<TopicPartition, OffsetSpec>> inCalls(Map<TopicPartition, OffsetSpec> asked) {
+        List<Map<TopicPartition, OffsetSpec>> calls = Stream.<Map<TopicPartition, OffsetSpec>>generate(HashMap::new)
+                .limit(Math.min(MOST_CALLS, 1 + asked.size() / PARTITIONS_IN_A_CALL))
+                .toList();
+        int dealt = 0;
+        for (var question : asked.entrySet()) {
+            calls.get(dealt++ % calls.size()).put(question.getKey(), question.getValue());
+        }
+        return calls;
     }
 
     public Map<TopicPartition, Long> byPartition() {

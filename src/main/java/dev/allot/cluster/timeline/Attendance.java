@@ -20,7 +20,10 @@ final class Attendance {
     private long gathered;
 
     private long lagBefore;
+
+    /** Since when it has been caught up without a break, in its present state. */
     private long caughtUpAt;
+
     private long committedAt = Progress.NEVER;
     private int shortRuns;
     private boolean hadMembers;
@@ -63,13 +66,12 @@ final class Attendance {
             absence = !hadMembers ? periods.firstPatience() : shortRuns > 0 && waited < absence / 2 ? absence : waited;
             hadMembers = true;
             gathered = lagBefore;
-            caughtUpAt = Long.MAX_VALUE;
             committedAt = Progress.NEVER;
         }
-        caughtUpAt = isCaughtUp ? Math.min(caughtUpAt, now.millis()) : caughtUpAt;
         // The members after a long gap may be those of another run.
         boolean isNew = next != presence || (next == Presence.MEMBERS && gap > periods.window());
         since = isNew ? now.millis() : since;
+        caughtUpAt = !isCaughtUp ? Long.MAX_VALUE : isNew ? now.millis() : Math.min(caughtUpAt, now.millis());
         presence = next;
         lagBefore = lag;
     }

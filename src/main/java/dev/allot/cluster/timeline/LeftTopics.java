@@ -116,12 +116,15 @@ final class LeftTopics {
     }
 
     private static long waiting(Snapshot now, TopicRange range) {
-        return range.indexes()
-                .mapToLong(at -> {
+        List<Unread> partitions = range.indexes()
+                .mapToObj(at -> {
                     Unread unread = new Unread(-1);
                     unread.see(now, at, Unread.Transactions.UNSEEN);
-                    return unread.waits() ? unread.lag() : 0;
+                    return unread;
                 })
-                .sum();
+                .toList();
+        return partitions.stream().allMatch(Unread::mayAllBeMarkers)
+                ? 0
+                : partitions.stream().mapToLong(Unread::lag).sum();
     }
 }

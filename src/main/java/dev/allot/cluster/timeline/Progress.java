@@ -42,6 +42,9 @@ final class Progress {
     /** The last reading at which there was a commit, or nothing new to commit. */
     private long dueSince;
 
+    /** Where the last transaction that was seen to end had held readers back. A commit that trails can still show it. */
+    private long formerStable = NEVER;
+
     private boolean hasNews;
     private boolean isSeenWhole;
 
@@ -85,13 +88,15 @@ final class Progress {
         long delay = unread.waits() ? logs.age(partition, unread.firstSure, time) : 0;
         boolean isHeld = unread.isAtATransaction();
         heldSince = unread.undecided() > 0 && wasOpen && unread.lastStable() == stableBefore ? heldSince : time;
+        formerStable = wasOpen && unread.lastStable() > stableBefore ? stableBefore : formerStable;
         spurts += !isFirst && unread.lastStable() > stableBefore ? 1 : 0;
         arrivedAt = endBefore >= 0 && unread.end > endBefore ? time : arrivedAt;
         hasNews |= arrivedAt == time || (endBefore < 0 && unread.waits());
 
         ended = null;
         if (unread.isFresh && !isFirst) {
-            commit(time, isHeld ? 0 : delay - gap, waited, timeline);
+            boolean stoodAtATransaction = isHeld || Math.abs(unread.committed - formerStable) <= 1;
+            commit(time, stoodAtATransaction ? 0 : delay - gap, waited, timeline);
             // A reset is no part of the rhythm, and across a long gap it is not known when the commit came.
             isSeenWhole = continues && gap <= timeline.periods.window() / 2;
         }

@@ -77,7 +77,7 @@ final class Unread {
         }
         first = Math.max(first, start);
         firstSure = Math.max(firstSure, first);
-        if ((committed >= 0 || first > 0) && end - first <= doubt()) {
+        if ((committed >= 0 || first > 0) && mayAllBeMarkers()) {
             firstSure = Math.max(first, end);
         }
         return !wasCut && committed >= before && (before >= 0 || committed < 0);
@@ -109,8 +109,8 @@ final class Unread {
         return wasCut;
     }
 
-    private int doubt() {
-        return isTransactional() ? TRANSACTIONAL_DOUBT : DOUBT;
+    boolean mayAllBeMarkers() {
+        return end - first <= (isTransactional() ? TRANSACTIONAL_DOUBT : DOUBT);
     }
 
     /** With those in doubt. Only the last offset of a transactional log is known to be a marker. */

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -74,6 +75,17 @@ class LawsTest {
     @ValueSource(ints = {1001052, 1001740})
     void aDelayThatMostMembersKeepPagesForNone(int seed) {
         assertThat(new Referee(new Story(seed)).play().breaches).isEmpty();
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource({
+        "3000152, a scheduled job that stays to wait for new partitions is still on its schedule",
+        "3000804, a run after a long gap in the readings is judged by itself",
+        "3000340, a sink whose commit trails to where a transaction had held it is not behind",
+        "3000965, a left topic that is made anew counts all its records"
+    })
+    void theyHoldInRareCombinations(int seed, String law) {
+        assertThat(new Referee(new Story(seed)).play().breaches).as(law).isEmpty();
     }
 
     /** Holds each reading of one story against the truth. */

@@ -9,12 +9,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** How a fleet behaves on a sound network. {@code -Dgroups=100 -DfirstSeed=1000000} tries other fleets. */
+/** How a fleet behaves on a sound network. {@code -Dseeds=100 -DfirstSeed=1000000} tries other fleets. */
 class BalanceTest {
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     static IntStream seeds() {
-        return IntStream.range(FIRST_SEED, FIRST_SEED + Integer.getInteger("groups", 3));
+        return IntStream.range(FIRST_SEED, FIRST_SEED + Integer.getInteger("seeds", 3));
     }
 
     /** Eight workers and 200 items of log-normal load, whose reports scatter by a fifth. */

@@ -19,11 +19,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The whole way from readings to advice, on groups from the {@link QueueModel}. {@code -Dgroups=4000 -DfirstSeed=1000000}
+ * The whole way from readings to advice, on groups from the {@link QueueModel}. {@code -Dseeds=4000 -DfirstSeed=1000000}
  * tries others, and the counts are printed.
  */
 class VerdictsTest {
-    private static final int GROUPS = Integer.getInteger("groups", 216);
+    private static final int GROUPS = Integer.getInteger("seeds", 216);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     private enum Verdict {

@@ -20,11 +20,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The laws of the watch, on default settings, over seeded {@link Story stories}. {@code -Dgroups=2000 -DfirstSeed=1000000}
+ * The laws of the watch, on default settings, over seeded {@link Story stories}. {@code -Dseeds=2000 -DfirstSeed=1000000}
  * tries others, and the counts are printed.
  */
 class LawsTest {
-    private static final int GROUPS = Integer.getInteger("groups", 120);
+    private static final int GROUPS = Integer.getInteger("seeds", 120);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     enum Breach {
@@ -224,7 +224,7 @@ class LawsTest {
             }
         }
 
-        /** With {@code -Dstory=true -Dgroups=1}, it shows how one seed goes. */
+        /** With {@code -Dstory=true -Dseeds=1}, it shows how one seed goes. */
         private void trace(Verdict verdict) {
             System.out.printf(
                     "%d s: %s %s, %s, lag %s, %s s%n",

@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Two replicas and an autoscaler that follows one of them, through random changes of traffic, deploys, restarts and
- * outages. {@code -Dgroups=300 -DfirstSeed=1000000} tries others.
+ * outages. {@code -Dseeds=300 -DfirstSeed=1000000} tries others.
  */
 class ScaleLawsTest {
-    private static final int GROUPS = Integer.getInteger("groups", 3);
+    private static final int GROUPS = Integer.getInteger("seeds", 3);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
     private static final boolean TRACE = Boolean.getBoolean("story");
     private static final double SPEED = 200;

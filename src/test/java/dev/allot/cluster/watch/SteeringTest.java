@@ -22,9 +22,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The control loop on simulated groups, with a window of 20 seconds. {@code -Dgroups=30 -DfirstSeed=1000} tries others. */
+/** The control loop on simulated groups, with a window of 20 seconds. {@code -Dseeds=30 -DfirstSeed=1000} tries others. */
 class SteeringTest {
-    private static final int GROUPS = Integer.getInteger("groups", 1);
+    private static final int GROUPS = Integer.getInteger("seeds", 1);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
     private static final int WINDOW = Integer.getInteger("window", 20);
     private static final int INTERVAL = Integer.getInteger("interval", 2);

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** {@code -Dgroups=200 -DfirstSeed=1000000} tries others. */
+/** {@code -Dseeds=200 -DfirstSeed=1000000} tries others. */
 class DriftTest {
-    private static final int GROUPS = Integer.getInteger("groups", 48);
+    private static final int GROUPS = Integer.getInteger("seeds", 48);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     private static List<Drift> play(IntPredicate seeds, Function<Group, Assignment> strategy) {

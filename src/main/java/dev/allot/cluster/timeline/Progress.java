@@ -75,6 +75,7 @@ final class Progress {
         long time = now.millis();
         boolean isFirst = time == comparableSince;
         boolean waited = unread.waits();
+        long offsetBefore = unread.committed;
         long endBefore = unread.end;
         long stableBefore = unread.lastStable();
         boolean wasHeld = unread.isAtATransaction();
@@ -96,8 +97,9 @@ final class Progress {
         ended = null;
         if (unread.isFresh && !isFirst) {
             boolean stoodAtATransaction = isHeld || Math.abs(unread.committed - formerStable) <= 1;
-            commit(time, stoodAtATransaction ? 0 : delay - gap, waited, timeline);
             // A reset is no part of the rhythm, and across a long gap it is not known when the commit came.
+            isSeenWhole &= unread.committed > offsetBefore;
+            commit(time, stoodAtATransaction ? 0 : delay - gap, waited, timeline);
             isSeenWhole = continues && gap <= timeline.periods.window() / 2;
         }
         // The wait for a transaction is not the reader's.

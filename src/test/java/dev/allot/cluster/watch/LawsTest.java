@@ -82,7 +82,8 @@ class LawsTest {
         "3000152, a scheduled job that stays to wait for new partitions is still on its schedule",
         "3000804, a run after a long gap in the readings is judged by itself",
         "3000340, a sink whose commit trails to where a transaction had held it is not behind",
-        "3000965, a left topic that is made anew counts all its records"
+        "3000965, a left topic that is made anew counts all its records",
+        "4000473, offsets that are set back teach no rhythm"
     })
     void theyHoldInRareCombinations(int seed, String law) {
         assertThat(new Referee(new Story(seed)).play().breaches).as(law).isEmpty();

@@ -56,7 +56,8 @@ final class ModelLog {
             endTransaction();
         }
         while (ends.size() <= Math.min(now, REMEMBERED_SECONDS)) {
-            ends.add(end);
+            // A log that is made during the story was empty before.
+            ends.add(ends.size() < now ? 0 : end);
         }
     }
 

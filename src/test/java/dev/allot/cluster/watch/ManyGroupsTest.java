@@ -55,6 +55,21 @@ class ManyGroupsTest {
     }
 
     @Test
+    void amongGroupsOfOneStatusTheOneThatIsFurthestBehindComesFirst() {
+        group.run(100);
+        long later = group.committed(0);
+        cluster.addStopped("a-nearer", () -> later, "t");
+        cluster.addStopped("b-further", () -> 0, "t");
+        cluster.addStopped("c-between", () -> later / 2, "t");
+        group.run(1000);
+
+        assertThat(watched().values())
+                .extracting(
+                        verdict -> verdict.row().groupId() + " " + verdict.row().status())
+                .containsExactly("b-further critical", "c-between critical", "a-nearer critical", "g healthy");
+    }
+
+    @Test
     void aPatternThatIsNoneIsRefusedByItsName() {
         assertThatThrownBy(() -> watch(null, "ignore-topics=*-dlq"))
                 .rootCause()

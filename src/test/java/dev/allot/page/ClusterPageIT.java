@@ -131,6 +131,18 @@ class ClusterPageIT extends OnThePage {
             Browser.patiently().until(() -> browser.column("Groups", "").contains(hot.id));
             browser.press(hot.id);
             Browser.patiently().until(() -> browser.text(".steering").contains("See what moved"));
+            // At first each member held two partitions.
+            Browser.patiently().until(() -> {
+                List<String> held = hot.readers.all.stream()
+                        .map(reader -> "" + reader.held.size())
+                        .sorted()
+                        .toList();
+                List<String> shown = browser.column("Members", "Partitions").stream()
+                        .map(cell -> cell.split(" ", 2)[0])
+                        .sorted()
+                        .toList();
+                return !held.equals(List.of("2", "2", "2")) && shown.equals(held);
+            });
 
             browser.press("See what moved");
             assertThat(browser.text("#view"))
@@ -174,9 +186,10 @@ class ClusterPageIT extends OnThePage {
             group.begin(LiveCase.Trouble.STUCK, Duration.ZERO);
             browser.visit(api(), link);
             Browser.patiently().until(() -> {
-                String page = browser.text("main");
+                // One look at both, since the page may change between two.
+                String page = browser.text(".health, #view");
                 if (page.contains("Wait before you act")) {
-                    assertThat(browser.text("#view")).containsAnyOf("Wait for more readings", "Working");
+                    assertThat(page).containsAnyOf("Wait for more readings", "Working");
                 }
                 return browser.text(".findings").contains("Stuck partition");
             });

@@ -56,9 +56,10 @@ final class Progress {
      *
      * @param isWhole whether it was seen from its beginning
      * @param isInterval whether it began with the commit before, and so shows how often the reader commits
+     * @param isFirst whether the partition had no commit before
      * @param waited the same time, at least
      */
-    record Wait(long from, long length, long waited, boolean isWhole, boolean isInterval) {}
+    record Wait(long from, long length, long waited, boolean isWhole, boolean isInterval, boolean isFirst) {}
 
     Progress(long now, long place) {
         unread = new Unread(place);
@@ -99,7 +100,7 @@ final class Progress {
             boolean stoodAtATransaction = isHeld || Math.abs(unread.committed - formerStable) <= 1;
             // A reset is no part of the rhythm, and across a long gap it is not known when the commit came.
             isSeenWhole &= unread.committed > offsetBefore;
-            commit(time, stoodAtATransaction ? 0 : delay - gap, waited, timeline);
+            commit(time, stoodAtATransaction ? 0 : delay - gap, waited, offsetBefore < 0, timeline);
             isSeenWhole = continues && gap <= timeline.periods.window() / 2;
         }
         // The wait for a transaction is not the reader's.
@@ -114,14 +115,15 @@ final class Progress {
     }
 
     /** A commit is on time if it covers the first half of its wait. Flink's trail by the time that a checkpoint takes. */
-    private void commit(long time, long leastDelay, boolean waited, Timeline timeline) {
+    private void commit(long time, long leastDelay, boolean waited, boolean isFirst, Timeline timeline) {
         long length = time - dueSince;
         ended = new Wait(
                 dueSince,
                 length,
                 waited ? time - waitingSince : 0,
                 isSeenWhole,
-                isSeenWhole && dueSince == committedAt);
+                isSeenWhole && dueSince == committedAt,
+                isFirst);
         long interval = Math.min(timeline.periods.window(), Math.max(length, timeline.rhythm.usual()));
         if (leastDelay > Math.max(timeline.periods.grace(), interval / 2)) {
             lateness = leastDelay;

@@ -83,6 +83,10 @@ final class Rhythm {
     }
 
     private void learn(Progress partition, Progress.Wait wait, long now) {
+        // A reader finds a new partition only when it refreshes its metadata, by default every five minutes.
+        if (isKnown() && wait.isFirst()) {
+            return;
+        }
         // A trouble that has been cured must not teach patience. If it is the new rhythm, it will come again.
         boolean wasOverdue = isKnown() && wait.waited() > patience(partition);
         partition.usualWait = wait.isWhole() ? wait.length() : partition.usualWait;

@@ -83,7 +83,8 @@ class LawsTest {
         "3000804, a run after a long gap in the readings is judged by itself",
         "3000340, a sink whose commit trails to where a transaction had held it is not behind",
         "3000965, a left topic that is made anew counts all its records",
-        "4000473, offsets that are set back teach no rhythm"
+        "4000473, offsets that are set back teach no rhythm",
+        "5000571, the time that a reader takes to find a new partition is no rhythm"
     })
     void theyHoldInRareCombinations(int seed, String law) {
         assertThat(new Referee(new Story(seed)).play().breaches).as(law).isEmpty();

@@ -23,8 +23,8 @@
     <start-class>dev.allot.AllotApplication</start-class>
     <assignor.artifact>allot-kafka-assignor</assignor.artifact>
     <assignor.file>${project.build.directory}/${assignor.artifact}</assignor.file>
-    <!-- For the tests. They are short, so the optimizing compiler would only take a core from them. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- For the tests. The optimizing compiler and a concurrent collector would only take a core from them. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- These would take the build past ten minutes on two cores. The profile "long" runs them. -->
     <excludedGroups>long</excludedGroups>
     <integration.forks>3</integration.forks>

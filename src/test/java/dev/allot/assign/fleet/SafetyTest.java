@@ -9,16 +9,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A step is a heartbeat that reaches the coordinator. {@code -Dsteps=10000000 -DfirstSeed=1000000} tries others. */
+/** A step is a heartbeat that reaches the coordinator. {@link SafetyIT} takes more of them. */
 class SafetyTest {
-    private static final int STEPS = Integer.getInteger("steps", 1_000_000);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     /** Stops at the first fault of the given kind. */
-    private static List<String> faults(Set<Rule> broken, String kind) {
+    static List<String> faults(Set<Rule> broken, String kind, int mostSteps) {
         long steps = 0;
         long moves = 0;
-        for (int seed = FIRST_SEED; steps < STEPS; seed++) {
+        for (int seed = FIRST_SEED; steps < mostSteps; seed++) {
             World world = new World(seed, 12, true);
             world.broken = broken;
             world.drawLoads();
@@ -80,13 +79,13 @@ class SafetyTest {
 
     @Test
     void noItemHasTwoOwnersAndNoTokenFalls() {
-        assertThat(faults(Set.of(), "")).isEmpty();
+        assertThat(faults(Set.of(), "", 50_000)).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource
     void eachRuleIsNeeded(Rule rule) {
-        assertThat(faults(Set.of(rule), "overlap")).isNotEmpty();
+        assertThat(faults(Set.of(rule), "overlap", 1_000_000)).isNotEmpty();
     }
 
     @Test

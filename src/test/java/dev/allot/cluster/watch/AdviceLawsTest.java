@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Each recommendation is carried out in the model. {@code -Dseeds=2000 -DfirstSeed=1000000} tries other groups. */
 class AdviceLawsTest {
-    private static final int GROUPS = Integer.getInteger("seeds", 50);
+    private static final int GROUPS = Integer.getInteger("seeds", 100);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
     private static final String WORSE = "it was made worse";
 

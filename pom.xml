@@ -450,13 +450,13 @@
   </build>
 
   <profiles>
-    <!-- ./mvnw verify -Plong builds the jar and runs only the long tests on real brokers, one at a time. -->
+    <!-- ./mvnw verify -Plong builds the jar and runs only the long tests, two at a time. -->
     <profile>
       <id>long</id>
       <properties>
         <groups>long</groups>
         <excludedGroups>none</excludedGroups>
-        <integration.forks>1</integration.forks>
+        <integration.forks>2</integration.forks>
         <!-- Classes that share a JVM would run side by side. -->
         <reuseForks>false</reuseForks>
       </properties>

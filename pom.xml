@@ -23,8 +23,8 @@
     <start-class>dev.allot.AllotApplication</start-class>
     <assignor.artifact>allot-kafka-assignor</assignor.artifact>
     <assignor.file>${project.build.directory}/${assignor.artifact}</assignor.file>
-    <!-- For the tests. The optimizing compiler and a concurrent collector would only take a core from them. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- For the tests. They are short, so the optimizing compiler would only take a core from them. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
     <!-- These would take the build past ten minutes on two cores. The profile "long" runs them. -->
     <excludedGroups>long</excludedGroups>
     <integration.forks>3</integration.forks>
@@ -450,13 +450,13 @@
   </build>
 
   <profiles>
-    <!-- ./mvnw verify -Plong builds the jar and runs only the long tests, two at a time. -->
+    <!-- ./mvnw verify -Plong builds the jar and runs only the long tests on real brokers, one at a time. -->
     <profile>
       <id>long</id>
       <properties>
         <groups>long</groups>
         <excludedGroups>none</excludedGroups>
-        <integration.forks>2</integration.forks>
+        <integration.forks>1</integration.forks>
         <!-- Classes that share a JVM would run side by side. -->
         <reuseForks>false</reuseForks>
       </properties>

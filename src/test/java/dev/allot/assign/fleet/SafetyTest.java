@@ -9,15 +9,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A step is a heartbeat that reaches the coordinator. {@link SafetyIT} takes more of them. */
+/** A step is a heartbeat that reaches the coordinator. {@code -Dsteps=10000000 -DfirstSeed=1000000} tries others. */
 class SafetyTest {
+    private static final int STEPS = Integer.getInteger("steps", 1_000_000);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     /** Stops at the first fault of the given kind. */
-    static List<String> faults(Set<Rule> broken, String kind, int mostSteps) {
+    private static List<String> faults(Set<Rule> broken, String kind) {
         long steps = 0;
         long moves = 0;
-        for (int seed = FIRST_SEED; steps < mostSteps; seed++) {
+        for (int seed = FIRST_SEED; steps < STEPS; seed++) {
             World world = new World(seed, 12, true);
             world.broken = broken;
             world.drawLoads();
@@ -79,13 +80,13 @@ class SafetyTest {
 
     @Test
     void noItemHasTwoOwnersAndNoTokenFalls() {
-        assertThat(faults(Set.of(), "", 50_000)).isEmpty();
+        assertThat(faults(Set.of(), "")).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource
     void eachRuleIsNeeded(Rule rule) {
-        assertThat(faults(Set.of(rule), "overlap", 1_000_000)).isNotEmpty();
+        assertThat(faults(Set.of(rule), "overlap")).isNotEmpty();
     }
 
     @Test

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 
 /** The watch on default settings, over groups whose truth is known. {@code -Dseeds=200 -DfirstSeed=1000} tries others. */
 class AlarmsTest {
-    private static final int GROUPS = Integer.getInteger("seeds", 3);
+    private static final int GROUPS = Integer.getInteger("seeds", 5);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
     private static final int WINDOW = 300;
 

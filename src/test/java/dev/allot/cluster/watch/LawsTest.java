@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * tries others, and the counts are printed.
  */
 class LawsTest {
-    private static final int GROUPS = Integer.getInteger("seeds", 60);
+    private static final int GROUPS = Integer.getInteger("seeds", 120);
     private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
 
     enum Breach {
